@@ -1,1 +1,1 @@
-"""The panels and notices over a race."""
+"""The panels and notices that are drawn over a race."""

@@ -1,4 +1,4 @@
-"""One car's HUD: its layout of panels, and the overlays, notices and messages over that."""
+"""One car's HUD: a layout of panels, with overlays, notices and messages on top."""
 
 from collections.abc import Sequence
 from math import inf
@@ -31,34 +31,38 @@ from racer.session.hud_style import HudStyle
 PROMPT_OPACITY = 240
 KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
-GAP_WIDTH = 620
-"""A view with less than this between the drivetrain and the dash is narrow, as in split screen."""
+MIN_MIDDLE_GAP = 620
+"""Minimum gap between the drivetrain panel and the speedometer, in panel units, for a view to be wide."""
 SHORT_HEIGHT = 520
-"""A view that is less tall is a quarter of the window, and has room only for the small drivetrain panel."""
-SHORT_NOTICES = 0.72
-"""The size of notices in such a view."""
-SIGNS = (0.9, 0.7)
-"""The sizes of the next pace note and of the one after it."""
-UNDER_PROMPT, UNDER_SIGNS, UNDER_NOTHING = 104, 56, 10
-"""How far down a banner or a notice goes, by what may be above it."""
+"""Height in panel units below which a narrow view has room only for the small drivetrain panel."""
+SHORT_NOTICE_SCALE = 0.72
+"""Scale factor for notices in a short view, such as a quarter of the window."""
+SIGN_SCALES = (0.9, 0.7)
+"""Scale factors for the sign of the next pace note and for the sign of the note after that."""
+UNDER_PROMPT = 104
+"""Downward offset of a banner or notice when a prompt is shown, in panel units."""
+UNDER_SIGNS = 56
+"""Downward offset of a banner or notice that leaves room for the pace notes, in panel units."""
+UNDER_NOTHING = 10
+"""Downward offset of a banner or notice at the start, when no pace note is shown, in panel units."""
 
 
 class HudState(NamedTuple):
-    """The state of the screen around a HUD, which changes what it draws."""
+    """The state of the surrounding screen, which affects what a HUD draws."""
 
     status: str = ""
-    """A line about the game, not the race."""
+    """A one-line status message about the game rather than the race."""
     quiet: bool = False
-    """The middle is left clear for a menu."""
+    """Whether to leave the middle of the view clear for a menu."""
     covered: bool = False
-    """The garage is over the right side."""
+    """Whether the garage panel covers the right side of the view."""
     keep_faults: bool = False
-    """Faults stay in view until they are fixed, as they should for someone who is editing files."""
+    """Whether plugin faults stay on screen until they are fixed, which suits someone who is editing files."""
     controls_note: str = ""
-    """A line about controls that do not drive just now."""
+    """A one-line message about controls that are not driving the car at the moment."""
     style: HudStyle = "race"
     timeline: Rect | None = None
-    """The room that a replay's timeline takes."""
+    """The rectangle occupied by a replay's timeline, in pixels."""
     panels: Sequence[HudPanel] = ()
     """The panels that the race's activity adds."""
     lap_praise: str = ""
@@ -66,12 +70,12 @@ class HudState(NamedTuple):
 
 
 def other_style(style: HudStyle) -> HudStyle:
-    """The HUD that the key changes to."""
+    """Return the HUD style that the HUD key switches to from `style`."""
     return "engineer" if style == "race" else "race"
 
 
 class Hud:
-    """One car's HUD. Its panels take turns to be redrawn, a third of them in each frame."""
+    """One car's HUD. To save time, only a third of the panels are redrawn in each frame."""
 
     def __init__(
         self,
@@ -85,41 +89,50 @@ class Hud:
         control_for: notices.ControlNamer | None = None,
         faults: Sequence[Fault] = (),
     ) -> None:
-        self._source, self._car = source, car
-        self.readings = self._at_cursor = HudReadings(first)
+        self._source = source
+        self._car = car
+        self.readings = HudReadings(first)
+        self._cursor_readings = self.readings
         self.overlays = overlays
         self.settings = Settings()
         self._mode_runner = mode_runner
         """The runner of a plugin's mode, which draws its own panel and marks. None in a replay."""
         self.control_for = control_for
-        """Names the driver's control for an action. None unless a person is driving."""
+        """A function that names the driver's control for an action. None unless a person is driving."""
         self._faults = faults
         self.state = HudState()
         self.covers_top = 0
-        """How far down panels reach in the middle of the view."""
+        """Distance that panels extend down from the top centre of the view, in pixels."""
         self.covers_sides = 0
-        """How far panels reach in from the left or the right, halfway down the view."""
+        """Distance that panels extend in from the left or right edge, halfway down the view, in pixels."""
         self.corners: list[Rect] = []
-        """The racing HUD's own panels, which the camera keeps the road ahead out of."""
-        self.narrow = self._short = False
-        self.panels, self.gaps = PanelSet(display), running_order.Gaps()
-        self._notices, self._last_style = NoticeLayout(self.panels), self.style
+        """The rectangles of the racing HUD's panels. The camera keeps the road ahead clear of them."""
+        self.narrow = False
+        """Whether the view is too narrow for the full engineer's layout, as in split screen."""
+        self._short = False
+        self.panels = PanelSet(display)
+        self.gaps = running_order.Gaps()
+        self._notices = NoticeLayout(self.panels)
+        self._last_style = self.style
         self._layouts: dict[HudStyle, HudLayout] = {
             "race": RacingLayout(self.panels, source, car, self.gaps),
             "engineer": EngineerLayout(self.panels, source, car),
         }
         self._finished_at = inf
         self._pace_notes = PaceNotes(source.level)
-        self._faults_seen, self._fault_time = 0, source.time
+        self._faults_seen = 0
+        self._fault_time = source.time
 
     @property
     def style(self) -> HudStyle:
-        """The HUD that is drawn. The garage always has the engineer's."""
+        """The HUD style that is drawn. While the garage is open, the style is always "engineer"."""
         return "engineer" if self.state.covered else self.state.style
 
     def draw_world(self, canvas: Canvas) -> None:
-        """Draw on the ground: the arrows on the car, and the world overlays."""
-        frame, reading, source = self.readings.frame, self.readings.drivetrain, self._source
+        """Draw in world coordinates: the torque arrows on the car, a mode's marks and the world overlays."""
+        frame = self.readings.frame
+        reading = self.readings.drivetrain
+        source = self._source
         has_arrows = self.style == "engineer" and self.settings.drivetrain_panel
         if reading and has_arrows and self.overlays.cursor.frame is None:
             center_x = source.entrants[self._car].center_x
@@ -129,13 +142,13 @@ class Hud:
         self.overlays.draw_world(canvas, frame)
 
     def _shown_readings(self) -> HudReadings:
-        """The present readings, or those at the graphs' cursor."""
+        """Return the readings at the graph cursor if the cursor is set, or else the current readings."""
         cursor = self.overlays.cursor.frame
         if cursor is None:
             return self.readings
-        if self._at_cursor.frame is not cursor:
-            self._at_cursor = HudReadings(cursor)
-        return self._at_cursor
+        if self._cursor_readings.frame is not cursor:
+            self._cursor_readings = HudReadings(cursor)
+        return self._cursor_readings
 
     def _content(self) -> HudContent:
         return HudContent(
@@ -151,15 +164,19 @@ class Hud:
         )
 
     def observe(self, frame: Frame) -> None:
-        """Take a newer frame of the car."""
+        """Update the readings and the overlays with a new frame of the car."""
         self.readings.update(frame)
         self.overlays.observe(frame)
         self._finished_at = min(self._finished_at, frame["time"]) if frame["finished"] else inf
 
     def draw(self, camera: Camera, scale: float) -> None:
-        """Draw over a camera's viewport."""
-        source, panels, frame, style = self._source, self.panels, self.readings.frame, self.style
-        width, height, edge = camera.width, camera.height, round(MARGIN * scale)
+        """Draw the HUD over a camera's viewport."""
+        source = self._source
+        panels = self.panels
+        frame = self.readings.frame
+        style = self.style
+        width, height = camera.width, camera.height
+        edge = round(MARGIN * scale)
         panels.begin(scale, name_tags.car_box(source, self._car, camera))
         layout = self._layouts.get(style)
         if style != self._last_style:
@@ -167,8 +184,10 @@ class Hud:
             panels.forget()
             if layout:
                 layout.forget()
-        area = self._notices.area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
-        self.narrow = narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + GAP_WIDTH
+        area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
+        self._notices.area = area
+        narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + MIN_MIDDLE_GAP
+        self.narrow = narrow
         self._short = narrow and height / scale < SHORT_HEIGHT
         content = self._content()
         if layout:
@@ -177,10 +196,7 @@ class Hud:
         self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow and style != "off"
         self.overlays.for_engineer = style == "engineer"
         self.overlays.draw_panels(panels, frame, area)
-        lane = Rect(0.4 * width, 0, 0.2 * width, height / 2)
-        self.covers_top = max((box.bottom for box in panels.taken if box.colliderect(lane)), default=0)
-        beside = (box for box in panels.taken if box.colliderect((0, 0.4 * height, width, 0.2 * height)))
-        self.covers_sides = max((min(box.right, width - box.left) for box in beside), default=0)
+        self._measure_cover(width, height)
         if self.state.timeline:
             panels.taken.append(self.state.timeline)
         if style != "off" and not self.state.quiet:
@@ -189,17 +205,27 @@ class Hud:
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
 
+    def _measure_cover(self, width: int, height: int) -> None:
+        """Update `covers_top` and `covers_sides` for a view of the given size in pixels."""
+        taken = self.panels.taken
+        top_center = Rect(0.4 * width, 0, 0.2 * width, height / 2)
+        self.covers_top = max((box.bottom for box in taken if box.colliderect(top_center)), default=0)
+        beside = (box for box in taken if box.colliderect((0, 0.4 * height, width, 0.2 * height)))
+        self.covers_sides = max((min(box.right, width - box.left) for box in beside), default=0)
+
     @property
     def _notice_share(self) -> float:
-        return SHORT_NOTICES if self._short else 1
+        return SHORT_NOTICE_SCALE if self._short else 1
 
     @property
     def _notice_scale(self) -> float:
         return self.panels.scale * self._notice_share
 
     def _draw_notices(self, content: HudContent, camera: Camera, top: float) -> None:
-        """Draw the pace notes or the prompt, and under them any banner or notice."""
-        source, layout, scale = self._source, self._notices, self._notice_scale
+        """Draw the pace notes or the prompt, with any banner or notice below."""
+        source = self._source
+        layout = self._notices
+        scale = self._notice_scale
         road = road_ahead(source.poses[self._car], source.level.route, camera)
         frame = content.frame
         has_notes = self.settings.pace_notes and frame["time"] > 0 and not content.panels_at("goal")
@@ -211,26 +237,41 @@ class Hud:
         if prompts:
             layout.show_row("prompt", prompts, top, road)
         elif coming:
-            signs = [pace_note_panel(note, scale * share) for note, share in zip(coming, SIGNS, strict=False)]
+            signs = [
+                pace_note_panel(note, scale * share) for note, share in zip(coming, SIGN_SCALES, strict=False)
+            ]
             layout.show_row("signs", signs, top, road)
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
-        top += (UNDER_PROMPT if prompts else UNDER_NOTHING if starting else UNDER_SIGNS) * scale
+        if prompts:
+            top += UNDER_PROMPT * scale
+        elif starting:
+            top += UNDER_NOTHING * scale
+        else:
+            top += UNDER_SIGNS * scale
         rescue = self.control_for("rescue") if self.control_for else ""
         mode_rules = self._mode_runner.mode_rules if self._mode_runner else None
         rescue_cost = mode_rules.rescue_cost if mode_rules else ""
-        if banner := banners.banner(frame, source, max(0.0, frame["time"] - self._finished_at), scale):
+        since_finish_s = max(0.0, frame["time"] - self._finished_at)
+        if banner := banners.banner(frame, source, since_finish_s, scale):
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
             self.panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
         elif words := notices.notice(frame, source, rescue, rescue_cost, self.state.lap_praise):
             layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
 
     def _draw_messages(self, area: Rect) -> None:
-        """Draw the keys, faults and status lines, above whatever is at the bottom."""
-        time, faults, state, scale = self._source.time, self._faults, self.state, self._notice_scale
+        """Draw the key hints, the latest fault and the status lines, stacked at the bottom of `area`."""
+        time = self._source.time
+        faults = self._faults
+        state = self.state
+        scale = self._notice_scale
         if len(faults) != self._faults_seen:
-            self._faults_seen, self._fault_time = len(faults), time
-        stack, hidden = {}, state.quiet or state.covered or self.style == "off"
-        if self.control_for and time < KEYS_SHOWN_S * (not self.narrow) and not hidden:
+            self._faults_seen = len(faults)
+            self._fault_time = time
+        stack = {}
+        hidden = state.quiet or state.covered or self.style == "off"
+        # In a narrow view, the key hints disappear as soon as the countdown ends.
+        keys_until = 0.0 if self.narrow else KEYS_SHOWN_S
+        if self.control_for and time < keys_until and not hidden:
             hints = notices.key_hints(self.control_for, self.narrow)
             stack["keys"] = notices.keys_panel(hints, self.panels.scale)
         if faults and (state.quiet or state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
@@ -239,6 +280,7 @@ class Hud:
             stack["status"] = notices.status_panel(state.status, scale)
         if state.controls_note:
             stack["controls"] = notices.status_panel(state.controls_note, scale, Palette.TORQUE)
-        wide_engineer = self.style == "engineer" and not self.narrow
-        middle = area.centerx + wide_engineer * (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale / 2
+        middle: float = area.centerx
+        if self.style == "engineer" and not self.narrow:
+            middle += (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale / 2
         self._notices.show_stack(stack, middle, area.bottom)

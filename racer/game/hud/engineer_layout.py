@@ -12,16 +12,18 @@ from racer.track.surfaces import rgb
 from racer.vehicle.parts.slots import is_hover
 
 COVER_WIDTH = 340
-"""Of the right side, which the garage takes."""
+"""Width of the strip that the garage covers on the right side of the view, in panel units."""
 DIAGRAM_WIDTH = 136
-"""A narrow view has room for the drivetrain's picture, but not for the rows beside it."""
+"""Width of the drivetrain panel in a narrow view, in panel units. Only the diagram fits, without text."""
 
 
 class EngineerLayout(HudLayout):
     """Large panels, with the whole drivetrain and its parts' gauges at the bottom left."""
 
     def draw(self, content: HudContent, area: Rect) -> None:
-        panels, readings, miles = self._panels, content.readings, content.miles
+        panels = self._panels
+        readings = content.readings
+        miles = content.miles
         self._draw_standing(content, area)
         panel = panels.painted(
             "dash", speedometer.SIZE, 1, lambda p: speedometer.draw_speedometer(p, readings, miles)
@@ -33,14 +35,22 @@ class EngineerLayout(HudLayout):
         else:
             panels.put(self._minimap_panel(SMALL_MINIMAP if content.short else 1), topright=area.topright)
         if content.settings.drivetrain_panel or content.covered:
-            (self._draw_small_drivetrain if content.short else self._draw_drivetrain)(content, area)
+            if content.short:
+                self._draw_small_drivetrain(content, area)
+            else:
+                self._draw_drivetrain(content, area)
 
     def _draw_standing(self, content: HudContent, area: Rect) -> None:
-        """Draw the times, with the player's name, sectors and medals under them, and a mode's panels."""
-        source, panels, frame, miles = self._source, self._panels, content.frame, content.miles
-        size, gap = lap_times.size(source), round(GAP * panels.scale)
+        """Draw the lap times with the player's name, sectors and medals below, and then a mode's panels."""
+        source = self._source
+        panels = self._panels
+        frame = content.frame
+        miles = content.miles
+        size = lap_times.size(source)
+        gap = round(GAP * panels.scale)
         column = [panels.painted("timing", size, 1, lambda p: lap_times.draw_timing(p, frame, source, miles))]
-        if content.narrow and (entrant := source.entrants[self._car]).name in PLAYER_NAMES:
+        entrant = source.entrants[self._car]
+        if content.narrow and entrant.name in PLAYER_NAMES:
             column.append(notices.name_panel(entrant.name, rgb(entrant.look.color), panels.scale))
         column += [self._extra_panel(extra, 1.0) for extra in content.panels_at("standing")]
         left, top = area.topleft
@@ -52,11 +62,18 @@ class EngineerLayout(HudLayout):
             top = panels.put(panel, topleft=(left, top)).bottom + gap
 
     def _draw_drivetrain(self, content: HudContent, area: Rect) -> None:
-        readings, panels, bottom, narrow = content.readings, self._panels, area.bottom, content.narrow
+        readings = content.readings
+        panels = self._panels
+        bottom = area.bottom
+        narrow = content.narrow
         gap = round(GAP * panels.scale)
-        free = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
-        room = free / panels.scale - full_panel.SIZE[1]
-        if not narrow and (listed := part_gauges.listed(readings.frame, room, not content.panels_at("goal"))):
+        free_pixels = bottom - max(box.bottom for box in panels.taken if box.left == area.left) - 2 * gap
+        max_height = free_pixels / panels.scale - full_panel.SIZE[1]
+        listed: part_gauges.GaugesByPosition = {}
+        if not narrow:
+            with_race_parts = not content.panels_at("goal")
+            listed = part_gauges.listed(readings.frame, max_height, with_race_parts)
+        if listed:
             size = part_gauges.size(listed)
             panel = panels.painted(
                 "gauges", size, 1, lambda p: part_gauges.draw_gauges(p, readings, listed, content.dial_keys)

@@ -1,4 +1,4 @@
-"""The base of the HUD's two layouts: their content, and the panels that both show."""
+"""The base class of the racing and engineer's layouts, and the content that a layout shows."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -22,21 +22,21 @@ from racer.replay.race_source import RaceSource
 
 MARGIN = 12
 SMALL_MINIMAP = 0.7
-"""The minimap's size in the racing HUD, and in a short view."""
+"""Scale factor for the minimap in the racing HUD, and in a short view."""
 
 
 class HudContent(NamedTuple):
-    """What a layout shows in one frame. `Hud` describes those fields that it also has."""
+    """The data that a HUD layout shows in one frame. Most fields are copied from `Hud`."""
 
     frame: Frame
     readings: HudReadings
-    """The present ones, or those at the graphs' cursor."""
+    """The readings at the graph cursor if the cursor is set, or else the current readings."""
     settings: Settings
     extra_panels: Sequence[HudPanel]
     mode_runner: ModeRunner | None
     control_for: ControlNamer | None
     covered: bool
-    """The garage is over the right side."""
+    """Whether the garage panel covers the right side of the view."""
     narrow: bool
     short: bool
 
@@ -51,7 +51,7 @@ class HudContent(NamedTuple):
 
     @property
     def dial_keys(self) -> str:
-        """The names of the controls that turn a part's dial."""
+        """The names of the two controls that turn a part's dial, joined by "/". Empty if no person drives."""
         return "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
 
 
@@ -59,20 +59,24 @@ class HudLayout(ABC):
     """An arrangement of one car's panels round the edges of a view."""
 
     def __init__(self, panels: PanelSet, source: RaceSource, car: int) -> None:
-        self._panels, self._source, self._car = panels, source, car
+        self._panels = panels
+        self._source = source
+        self._car = car
         self._minimap: Minimap | None = None
         self._lines: list[small_panel.FooterLine] | None = None
 
     @abstractmethod
     def draw(self, content: HudContent, area: Rect) -> None:
-        """Put its panels in `area`."""
+        """Draw the layout's panels inside `area`."""
 
     def forget(self) -> None:
-        """Drop what it keeps between frames, which would be out of date when it is next drawn."""
-        self._minimap = self._lines = None
+        """Clear the cached minimap and footer lines, which go out of date while the layout is hidden."""
+        self._minimap = None
+        self._lines = None
 
     def _draw_small_drivetrain(self, content: HudContent, area: Rect) -> None:
-        readings, panels = content.readings, self._panels
+        readings = content.readings
+        panels = self._panels
         if self._lines is None or panels.frames % REDRAW_FRAMES == 0:
             self._lines = small_panel.lines(readings, content.dial_keys)
         lines = self._lines
@@ -85,18 +89,20 @@ class HudLayout(ABC):
         panels.put(panel, bottomleft=area.bottomleft)
 
     def _extra_panel(self, panel: HudPanel, share: float) -> Panel:
-        """Return the image of an activity's panel, at `share` of its full size."""
+        """Return the image of an activity's panel, scaled by the factor `share`."""
         return self._panels.painted(panel.name, panel.size, 2, panel.draw, share)
 
     def _mode_panels(self, content: HudContent, share: float) -> Iterator[Panel]:
-        """The score of a plugin's mode, and the panel that it draws, at `share` of their size."""
-        painted, frame = partial(self._panels.painted, share=share), content.frame
+        """Yield the goal or score panels and the plugin mode's own panel, scaled by the factor `share`."""
+        painted = partial(self._panels.painted, share=share)
+        frame = content.frame
         goals = content.panels_at("goal")
         for goal in goals:
             yield self._extra_panel(goal, share)
         if not goals and "mode_title" in frame.labels:
             yield painted("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
-        if (runner := content.mode_runner) and (size := runner.panel_size()):
+        runner = content.mode_runner
+        if runner and (size := runner.panel_size()):
             yield painted("mode", size, 2, lambda p: runner.draw(p, self._car))
 
     def _minimap_panel(self, share: float) -> Panel:

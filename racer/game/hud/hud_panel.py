@@ -15,7 +15,7 @@ Place: TypeAlias = Literal["standing", "goal", "prompt"]
 
 
 class HudPanel(NamedTuple):
-    """The description of one extra panel. The HUD keeps its image, and calls `draw` every few frames."""
+    """The description of one extra HUD panel. The HUD caches the image, and calls `draw` every few frames."""
 
     name: str
     """A name for the panel's cached image, which must differ from the names of the HUD's own panels."""
@@ -24,4 +24,4 @@ class HudPanel(NamedTuple):
     """Width and height, in panel units."""
     draw: Painter
     compact: tuple[tuple[int, int], Painter] | None = None
-    """A size and painter for the racing HUD. If None, that HUD shows the full panel scaled down."""
+    """A smaller size and painter for the racing HUD. If None, the full panel is scaled down instead."""

@@ -1,4 +1,4 @@
-"""The panels of one HUD: their images, and the room that they take in this frame."""
+"""The panels of one HUD: their cached images, and the screen space that they occupy in this frame."""
 
 from collections.abc import Callable
 
@@ -12,26 +12,30 @@ GAP = 6
 REDRAW_FRAMES = 3
 """A panel is redrawn once in this many frames."""
 FADE = 10
-"""A panel fades out as the car comes this near, in panel units."""
+"""Distance from the player's car at which a panel starts to fade out, in panel units."""
 
 
 class PanelSet:
-    """Keeps and shows a view's panels. None is ever drawn over the car."""
+    """Caches and shows the panels of one view. No panel is ever drawn over the player's car."""
 
     def __init__(self, display: Display) -> None:
         self.display = display
-        self.scale, self.frames = 1.0, 0
+        self.scale = 1.0
+        self.frames = 0
         self.car = Rect(0, 0, 0, 0)
-        """The pixels round the player's car."""
+        """The bounding box of the player's car, in pixels."""
         self.taken: list[Rect] = []
-        """The room that is in use in this frame."""
+        """The screen rectangles that are reserved in this frame, in pixels."""
         self.shown: list[Rect] = []
-        """What has been drawn in this frame."""
+        """The screen rectangles of the panels that have been drawn in this frame, in pixels."""
         self._panels: dict[str, Panel] = {}
 
     def begin(self, scale: float, car: Rect) -> None:
-        """Start a frame."""
-        self.scale, self.car, self.taken, self.shown = scale, car, [], []
+        """Start a frame, given the number of pixels per panel unit and the player's car's bounding box."""
+        self.scale = scale
+        self.car = car
+        self.taken = []
+        self.shown = []
         self.frames += 1
 
     def painted(
@@ -43,10 +47,16 @@ class PanelSet:
         share: float = 1.0,
         opacity: int = OPACITY,
     ) -> Panel:
-        """A panel at `share` of the scale, which `draw` repaints in the frames that are its `turn`."""
-        panel, scale = self._panels.get(name), share * self.scale
+        """Return the cached panel called `name`, scaled by the factor `share`.
+
+        `draw` repaints the panel if it is new or resized, and when the frame count modulo `REDRAW_FRAMES`
+        equals `turn`. Giving panels different turns spreads the work over the frames.
+        """
+        panel = self._panels.get(name)
+        scale = share * self.scale
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            panel = self._panels[name] = Panel(*size, scale, opacity)
+            panel = Panel(*size, scale, opacity)
+            self._panels[name] = panel
         elif self.frames % REDRAW_FRAMES != turn:
             return panel
         panel.clear()
@@ -54,19 +64,21 @@ class PanelSet:
         return panel
 
     def forget(self) -> None:
-        """Have every panel repainted before it is next shown."""
+        """Clear the cache, so that every panel is repainted before it is next shown."""
         self._panels.clear()
 
     def put(self, panel: Panel, **where: tuple[float, float]) -> Rect:
-        """Show a panel at a corner, as `Surface.get_rect` takes it, and take its room."""
-        self.taken.append(box := panel.image.get_rect(**where))
+        """Show a panel, and reserve and return its rectangle. `where` is passed to `Surface.get_rect`."""
+        box = panel.image.get_rect(**where)
+        self.taken.append(box)
         self.show(panel, box)
         return box
 
     def show(self, panel: Panel, box: Rect, opacity: float = 1.0) -> None:
-        """Show a panel, stretched over `box`."""
+        """Show a panel stretched over `box`, faded out if the box is near the player's car."""
         car = self.car
         apart = max(box.left - car.right, car.left - box.right, box.top - car.bottom, car.top - box.bottom)
-        if alpha := round(255 * opacity * clamp(apart / (FADE * self.scale))):
+        alpha = round(255 * opacity * clamp(apart / (FADE * self.scale)))
+        if alpha:
             self.shown.append(box)
             panel.show_over(self.display, box, alpha)

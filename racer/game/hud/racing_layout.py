@@ -10,26 +10,29 @@ from racer.game.hud.panels import lap_times, racing_panels, running_order
 from racer.replay.race_source import RaceSource
 
 GAP = 3
-MODE_PANELS = 0.8
-"""The size of a mode's panels, against the engineer's HUD."""
-ORDER_ROWS = (5, 3)
-"""In a tall view, and in a short one."""
+MODE_PANEL_SCALE = 0.8
+"""Scale factor for a mode's panels, relative to their size in the engineer's HUD."""
+ORDER_ROWS = 5
+SHORT_ORDER_ROWS = 3
+"""Number of cars listed in the running order when the view is short."""
 
 
 class RacingLayout(HudLayout):
-    """A small panel in each corner, with the order and any trial or mode under the top two."""
+    """A small panel in each corner. The running order and any trial or mode panels go below the top two."""
 
     def __init__(self, panels: PanelSet, source: RaceSource, car: int, gaps: running_order.Gaps) -> None:
         super().__init__(panels, source, car)
         self._gaps = gaps
 
     def draw(self, content: HudContent, area: Rect) -> None:
-        panels, gap = self._panels, round(GAP * self._panels.scale)
+        panels = self._panels
+        gap = round(GAP * self._panels.scale)
         self._draw_standing(content, area, gap)
         box = panels.put(self._minimap_panel(SMALL_MINIMAP), topright=area.topright)
-        for panel in self._mode_panels(content, MODE_PANELS):
+        for panel in self._mode_panels(content, MODE_PANEL_SCALE):
             box = panels.put(panel, topright=(area.right, box.bottom + gap))
-        readings, miles = content.readings, content.miles
+        readings = content.readings
+        miles = content.miles
         panel = panels.painted(
             "dash", racing_panels.DASH_SIZE, 1, lambda p: racing_panels.draw_dash(p, readings, miles)
         )
@@ -38,20 +41,27 @@ class RacingLayout(HudLayout):
             self._draw_small_drivetrain(content, area)
 
     def _draw_standing(self, content: HudContent, area: Rect, gap: int) -> None:
-        """Draw the times, and under them the order, the sectors or the medals."""
-        source, car, panels, frame = self._source, self._car, self._panels, content.frame
-        painted, miles = panels.painted, content.miles
+        """Draw the lap times, with the running order, the sectors or the medals below."""
+        source = self._source
+        car = self._car
+        panels = self._panels
+        frame = content.frame
+        painted = panels.painted
+        miles = content.miles
         size = racing_panels.timing_size(source)
         panel = painted("timing", size, 1, lambda p: racing_panels.draw_timing(p, frame, source, miles))
         box = panels.put(panel, topleft=area.topleft)
         if lap_times.is_ranked(frame, source):
-            cars = running_order.listed(source.poses, car, ORDER_ROWS[content.short])
+            rows = SHORT_ORDER_ROWS if content.short else ORDER_ROWS
+            cars = running_order.listed(source.poses, car, rows)
             gaps = None if "score" in frame else self._gaps
             size = running_order.size(cars)
             panel = painted("order", size, 2, lambda p: running_order.draw_order(p, source, cars, car, gaps))
             box = panels.put(panel, topleft=(area.left, box.bottom + gap))
         for extra in content.panels_at("standing"):
-            box = panels.put(self._extra_panel(extra, MODE_PANELS), topleft=(area.left, box.bottom + gap))
+            box = panels.put(
+                self._extra_panel(extra, MODE_PANEL_SCALE), topleft=(area.left, box.bottom + gap)
+            )
 
     def _extra_panel(self, panel: HudPanel, share: float) -> Panel:
         if panel.compact is None:

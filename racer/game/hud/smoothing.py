@@ -1,4 +1,4 @@
-"""Smoothing and formatting of a frame's channels, so that their values can be read."""
+"""Smoothing and formatting of a frame's channels, so that fast-changing values are readable."""
 
 from math import exp
 
@@ -15,10 +15,11 @@ class SmoothedChannels:
         self._smoothed = dict(frame)
 
     def update(self, frame: Frame) -> None:
-        """Blend in a newer frame. With no time between, as in a pause, the values become exact."""
+        """Blend in a new frame. If no time has passed, as in a pause, use the frame's exact values."""
         elapsed = frame["time"] - self.frame["time"]
         keep = exp(-elapsed / SMOOTHING_S) if elapsed > 0 else 0.0
-        before, self.frame = self._smoothed, frame
+        before = self._smoothed
+        self.frame = frame
         self._smoothed = {name: now + (before.get(name, now) - now) * keep for name, now in frame.items()}
 
     def __getitem__(self, name: str) -> float:
@@ -26,12 +27,23 @@ class SmoothedChannels:
 
 
 def format_value(value: float, span: float) -> str:
-    """A value with as many digits as suit a gauge that covers `span`."""
-    decimals = 2 if span <= 5 else 1 if span <= 50 else 0
+    """Format a value for a gauge whose range is `span` wide. A smaller range gets more decimals."""
+    if span <= 5:
+        decimals = 2
+    elif span <= 50:
+        decimals = 1
+    else:
+        decimals = 0
+    # Adding 0.0 turns a negative zero into a positive one.
     return f"{round(value, decimals) + 0.0:.{decimals}f}"
 
 
 def torque(nm: float) -> str:
-    """A torque, rounded so that its last digit does not flicker."""
-    step = 1 if abs(nm) < 100 else 5 if abs(nm) < 1000 else 10
+    """Format a torque without its unit, rounded so that the last digit does not flicker."""
+    if abs(nm) < 100:
+        step = 1
+    elif abs(nm) < 1000:
+        step = 5
+    else:
+        step = 10
     return str(step * round(nm / step))

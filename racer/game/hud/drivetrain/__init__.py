@@ -1,1 +1,1 @@
-"""The panels that show lock and torque."""
+"""The panels that show differential lock and torque flow."""

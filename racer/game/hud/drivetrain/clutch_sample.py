@@ -1,4 +1,4 @@
-"""What one differential is doing in one frame."""
+"""The state and torques of one differential in one frame."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from racer.api import LOCKED_NM, Frame
 
 MIN_CAPACITY_NM = 1.0
 MIN_MOVED_NM = 3.0
-"""A clutch that moves less is shown as moving none."""
+"""Minimum torque transfer that the panel shows, in Nm. A smaller transfer is shown as none."""
 _AT_CAPACITY = 0.95
 _MIN_OVERSPEED = 0.1
-"""rad/s by which a vectoring clutch aims away from equal speeds."""
+"""Minimum target speed difference between the outputs for a clutch to count as vectoring, in rad/s."""
 
 
 class ClutchState(Enum):
-    """What a clutch does. The value is the word that the panel shows."""
+    """The state of a differential's clutch. The value is the word that the panel shows."""
 
     OPEN = "OPEN"
     HOLDING = "HOLDING"
@@ -25,7 +25,7 @@ class ClutchState(Enum):
 
 
 class DiffStatus(NamedTuple):
-    """A differential's state, as the panel's words give it."""
+    """The non-numeric state of a differential, which the panel shows in words."""
 
     part: str
     mode: str
@@ -33,7 +33,7 @@ class DiffStatus(NamedTuple):
     direction: int
     """1 if torque moves to the second output, -1 if to the first, or else 0."""
     solid: bool
-    """Its capacity has no limit."""
+    """Whether the clutch's capacity is unlimited, so that it acts as a solid shaft."""
 
 
 class DiffValues(NamedTuple):
@@ -42,33 +42,40 @@ class DiffValues(NamedTuple):
     lock: float
     capacity_nm: float
     moved_nm: float
-    """From the first output to the second."""
+    """Torque that the clutch transfers from the first output to the second, in Nm."""
     split: float
     first_gain_nm: float
-    """What the first output gets beyond its split of the input."""
+    """Torque that the first output gets in addition to its geared share of the input, in Nm."""
     second_gain_nm: float
     yaw_nm: float
 
 
 def sample_diff(frame: Frame, position: str) -> tuple[DiffStatus, DiffValues]:
-    """The words and figures of a fitted differential."""
-    capacity, moved = frame[f"{position}.capacity_nm"], frame[f"{position}.clutch_nm"]
-    center, input_nm = position == "center", frame[f"{position}.input_nm"]
+    """Return the status and the numeric values of the differential fitted at `position`."""
+    capacity = frame[f"{position}.capacity_nm"]
+    moved = frame[f"{position}.clutch_nm"]
+    center = position == "center"
+    input_nm = frame[f"{position}.input_nm"]
     split = frame["center.split"] if center else 0.5
     state = _state(frame, position, capacity, moved)
     mode = "declutched" if center and frame["center.declutch"] else frame.labels[f"{position}.mode"]
-    direction = (moved >= MIN_MOVED_NM) - (moved <= -MIN_MOVED_NM)
-    return DiffStatus(
-        frame.parts[position].id, mode, state, direction, capacity >= LOCKED_NM / 2
-    ), DiffValues(
-        frame[f"{position}.lock"],
-        capacity,
-        moved,
-        split,
-        frame[f"{position}.first_nm"] - split * input_nm,
-        frame[f"{position}.second_nm"] - (1.0 - split) * input_nm,
-        frame.get(f"yaw_moment.{position}_nm", 0.0),
+    if moved >= MIN_MOVED_NM:
+        direction = 1
+    elif moved <= -MIN_MOVED_NM:
+        direction = -1
+    else:
+        direction = 0
+    status = DiffStatus(frame.parts[position].id, mode, state, direction, solid=capacity >= LOCKED_NM / 2)
+    values = DiffValues(
+        lock=frame[f"{position}.lock"],
+        capacity_nm=capacity,
+        moved_nm=moved,
+        split=split,
+        first_gain_nm=frame[f"{position}.first_nm"] - split * input_nm,
+        second_gain_nm=frame[f"{position}.second_nm"] - (1.0 - split) * input_nm,
+        yaw_nm=frame.get(f"yaw_moment.{position}_nm", 0.0),
     )
+    return status, values
 
 
 def _state(frame: Frame, position: str, capacity: float, moved: float) -> ClutchState:
@@ -87,7 +94,10 @@ def _state(frame: Frame, position: str, capacity: float, moved: float) -> Clutch
 
 
 def _speed_difference(frame: Frame, position: str) -> float:
-    """rad/s of the first output over the second. It is the clutch's slip, unless the clutch vectors."""
+    """Return the first output's speed minus the second output's, in rad/s.
+
+    This equals the clutch's slip, unless the clutch is vectoring.
+    """
     if position == "center":
         treads = frame["fl.speed"] + frame["fr.speed"] - frame["rl.speed"] - frame["rr.speed"]
         return treads * frame.car.final_drive / 2 / frame.car.wheel_radius_m

@@ -1,4 +1,4 @@
-"""The picture in the drivetrain panel: the shafts, differentials, motors and battery that the car has."""
+"""The diagram in the drivetrain panel: the car's shafts, differentials, motors and battery."""
 
 from math import cos, sin, sqrt
 
@@ -11,53 +11,63 @@ from racer.game.hud.smoothing import torque
 
 MIDDLE = 68.0
 _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
-_HALF_TRACK, _RING = 43.0, 14.0
+_HALF_TRACK = 43.0
+_RING = 14.0
 FULL_WHEEL_NM = 2000.0
-_SPIN = (0.2, 0.35)
-"""A wheel turns red between these slips."""
+"""Wheel torque at which a shaft is drawn at full thickness and a wheel is completely filled, in Nm."""
+_SPIN_SLIPS = (0.2, 0.35)
+"""The slip values at which a wheel starts to turn red, and at which it is fully red."""
 WHEEL_PLACES = {"fl": ("front", -1), "fr": ("front", 1), "rl": ("rear", -1), "rr": ("rear", 1)}
-"""Each wheel's axle, and its side: -1 is the left."""
+"""Each wheel's axle and side, by wheel name. The side is -1 for left and 1 for right."""
 
 
 def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
-    """Draw the car nose up."""
+    """Draw the car's drivetrain from above, nose up."""
     frame = readings.frame
     for axle, nm in zip(("front", "rear"), reading.shafts_nm, strict=True):
         share = reading.split if axle == "front" else 1.0 - reading.split
         if axle in reading.axles and (share or nm):
             ends = (MIDDLE, _HUBS["center"]), (MIDDLE, _HUBS[axle])
-            _shaft(panel, *ends, nm * frame.car.final_drive / 2, frame["time"])
+            _draw_shaft(panel, *ends, nm * frame.car.final_drive / 2, frame["time"])
             panel.text((MIDDLE + 9, (ends[0][1] + ends[1][1]) / 2), torque(nm), Palette.DIM, 11)
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
         axle, side = WHEEL_PLACES[name]
-        x, y, motor = MIDDLE + _HALF_TRACK * side, _HUBS[axle], reading.motors.get(f"motor_{name}")
+        x, y = MIDDLE + _HALF_TRACK * side, _HUBS[axle]
+        motor = reading.motors.get(f"motor_{name}")
         if has_hub(reading, axle):
-            _shaft(panel, (MIDDLE, y), (x, y), nm - (motor.nm if motor else 0.0), frame["time"])
+            _draw_shaft(panel, (MIDDLE, y), (x, y), nm - (motor.nm if motor else 0.0), frame["time"])
         if motor:
-            _shaft(panel, (x - 22 * side, y), (x, y), nm, frame["time"])
-            _motor(panel, (x - 22 * side, y), motor.nm, motor.kw)
+            _draw_shaft(panel, (x - 22 * side, y), (x, y), nm, frame["time"])
+            _draw_motor(panel, (x - 22 * side, y), motor.nm, motor.kw)
         angle = readings["steer_angle"] if axle == "front" else frame.get("rear_steer_angle", 0.0)
-        _wheel(panel, (x, y), angle, nm, readings[f"{name}.slip"])
+        _draw_wheel(panel, (x, y), angle, nm, readings[f"{name}.slip"])
         panel.text((x, y + (-27 if axle == "front" else 27)), torque(nm), flow_color(nm), 13, "center")
-    _shaft_motors(panel, reading, readings)
+    _draw_shaft_motors(panel, reading, readings)
+    if reading.motors:
+        _draw_battery(panel, reading, readings["battery.charge"])
     if "motor_rear" not in reading.motors:
         panel.text((MIDDLE, _HUBS["rear"] + 27), "Nm", Palette.DIM, 11, "center")
     for position, y in _HUBS.items():
+        is_center = position == "center"
         if position in reading.diffs:
-            _hub(panel, reading.diffs[position], y, lengthwise=position == "center")
-        elif reading.axles if position == "center" else has_hub(reading, position):
+            _draw_differential(panel, reading.diffs[position], y, lengthwise=is_center)
+            continue
+        joined = bool(reading.axles) if is_center else has_hub(reading, position)
+        if joined:
             panel.circle((MIDDLE, y), 5, Palette.DIM)
 
 
 def has_hub(reading: DrivetrainReading, axle: str) -> bool:
-    """Whether an axle's two wheels are joined. Only one with a motor at each wheel is not."""
-    own = all(f"motor_{axle[0]}{side}" in reading.motors for side in "lr")
-    return not own or axle in reading.axles or axle in reading.diffs or f"motor_{axle}" in reading.motors
+    """Return whether an axle's two wheels are joined, which is false only if each has just its own motor."""
+    if axle in reading.axles or axle in reading.diffs or f"motor_{axle}" in reading.motors:
+        return True
+    return not all(f"motor_{axle[0]}{side}" in reading.motors for side in "lr")
 
 
-def _shaft_motors(panel: Panel, reading: DrivetrainReading, readings: HudReadings) -> None:
-    """Draw the motors on the propshaft and the axles, and the battery."""
-    frame, middle = readings.frame, _HUBS["center"]
+def _draw_shaft_motors(panel: Panel, reading: DrivetrainReading, readings: HudReadings) -> None:
+    """Draw the motors on the propshaft and the axles."""
+    frame = readings.frame
+    middle = _HUBS["center"]
     places = {
         "motor": ((MIDDLE - 40, middle), middle, frame.car.final_drive / 2),
         "motor_front": ((MIDDLE, _HUBS["front"] - 26), _HUBS["front"], 0.5),
@@ -65,32 +75,39 @@ def _shaft_motors(panel: Panel, reading: DrivetrainReading, readings: HudReading
     }
     for position, (at, hub, to_wheel) in places.items():
         if motor := reading.motors.get(position):
-            _shaft(panel, at, (MIDDLE, hub), motor.nm * to_wheel, frame["time"])
-            _motor(panel, at, motor.nm, motor.kw)
+            _draw_shaft(panel, at, (MIDDLE, hub), motor.nm * to_wheel, frame["time"])
+            _draw_motor(panel, at, motor.nm, motor.kw)
             if position == "motor":
                 panel.text((at[0], at[1] + 19), torque(motor.nm), flow_color(motor.nm), 11, "center")
-    if reading.motors:
-        charge = readings["battery.charge"]
-        x, width, height = (MIDDLE + 40, 14, 26) if reading.axles else (MIDDLE, 32, 54)
-        left, top = x - width / 2, middle - height / 2 - 4
-        panel.rect((x - width / 5, top - 3, 0.4 * width, 4), Palette.DIM, 1)
-        panel.rect((left, top, width, height), Palette.DIM, 3)
-        panel.rect((left + 1.5, top + 1.5, width - 3, height - 3), Palette.PANEL, 2)
-        level = (height - 6) * charge
-        if level > 0.5:
-            panel.rect((left + 3, top + height - 3 - level, width - 6, level), charge_color(charge))
-        panel.text((x, top + height + 9), f"{100 * charge:.0f}%", Palette.DIM, 11, "center")
 
 
-def _motor(panel: Panel, at: Point, nm: float, kw: float) -> None:
+def _draw_battery(panel: Panel, reading: DrivetrainReading, charge: float) -> None:
+    """Draw the battery: small beside the propshaft, or large in the middle if there is no propshaft."""
+    if reading.axles:
+        x = MIDDLE + 40
+        width, height = 14, 26
+    else:
+        x = MIDDLE
+        width, height = 32, 54
+    left, top = x - width / 2, _HUBS["center"] - height / 2 - 4
+    panel.rect((x - width / 5, top - 3, 0.4 * width, 4), Palette.DIM, 1)
+    panel.rect((left, top, width, height), Palette.DIM, 3)
+    panel.rect((left + 1.5, top + 1.5, width - 3, height - 3), Palette.PANEL, 2)
+    level = (height - 6) * charge
+    if level > 0.5:
+        panel.rect((left + 3, top + height - 3 - level, width - 6, level), charge_color(charge))
+    panel.text((x, top + height + 9), f"{100 * charge:.0f}%", Palette.DIM, 11, "center")
+
+
+def _draw_motor(panel: Panel, at: Point, nm: float, kw: float) -> None:
     """Draw a motor, lit while it drives or charges."""
     color = Palette.DIM if abs(nm) < 1 else flow_color(kw)
     panel.rect((at[0] - 8, at[1] - 9, 16, 18), color, 4)
     panel.text(at, "M", Palette.PANEL, 11, "center")
 
 
-def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> None:
-    """Draw a shaft, thicker with more torque, with dots that move the way that it flows."""
+def _draw_shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> None:
+    """Draw a shaft that is thicker with more torque, with dots that move in the direction of the flow."""
     strength = sqrt(clamp(abs(nm) / FULL_WHEEL_NM))
     if strength < 0.05:
         panel.line(start, end, Palette.TRACK, 3)
@@ -102,12 +119,13 @@ def _shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) -> No
         panel.circle(at, 1 + 1.6 * strength, mix(flow_color(nm), Palette.TEXT, 0.75))
 
 
-def _wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> None:
-    """Draw a steered wheel, filled from its back by its torque."""
-    c, s = cos(angle), sin(angle)
+def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> None:
+    """Draw a wheel steered by `angle` radians, filled from the rear in proportion to its torque."""
+    cosine, sine = cos(angle), sin(angle)
 
     def fill(outline: list[Point], color: Color) -> None:
-        panel.polygon([(at[0] + x * c + y * s, at[1] + y * c - x * s) for x, y in outline], color)
+        points = [(at[0] + x * cosine + y * sine, at[1] + y * cosine - x * sine) for x, y in outline]
+        panel.polygon(points, color)
 
     fill(_tyre_outline(8.5, 16.5, 3), mix(Palette.DIM, Palette.BAD, wheelspin(slip)))
     fill(_tyre_outline(6.5, 14.5, 2), Palette.PANEL)
@@ -117,8 +135,8 @@ def _wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> Non
 
 
 def wheelspin(slip: float) -> float:
-    """How red to draw a wheel, from 0 to 1."""
-    return clamp((abs(slip) - _SPIN[0]) / (_SPIN[1] - _SPIN[0]))
+    """Return how red to draw a wheel with this slip, from 0 to 1."""
+    return clamp((abs(slip) - _SPIN_SLIPS[0]) / (_SPIN_SLIPS[1] - _SPIN_SLIPS[0]))
 
 
 def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
@@ -126,12 +144,18 @@ def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
     return [*half, *((-across, -along) for across, along in half)]
 
 
-def _hub(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
-    """Draw a ring in the colour of the clutch's state, round an arrow to the output that gains torque."""
+def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
+    """Draw a differential: a ring coloured by clutch state, with an arrow to the output that gains torque."""
     panel.circle((MIDDLE, y), _RING, STATE_COLORS[diff.status.state])
     panel.circle((MIDDLE, y), _RING - 3, Palette.PANEL)
-    way = diff.status.direction
-    head, stem = ((8, 0), (1, -6), (1, 6)), ((1, -1.5), (1, 1.5), (-7, 1.5), (-7, -1.5))
-    for shape in (head, stem) if way else ():
-        offsets = [(across, way * along) if lengthwise else (way * along, across) for along, across in shape]
-        panel.polygon([(MIDDLE + dx, y + dy) for dx, dy in offsets], Palette.TEXT)
+    direction = diff.status.direction
+    if direction == 0:
+        return
+    head = ((8, 0), (1, -6), (1, 6))
+    stem = ((1, -1.5), (1, 1.5), (-7, 1.5), (-7, -1.5))
+    for shape in (head, stem):
+        if lengthwise:
+            points = [(MIDDLE + across, y + direction * along) for along, across in shape]
+        else:
+            points = [(MIDDLE + direction * along, y + across) for along, across in shape]
+        panel.polygon(points, Palette.TEXT)

@@ -1,4 +1,4 @@
-"""A hover craft's panel: its rays, its attitude, and what its chassis is doing."""
+"""A hover craft's panel: its hover rays, its pitch and roll, and the forces from its chassis."""
 
 from math import cos, degrees, sin
 
@@ -7,16 +7,19 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels, torque
 from racer.vehicle.constants import GRAVITY
 
-_TOP_VIEW, _TOP_VIEW_SCALE = (68.0, 92.0), 23.0
-_LEFT, _RIGHT = 138.0, 324.0
+_TOP_VIEW = (68.0, 92.0)
+_TOP_VIEW_SCALE = 23.0
+_LEFT = 138.0
+_RIGHT = 324.0
 
 
 def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
-    """Draw the craft from above, from the side and from behind, with its readouts."""
-    frame, car = smoothed.frame, smoothed.frame.car
-    _top_view(panel, frame)
-    _side_view(panel, (36, 218), smoothed["pitch"], smoothed["chassis.ride_height"], "pitch", 24)
-    _side_view(panel, (100, 218), -smoothed["roll"], smoothed["chassis.ride_height"], "roll", 16)
+    """Draw the craft from above, from the side and from behind, next to its gauges."""
+    frame = smoothed.frame
+    car = smoothed.frame.car
+    _draw_top_view(panel, frame)
+    _draw_side_view(panel, (36, 218), smoothed["pitch"], smoothed["chassis.ride_height"], "pitch", 24)
+    _draw_side_view(panel, (100, 218), -smoothed["roll"], smoothed["chassis.ride_height"], "roll", 16)
 
     panel.text((_LEFT, 20), "CHASSIS", size=12)
     panel.text((_LEFT + 66, 20), panel.fit(frame.parts["chassis"].id, 12, 120), Palette.DIM, 12)
@@ -24,26 +27,27 @@ def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
     panel.chip((_LEFT, 31, 74, 15), *state)
     panel.text((_LEFT + 81, 39), panel.fit(frame.labels["chassis.mode"], 12, 105), size=12)
 
-    weight, twist = car.mass_kg * GRAVITY, 8 * car.yaw_inertia_kg_m2
-    lock, thrust, height = (
-        smoothed["chassis.lock"],
-        smoothed["chassis.thrust_n"],
-        smoothed["chassis.ride_height"],
-    )
-    steering, righting = smoothed["chassis.yaw_nm"], smoothed["chassis.stabilizer_nm"]
+    weight = car.mass_kg * GRAVITY
+    full_yaw_nm = 8 * car.yaw_inertia_kg_m2
+    lift = smoothed["chassis.lift_n"]
+    lock = smoothed["chassis.lock"]
+    thrust = smoothed["chassis.thrust_n"]
+    height = smoothed["chassis.ride_height"]
+    steering = smoothed["chassis.yaw_nm"]
+    righting = smoothed["chassis.stabilizer_nm"]
     rows = (
         ("traction lock", f"{100 * lock:.0f}%", lock, 0.0, 1.0, Palette.LOCK),
-        ("steering torque", f"{torque(abs(steering))} Nm", -steering, -twist, twist, Palette.TORQUE),
-        ("stabilizer torque", f"{torque(righting)} Nm", righting, 0.0, twist / 2, Palette.TORQUE),
-        ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", thrust, -1.3 * weight, 1.3 * weight, Palette.GOOD),
         (
-            "lift",
-            f"{smoothed['chassis.lift_n'] / weight:.1f} g",
-            smoothed["chassis.lift_n"],
-            0,
-            3 * weight,
-            Palette.TEXT,
+            "steering torque",
+            f"{torque(abs(steering))} Nm",
+            -steering,
+            -full_yaw_nm,
+            full_yaw_nm,
+            Palette.TORQUE,
         ),
+        ("stabilizer torque", f"{torque(righting)} Nm", righting, 0.0, full_yaw_nm / 2, Palette.TORQUE),
+        ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", thrust, -1.3 * weight, 1.3 * weight, Palette.GOOD),
+        ("lift", f"{lift / weight:.1f} g", lift, 0, 3 * weight, Palette.TEXT),
         ("ride height", f"{height:.2f} m", height, 0.0, 3.0, Palette.TEXT),
     )
     for row, (label, text, value, low, high, color) in enumerate(rows):
@@ -53,8 +57,8 @@ def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
         panel.bar((_LEFT, y + 9, _RIGHT - _LEFT, 7), value, color, low, high)
 
 
-def _top_view(panel: Panel, frame: Frame) -> None:
-    """Draw the top view. Each ray is a ring, filled as far as it is compressed. A red one sees a barrier."""
+def _draw_top_view(panel: Panel, frame: Frame) -> None:
+    """Draw the craft from above. Each ray is a ring that shows its compression, red if it hits a barrier."""
     x, y = _TOP_VIEW
     panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
     reach = max([frame.car.length_m / 2, *(max(abs(ray.at[0]), abs(ray.at[1])) for ray in frame.rays)])
@@ -66,22 +70,26 @@ def _top_view(panel: Panel, frame: Frame) -> None:
     )
     for ray in frame.rays:
         at = (x - ray.at[1] * scale, y - ray.at[0] * scale)
-        color = Palette.BAD if ray.barrier else Palette.LOCK if ray.compression else Palette.DIM
+        if ray.barrier:
+            color = Palette.BAD
+        elif ray.compression:
+            color = Palette.LOCK
+        else:
+            color = Palette.DIM
         panel.circle(at, 13, Palette.PANEL)
         panel.dial(at, 13, 3, ray.compression, color)
         panel.text(at, f"{min(99, 100 * ray.compression):.0f}", color, 11, "center")
 
 
-def _side_view(panel: Panel, ground: Point, tilt: float, height: float, name: str, half: float) -> None:
+def _draw_side_view(panel: Panel, ground: Point, tilt: float, height: float, name: str, half: float) -> None:
+    """Draw the craft `height` metres above the ground, tilted by `tilt` radians of "pitch" or "roll"."""
     x, y = ground[0], ground[1] - 16 * clamp(height, 0, 2)
     panel.line((x - 26, ground[1]), (x + 26, ground[1]), Palette.TRACK, 2)
-    c, s = cos(tilt), sin(tilt)
-    shape = ((-half, 0), (half, 0), (half * (0.2 if name == "pitch" else 0.6), 8), (-0.6 * half, 8))
-    panel.polygon([(x + along * c - up * s, y - along * s - up * c) for along, up in shape], Palette.TEXT)
+    cosine, sine = cos(tilt), sin(tilt)
+    roof_end = half * (0.2 if name == "pitch" else 0.6)
+    shape = ((-half, 0), (half, 0), (roof_end, 8), (-0.6 * half, 8))
+    points = [(x + along * cosine - up * sine, y - along * sine - up * cosine) for along, up in shape]
+    panel.polygon(points, Palette.TEXT)
     panel.text((x, ground[1] + 13), name, Palette.DIM, 11, "center")
-    panel.text(
-        (x, ground[1] + 28),
-        f"{round(degrees(tilt) * (1 if name == 'pitch' else -1))}°",
-        size=13,
-        align="center",
-    )
+    angle = degrees(tilt) if name == "pitch" else -degrees(tilt)
+    panel.text((x, ground[1] + 28), f"{round(angle)}°", size=13, align="center")

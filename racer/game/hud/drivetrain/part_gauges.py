@@ -1,4 +1,4 @@
-"""A gauge or a lamp for each dial and published channel, under a heading with its part's name and mode."""
+"""The gauges panel: a bar or a lamp for each dial and published channel, grouped by part."""
 
 from math import ceil
 from typing import TypeAlias
@@ -11,42 +11,57 @@ from racer.game.hud.smoothing import SmoothedChannels, format_value
 
 WIDTH = 336
 MAX_GAUGES = 15
-_COLUMNS, _HEADING_HEIGHT, _ROW_HEIGHT, _EDGE, _GAP = 3, 17, 26, 12, 10
+_COLUMNS = 3
+_HEADING_HEIGHT = 17
+_ROW_HEIGHT = 26
+_EDGE = 12
+_GAP = 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
 _ALWAYS_LISTED = ("engine", "throttle", "controller", "driver")
-"""No other panel shows the modes of the parts in these slots."""
+"""Slots whose parts get a heading even with no gauges, because no other panel shows their modes."""
 _FIRST_LISTED = ("differential", "controller", "motor")
 
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
-"""The gauges of each position, by channel name."""
+"""The gauges to show, by part position and then by channel name."""
 _MAX_KEYS_LENGTH = 5
 
 
 def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> GaugesByPosition:
-    """The gauges that fit, the engine's last. If there are too many, dials are the last to go."""
+    """Return the gauges that fit in `max_height` panel units, grouped by part position.
+
+    The engine's gauges come last. If there are too many, published channels are dropped before dials.
+    """
     parts = sorted(
         frame.parts.items(), key=lambda item: (item[0] not in RACE_SLOTS, item[1].slot not in _FIRST_LISTED)
     )
-    parts = [item for item in parts if with_race_parts or item[0] not in RACE_SLOTS]
+    if not with_race_parts:
+        parts = [(position, part) for position, part in parts if position not in RACE_SLOTS]
     dials = [
         (f"{position}.dial.{name}", _dial_gauge(name, param))
         for position, part in parts
         for name, param in part.params.items()
         if param.dial
     ]
-    own = [(f"{position}.{name}", spec) for position, part in parts for name, spec in part.channels.items()]
-    gauges = [*dials, *(gauge for gauge in own if gauge[0] in frame.published)][:MAX_GAUGES]
-    positions = {position: part.slot for position, part in parts}
-    while size(groups := _grouped(positions, gauges))[1] > max_height and len(gauges) > len(dials):
+    published = [
+        (f"{position}.{name}", spec)
+        for position, part in parts
+        for name, spec in part.channels.items()
+        if f"{position}.{name}" in frame.published
+    ]
+    gauges = [*dials, *published][:MAX_GAUGES]
+    slots = {position: part.slot for position, part in parts}
+    groups = _grouped(slots, gauges)
+    while size(groups)[1] > max_height and len(gauges) > len(dials):
         gauges.pop()
+        groups = _grouped(slots, gauges)
     return groups
 
 
-def _grouped(positions: dict[str, str], gauges: list[tuple[str, ChannelSpec]]) -> GaugesByPosition:
-    groups: GaugesByPosition = {position: {} for position in positions}
+def _grouped(slots: dict[str, str], gauges: list[tuple[str, ChannelSpec]]) -> GaugesByPosition:
+    groups: GaugesByPosition = {position: {} for position in slots}
     for name, spec in gauges:
         groups[name.partition(".")[0]][name] = spec
-    return {position: own for position, own in groups.items() if own or positions[position] in _ALWAYS_LISTED}
+    return {position: own for position, own in groups.items() if own or slots[position] in _ALWAYS_LISTED}
 
 
 def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
@@ -59,28 +74,34 @@ def _height(count: int) -> int:
 
 
 def size(groups: GaugesByPosition) -> tuple[int, int]:
-    """The size of a panel with these gauges."""
+    """Return the size in panel units of a gauges panel that shows `groups`."""
     return WIDTH, 12 + sum(_height(len(gauges)) for gauges in groups.values())
 
 
 def is_warning(spec: ChannelSpec, value: float) -> bool:
-    """Whether a value is past one of its channel's warning levels."""
+    """Return whether a value is past one of its channel's warning levels."""
     too_high = spec.warn_above is not None and value > spec.warn_above
     return too_high or (spec.warn_below is not None and value < spec.warn_below)
 
 
 def _selected(frame: Frame) -> str | None:
+    """Return the channel name of the dial that the keys turn, or None if there is no such dial."""
     dials = [name for name in frame if ".dial." in name]
-    return dict(enumerate(dials)).get(round(frame["dial_index"])) if dials else None
+    if not dials:
+        return None
+    index = round(frame["dial_index"])
+    return dials[index] if 0 <= index < len(dials) else None
 
 
 def with_keys(label: str, dial_keys: str) -> str:
-    """A dial's label after the keys that turn it, if their names are short enough."""
-    return f"{dial_keys * (len(dial_keys) <= _MAX_KEYS_LENGTH)} {label}".strip()
+    """Return a dial's label, prefixed with the names of the keys that turn it if the names are short."""
+    if len(dial_keys) > _MAX_KEYS_LENGTH:
+        return label.strip()
+    return f"{dial_keys} {label}".strip()
 
 
 def selected_dial(frame: Frame) -> tuple[str, str] | None:
-    """The label and the value of the dial that the keys turn."""
+    """Return the label and the value text of the dial that the keys turn, or None if there is no dial."""
     if (name := _selected(frame)) is None:
         return None
     position, _, short = name.partition(".dial.")
@@ -90,20 +111,22 @@ def selected_dial(frame: Frame) -> tuple[str, str] | None:
 
 
 def first_warning(smoothed: SmoothedChannels) -> tuple[str, str] | None:
-    """The label and the value of the first channel that is past a warning level."""
+    """Return the label and the value text of the first channel that is past a warning level, if any."""
     frame = smoothed.frame
     for position, part in frame.parts.items():
         for short, spec in part.channels.items():
-            if (name := f"{position}.{short}") in frame.published and is_warning(spec, smoothed[name]):
-                return spec.label or short.replace("_", " "), _value_text(smoothed[name], spec) * (
-                    not spec.flag
-                )
+            name = f"{position}.{short}"
+            if name in frame.published and is_warning(spec, smoothed[name]):
+                label = spec.label or short.replace("_", " ")
+                value = "" if spec.flag else _value_text(smoothed[name], spec)
+                return label, value
     return None
 
 
 def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPosition, dial_keys: str) -> None:
     """Draw each part's heading, and its gauges in rows."""
-    frame, top = smoothed.frame, 6
+    frame = smoothed.frame
+    top = 6
     selected = _selected(frame)
     for position, gauges in groups.items():
         _draw_heading(panel, frame, position, top + 9)
@@ -111,16 +134,19 @@ def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPositi
             row, column = divmod(index, _COLUMNS)
             at = _EDGE + column * (_GAUGE_WIDTH + _GAP), top + _HEADING_HEIGHT + row * _ROW_HEIGHT
             short = name.partition(".")[2]
-            label, word = spec.label or short.replace("_", " "), ""
-            color = (
-                Palette.TORQUE if spec.unit == "Nm" or position in ("engine", "throttle") else Palette.LOCK
-            )
+            label = spec.label or short.replace("_", " ")
+            word = ""
+            is_torque = spec.unit == "Nm" or position in ("engine", "throttle")
+            color = Palette.TORQUE if is_torque else Palette.LOCK
             if ".dial." in name:
                 word = value_label(frame.parts[position].params[short.removeprefix("dial.")], frame[name])
             if name == selected:
-                label, color = with_keys(label, dial_keys), Palette.GOOD
+                label = with_keys(label, dial_keys)
+                color = Palette.GOOD
             if spec.flag:
-                color = Palette.BAD if (warning := is_warning(spec, frame[name])) else color
+                warning = is_warning(spec, frame[name])
+                if warning:
+                    color = Palette.BAD
                 panel.chip((at[0], at[1] + 3, _GAUGE_WIDTH, 19), label, color, warning or frame[name] > 0.5)
             else:
                 _draw_gauge(panel, at, spec, smoothed[name], label, word, color)
@@ -143,8 +169,9 @@ def _draw_heading(panel: Panel, frame: Frame, position: str, y: float) -> None:
 def _draw_gauge(
     panel: Panel, at: Point, spec: ChannelSpec, value: float, label: str, word: str, color: Color
 ) -> None:
-    """Draw a bar and its value, or the `word` for that value if it has one."""
-    (x, y), warning = at, is_warning(spec, value)
+    """Draw a gauge's label, bar and value. If `word` is not empty, it is shown in place of the number."""
+    x, y = at
+    warning = is_warning(spec, value)
     text = panel.fit(word or _value_text(value, spec), 11, _GAUGE_WIDTH - 24)
     widest = [text, *(_value_text(end, spec) for end in (spec.min, spec.max))]
     length = max(20, _GAUGE_WIDTH - max(panel.measure(each, 11) for each in widest) - 7)

@@ -1,4 +1,4 @@
-"""What the HUD shows of a car, as plain data."""
+"""The values that the HUD shows for a car, as plain data."""
 
 from collections.abc import Mapping
 from enum import Enum
@@ -12,16 +12,16 @@ from racer.vehicle.layout import driven_axles
 
 DIFFERENTIALS = ("front", "center", "rear")
 HOLD_S = 0.3
-"""The least time for which a word is shown."""
+"""Minimum time for which a status word stays on the panel before it may change, in seconds."""
 TURNING_RATE = (0.06, 0.12)
-"""rad/s of yaw under which a turn ends, and over which one begins."""
+"""Yaw rates in rad/s: a turn ends below the first value, and begins above the second."""
 NOTABLE_YAW_NM = (30.0, 70.0)
-"""The yaw moments under which an effect is no longer named, and over which it is."""
+"""Yaw moments in Nm: the effect becomes neutral below the first value, and is named above the second."""
 _MIN_STEP_S = 1e-6
 
 
 class YawEffect(Enum):
-    """What the drivetrain's yaw moment does. The value is the panel's heading."""
+    """The effect of the drivetrain's yaw moment on the car. The value is the panel's heading."""
 
     HELPS = "HELPS THE TURN"
     RESISTS = "RESISTS THE TURN"
@@ -31,46 +31,46 @@ class YawEffect(Enum):
 
 
 class DiffReading(NamedTuple):
-    """One differential's words and figures."""
+    """One differential's status and numeric values."""
 
     status: DiffStatus
     values: DiffValues
 
 
 class MotorReading(NamedTuple):
-    """One motor's torque at its own shaft, and its power there."""
+    """One motor's torque in Nm and power in kW, both measured at the motor's own shaft."""
 
     nm: float
     kw: float
 
 
 class DrivetrainReading(NamedTuple):
-    """All that the drivetrain panel says. Its torques add up, from the gearbox and motors to the wheels."""
+    """Everything that the drivetrain panel shows. The torques add up, from gearbox and motors to wheels."""
 
     diffs: Mapping[str, DiffReading]
-    """Those that are fitted, by position."""
+    """The fitted differentials, by position."""
     split: float
     shafts_nm: tuple[float, float]
-    """To the front and the rear."""
+    """Torques in the front and rear propshafts, in Nm."""
     wheels_nm: tuple[float, ...]
-    """In the order of `WHEELS`."""
+    """Torque at each wheel in Nm, in the order of `WHEELS`."""
     turn: int
     """1 while the car rotates to the left, -1 to the right, or else 0."""
     yaw_nm: float
     effect: YawEffect | None
     """What the yaw moment does to the car, or None if the frame has no yaw moment channels."""
     axles: list[str]
-    """Those on the propshaft."""
+    """The names of the axles that the propshaft drives."""
     motors: Mapping[str, MotorReading]
-    """Those that are fitted, by position."""
+    """The fitted motors, by position."""
 
     @property
     def words(self) -> dict[str, object]:
-        """The parts of it that change in steps, by name."""
+        """The discrete fields, by name: the yaw effect, the turn direction and each differential's status."""
         return {
             "effect": self.effect,
             "turn": self.turn,
-            **{p: diff.status for p, diff in self.diffs.items()},
+            **{position: diff.status for position, diff in self.diffs.items()},
         }
 
 
@@ -84,15 +84,21 @@ class HudReadings(SmoothedChannels):
 
     def _restart(self) -> None:
         frame = self.frame
-        self._averages = {p: StateAverage(*sample_diff(frame, p)) for p in DIFFERENTIALS if p in frame.parts}
+        self._averages = {
+            position: StateAverage(*sample_diff(frame, position))
+            for position in DIFFERENTIALS
+            if position in frame.parts
+        }
         self._changed: dict[str, float] = {}
+        """The race time at which each of the reading's `words` last changed, in seconds."""
         self.drivetrain = None
         if "center.split" in frame:
             self.drivetrain = self._read(self._turn())
 
     def update(self, frame: Frame) -> None:
-        """Blend in a newer frame. With no time between, as in a pause, the reading becomes exact."""
-        elapsed, refitted = frame["time"] - self.frame["time"], frame.parts.keys() != self.frame.parts.keys()
+        """Blend in a new frame. If no time has passed, as in a pause, use the frame's exact values."""
+        elapsed = frame["time"] - self.frame["time"]
+        refitted = frame.parts.keys() != self.frame.parts.keys()
         super().update(frame)
         shown = self.drivetrain
         if elapsed < _MIN_STEP_S or refitted or shown is None:
@@ -102,17 +108,19 @@ class HudReadings(SmoothedChannels):
         held = {name for name, changed in self._changed.items() if time - changed < HOLD_S}
         for position, average in self._averages.items():
             status, values = sample_diff(frame, position)
-            # A pull of the handbrake may be over before the words are free to change.
+            # Show a disconnected rear at once: a pull of the handbrake can be shorter than HOLD_S.
             if status.state is ClutchState.REAR_FREE and average.state.state is not ClutchState.REAR_FREE:
-                self._averages[position], held = StateAverage(status, values), held - {position, "effect"}
+                self._averages[position] = StateAverage(status, values)
+                held -= {position, "effect"}
                 continue
             average.add(status, values, elapsed)
             if position not in held:
                 average.choose()
-        reading = self._read(shown.turn if held & {"turn", "effect"} else self._turn())
+        turn_is_held = "turn" in held or "effect" in held
+        reading = self._read(shown.turn if turn_is_held else self._turn())
         before = shown.words
         changed = {name for name, words in reading.words.items() if words != before[name]}
-        # Figures that would contradict a held heading wait with it.
+        # If a held word would change, keep the whole old reading, so that numbers and words agree.
         if not changed & held:
             self.drivetrain = reading
             self._changed.update(dict.fromkeys(changed, time))
@@ -121,10 +129,14 @@ class HudReadings(SmoothedChannels):
         return _sign(self["yaw_rate"], self.drivetrain.turn if self.drivetrain else 0, TURNING_RATE)
 
     def _read(self, turn: int) -> DrivetrainReading:
-        diffs = {p: DiffReading(a.state, DiffValues(*a.values)) for p, a in self._averages.items()}
+        diffs = {
+            position: DiffReading(average.state, DiffValues(*average.values))
+            for position, average in self._averages.items()
+        }
         split = diffs["center"].values.split if "center" in diffs else self.frame["center.split"]
         front, rear = _outputs(self["center.input_nm"], split, diffs.get("center"))
-        ratio, parts = self.frame.car.final_drive, self.frame.parts
+        ratio = self.frame.car.final_drive
+        parts = self.frame.parts
         motors = {
             position: MotorReading(self[f"{position}.torque_nm"], self[f"{position}.power_kw"])
             for position, part in parts.items()
@@ -137,7 +149,8 @@ class HudReadings(SmoothedChannels):
         )
         wheels = tuple(nm + added.get(name, 0.0) for name, nm in zip(WHEELS, shafts, strict=True))
         yaw_nm = sum(diff.values.yaw_nm for diff in diffs.values())
-        yaw_nm += self["yaw_moment.motors_nm"] if motors else 0.0
+        if motors:
+            yaw_nm += self["yaw_moment.motors_nm"]
         effect = self._effect(yaw_nm, turn)
         return DrivetrainReading(
             diffs, split, (front, rear), wheels, turn, yaw_nm, effect, driven_axles(parts), motors
@@ -147,22 +160,32 @@ class HudReadings(SmoothedChannels):
         if "yaw_moment.total_nm" not in self.frame:
             return None
         shown = self.drivetrain
-        before = 0 if shown is None or shown.effect is YawEffect.NONE else 1 if shown.yaw_nm > 0 else -1
-        way = _sign(yaw_nm, before, NOTABLE_YAW_NM)
-        if not way:
+        before = 0
+        if shown is not None and shown.effect is not YawEffect.NONE:
+            before = 1 if shown.yaw_nm > 0 else -1
+        direction = _sign(yaw_nm, before, NOTABLE_YAW_NM)
+        if not direction:
             return YawEffect.NONE
         if not turn:
-            return YawEffect.LEFT if way > 0 else YawEffect.RIGHT
-        return YawEffect.HELPS if way == turn else YawEffect.RESISTS
+            return YawEffect.LEFT if direction > 0 else YawEffect.RIGHT
+        return YawEffect.HELPS if direction == turn else YawEffect.RESISTS
 
 
 def _outputs(input_nm: float, split: float, diff: DiffReading | None) -> tuple[float, float]:
+    """Return the torques at a differential's two outputs, in Nm. If `diff` is None, treat it as open."""
     first, second = (diff.values.first_gain_nm, diff.values.second_gain_nm) if diff else (0.0, 0.0)
     return split * input_nm + first, (1.0 - split) * input_nm + second
 
 
 def _sign(value: float, before: int, band: tuple[float, float]) -> int:
-    """The sign of a value, or 0 if it is small, with hysteresis across `band`."""
+    """Return the sign of `value`, or 0 if the value is small, with hysteresis.
+
+    The previous sign `before` is kept down to a size of `band[0]`. A new sign needs more than `band[1]`.
+    """
     if before * value > band[0]:
         return before
-    return (value > band[1]) - (value < -band[1])
+    if value > band[1]:
+        return 1
+    if value < -band[1]:
+        return -1
+    return 0

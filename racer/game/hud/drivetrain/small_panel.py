@@ -15,14 +15,17 @@ from racer.game.hud.panels.racing_panels import WIDTH
 from racer.game.hud.smoothing import torque
 
 _ROWS = {"front": 32.0, "center": 55.0, "rear": 78.0}
-_MIDDLE, _HALF_TRACK = 37.0, 23.0
-_LOCK_X, _TORQUE_X = 112.0, WIDTH - 8.0
-_HEIGHT, _LINE = 96, 16
+_MIDDLE = 37.0
+_HALF_TRACK = 23.0
+_LOCK_X = 112.0
+_TORQUE_X = WIDTH - 8.0
+_HEIGHT = 96
+_LINE_HEIGHT = 16
 _MIN_SHARED_NM = 20.0
 
 
 class FooterLine(NamedTuple):
-    """A line under the diagram."""
+    """A line of text below the small drivetrain diagram."""
 
     label: str
     value: str
@@ -30,40 +33,46 @@ class FooterLine(NamedTuple):
 
 
 def lines(readings: HudReadings, dial_keys: str) -> list[FooterLine]:
-    """The selected dial, and any channel that a part warns of."""
+    """Return the footer lines: the selected dial, and the first channel that is past a warning level."""
     found = []
     if dial := part_gauges.selected_dial(readings.frame):
-        found.append(FooterLine(part_gauges.with_keys(dial[0], dial_keys), dial[1], Palette.GOOD))
+        label, value = dial
+        found.append(FooterLine(part_gauges.with_keys(label, dial_keys), value, Palette.GOOD))
     if warning := part_gauges.first_warning(readings):
         found.append(FooterLine(*warning, Palette.BAD))
     return found
 
 
-def size(extra: list[FooterLine]) -> tuple[int, int]:
-    """The panel's size with these lines."""
-    return WIDTH, _HEIGHT + _LINE * len(extra) + 3 * bool(extra)
+def size(footer: list[FooterLine]) -> tuple[int, int]:
+    """Return the small drivetrain panel's size in panel units, with room for the footer lines."""
+    if not footer:
+        return WIDTH, _HEIGHT
+    return WIDTH, _HEIGHT + _LINE_HEIGHT * len(footer) + 3
 
 
-def draw_drivetrain(panel: Panel, readings: HudReadings, extra: list[FooterLine]) -> None:
-    """Draw the vehicle nose up, with a row of figures for each axle and for the centre."""
+def draw_drivetrain(panel: Panel, readings: HudReadings, footer: list[FooterLine]) -> None:
+    """Draw the vehicle from above, nose up, with a row of numbers for each axle and for the centre."""
     if reading := readings.drivetrain:
         _draw_car(panel, readings, reading)
         _draw_figures(panel, readings, reading)
     else:
         _draw_craft(panel, readings)
-    for row, (label, value, color) in enumerate(extra):
-        y, value = _HEIGHT + _LINE * (row + 0.5), panel.fit(value, 12, 84)
+    for row, (label, value, color) in enumerate(footer):
+        y = _HEIGHT + _LINE_HEIGHT * (row + 0.5)
+        value = panel.fit(value, 12, 84)
         panel.text((8, y), panel.fit(label, 11, WIDTH - 22 - panel.measure(value, 12)), color, 11)
         panel.text((_TORQUE_X, y), value, size=12, align="right")
 
 
 def _strength(nm: float) -> float:
+    """Return how strongly to draw a wheel torque, from 0 to 1."""
     return sqrt(clamp(abs(nm) / FULL_WHEEL_NM))
 
 
-def _shaft(panel: Panel, start: tuple[float, float], end: tuple[float, float], nm: float) -> None:
-    flowing = _strength(nm) > 0.05
-    panel.line(start, end, flow_color(nm) if flowing else Palette.TRACK, 1.5 + 4.5 * _strength(nm))
+def _draw_shaft(panel: Panel, start: tuple[float, float], end: tuple[float, float], nm: float) -> None:
+    strength = _strength(nm)
+    color = flow_color(nm) if strength > 0.05 else Palette.TRACK
+    panel.line(start, end, color, 1.5 + 4.5 * strength)
 
 
 def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
@@ -73,11 +82,12 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
     for axle, nm in zip(("front", "rear"), reading.shafts_nm, strict=True):
         if axle in reading.axles:
             to_wheel = nm * readings.frame.car.final_drive / 2
-            _shaft(panel, (_MIDDLE, _ROWS["center"]), (_MIDDLE, _ROWS[axle]), to_wheel)
+            _draw_shaft(panel, (_MIDDLE, _ROWS["center"]), (_MIDDLE, _ROWS[axle]), to_wheel)
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
         axle, side = WHEEL_PLACES[name]
         x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
-        _shaft(panel, (_MIDDLE if has_hub(reading, axle) else x - 12 * side, y), (x, y), nm)
+        inner_x = _MIDDLE if has_hub(reading, axle) else x - 12 * side
+        _draw_shaft(panel, (inner_x, y), (x, y), nm)
         rim = mix(Palette.DIM, Palette.BAD, wheelspin(readings[f"{name}.slip"]))
         panel.rect((x - 7, y - 13, 14, 26), rim, 3)
         panel.rect((x - 6, y - 12, 12, 24), Palette.PANEL, 2)
@@ -110,21 +120,24 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         if position in axles:
             nm = axles[position]
             panel.text((_TORQUE_X, y), torque(nm), flow_color(nm) if round(nm) else Palette.DIM, 18, "right")
-    shared = len(reading.axles) > 1 or reading.motors
-    if shared and (total := sum(map(abs, axles.values()))) > _MIN_SHARED_NM:
+    shared = len(reading.axles) > 1 or bool(reading.motors)
+    total = sum(map(abs, axles.values()))
+    if shared and total > _MIN_SHARED_NM:
         front = round(100 * abs(axles["front"]) / total)
         panel.text((_TORQUE_X, _ROWS["center"]), f"{front}:{100 - front}", Palette.DIM, 12, "right")
 
 
 def _draw_craft(panel: Panel, readings: HudReadings) -> None:
-    frame, middle = readings.frame, _ROWS["center"]
+    frame = readings.frame
+    middle = _ROWS["center"]
     state = ("AIRBORNE", Palette.BAD) if frame["airborne"] else ("HOVERING", Palette.DIM)
     panel.text((_MIDDLE, 10), *state, 10, "center")
     outline = ((-8, -33), (8, -33), (22, -8), (22, 33), (-22, 33), (-22, -8))
     panel.polygon([(_MIDDLE + x, middle + y) for x, y in outline], mix(Palette.TRACK, Palette.PANEL, 0.4))
-    reach = [max([0.1, *(abs(ray.at[axis]) for ray in frame.rays)]) for axis in (0, 1)]
+    reach_along = max([0.1, *(abs(ray.at[0]) for ray in frame.rays)])
+    reach_across = max([0.1, *(abs(ray.at[1]) for ray in frame.rays)])
     for ray in frame.rays:
-        at = _MIDDLE - 21 * ray.at[1] / reach[1], middle - 26 * ray.at[0] / reach[0]
+        at = _MIDDLE - 21 * ray.at[1] / reach_across, middle - 26 * ray.at[0] / reach_along
         panel.circle(at, 2.5 + 4.5 * clamp(ray.compression), Palette.BAD if ray.barrier else Palette.TEXT)
     panel.dial((_MIDDLE, middle), 11, 7, readings["chassis.lock"], Palette.LOCK)
     rows = (

@@ -5,15 +5,16 @@ from math import exp
 from typing import Generic, TypeVar
 
 AVERAGE_S = 0.12
-LEAD = 1.5
-"""A state replaces the shown one once it has this many times its share of the recent past."""
-_FORGOTTEN = 0.002
+SWITCH_RATIO = 1.5
+"""Factor by which another state's weight must exceed the shown state's weight to replace that state."""
+_MIN_WEIGHT = 0.002
+"""Weight at or below which a state is dropped, unless it is the shown state."""
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 class StateAverage(Generic[Key]):
-    """The state that has lately prevailed, and the average of some values over the samples in that state.
+    """Tracks the most common recent state, and averages some values over only the samples in that state.
 
     A plain average of a clutch that has just opened gives values that no clutch could have together.
     """
@@ -25,24 +26,26 @@ class StateAverage(Generic[Key]):
 
     @property
     def values(self) -> Sequence[float]:
-        """The averages in `state`."""
+        """The average of each value over the recent samples that were in `state`."""
         return self._means[self.state]
 
     def add(self, state: Key, values: Sequence[float], seconds: float) -> None:
-        """Take a sample that stands for a time greater than zero."""
+        """Add a sample that covers a duration of `seconds`, which must be greater than zero."""
         keep = exp(-seconds / AVERAGE_S)
-        self._weights = weights = {
+        weights = {
             other: weight * keep
             for other, weight in self._weights.items()
-            if weight > _FORGOTTEN or other == self.state
+            if weight > _MIN_WEIGHT or other == self.state
         }
+        self._weights = weights
         weights[state] = weights.get(state, 0.0) + 1.0 - keep
         share = (1.0 - keep) / weights[state]
-        self._means = means = {other: self._means.get(other, list(values)) for other in weights}
+        means = {other: self._means.get(other, list(values)) for other in weights}
+        self._means = means
         means[state] = [old + (new - old) * share for old, new in zip(means[state], values, strict=True)]
 
     def choose(self) -> None:
-        """Change `state`, if another clearly prevails."""
+        """Switch `state` to the most common recent state, if that state leads by a clear margin."""
         leader = max(self._weights, key=self._weights.__getitem__)
-        if self._weights[leader] > LEAD * self._weights[self.state]:
+        if self._weights[leader] > SWITCH_RATIO * self._weights[self.state]:
             self.state = leader

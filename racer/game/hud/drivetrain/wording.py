@@ -1,4 +1,4 @@
-"""The words and colours of a drivetrain reading."""
+"""The text and colours that the panels use for a drivetrain reading."""
 
 from racer.api import Color, Palette
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
@@ -6,7 +6,7 @@ from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, Y
 from racer.game.hud.smoothing import torque
 
 OVERRUN = (176, 132, 240)
-"""Torque that flows back toward the engine."""
+"""The colour of torque that flows back toward the engine."""
 LOW_CHARGE = 0.1
 TITLES = {"front": "FRONT", "center": "CENTRE", "rear": "REAR"}
 STATE_COLORS = {
@@ -27,17 +27,17 @@ EFFECT_COLORS = {
 
 
 def flow_color(nm: float) -> Color:
-    """The colour of a torque, by the way that it flows."""
+    """Return the colour for a torque: amber if it drives the wheels, or purple if it flows back."""
     return Palette.TORQUE if nm > -0.5 else OVERRUN
 
 
 def charge_color(charge: float) -> Color:
-    """The colour of a battery's charge."""
+    """Return the colour for a battery's charge, which is given as a fraction from 0 to 1."""
     return Palette.BAD if charge < LOW_CHARGE else Palette.GOOD
 
 
 def asks_text(diff: DiffReading) -> str:
-    """What the part asks of its clutch."""
+    """Return text that describes the clutch capacity that a differential requests."""
     status, values = diff
     if status.state is ClutchState.REAR_FREE:
         return "to disconnect the rear"
@@ -49,21 +49,22 @@ def asks_text(diff: DiffReading) -> str:
 
 
 def does_text(diff: DiffReading, position: str) -> str:
-    """The torque that the clutch moves, and where to."""
+    """Return text that says how much torque the clutch transfers, and to which output."""
     status, values = diff
     if not status.direction:
         return "moves none"
-    outputs = ("front", "rear") if position == "center" else ("left", "right")
-    return f"{torque(abs(values.moved_nm))} Nm to {outputs[status.direction > 0]}"
+    first, second = ("front", "rear") if position == "center" else ("left", "right")
+    output = second if status.direction > 0 else first
+    return f"{torque(abs(values.moved_nm))} Nm to {output}"
 
 
 def yaw_text(nm: float, reading: DrivetrainReading) -> tuple[str, Color]:
-    """One differential's yaw moment in words, and their colour."""
+    """Return the text and the colour that describe one differential's yaw moment."""
     size = torque(abs(nm))
     if size == "0":
         return "0 Nm", Palette.DIM
     if not reading.turn:
         return f"{size} Nm {'left' if nm > 0 else 'right'}", Palette.TEXT
-    return (
-        (f"helps {size} Nm", Palette.GOOD) if nm * reading.turn > 0 else (f"resists {size} Nm", Palette.BAD)
-    )
+    if nm * reading.turn > 0:
+        return f"helps {size} Nm", Palette.GOOD
+    return f"resists {size} Nm", Palette.BAD

@@ -16,11 +16,14 @@ from racer.race.time_format import format_time, ordinal
 from racer.replay.race_source import RaceSource
 
 GO_S = 0.9
-ENTER_S, LEAVE_S = 0.22, 0.18
+ENTER_S = 0.22
+LEAVE_S = 0.18
 _COUNT_COLORS = {1: (255, 214, 64), 2: Palette.TORQUE}
 _SLANT = 0.2
-_FLAG_SIZE, _SQUARE = (520, 124), 15.5
-_WAVE_STEPS, _WAVES_PER_S = 8, 2.0
+_FLAG_SIZE = (520, 124)
+_SQUARE = 15.5
+_WAVE_STEPS = 8
+_WAVES_PER_S = 2.0
 
 
 class Banner(NamedTuple):
@@ -28,23 +31,24 @@ class Banner(NamedTuple):
 
     panel: Panel
     zoom: float
-    """The share of its full size, which is 1 at most, so that it keeps to the room that it was given."""
+    """Scale factor of the banner. The maximum is 1, so that the banner stays inside its reserved space."""
     opacity: float
 
 
 def banner(frame: Frame, source: RaceSource, since_finish_s: float, scale: float) -> Banner | None:
-    """The banner for this moment of a race, if there is one."""
-    time = -start_in if (start_in := frame.get("start_in")) else frame["time"]
+    """Return the countdown, GO or finish banner for this moment of a race, or None if there is no banner."""
+    start_in = frame.get("start_in")
+    time = -start_in if start_in else frame["time"]
     if time < 0:
         count = ceil(-time)
         panel = _count_panel(str(count), _COUNT_COLORS.get(count, Palette.BAD), source.level.name, scale)
         return _animated(panel, time + count, 1.0)
     if frame["finished"] and not frame.get("retired"):
-        ranked = lap_times.is_ranked(frame, source)
+        place = round(frame["position"]) if lap_times.is_ranked(frame, source) else 0
         detail = format_score(frame["score"]) if "score" in frame else _lap_text(frame, source)
         words = sentence(frame.labels.get("reason", "")) or detail
         wave = int(since_finish_s * _WAVES_PER_S * _WAVE_STEPS) % _WAVE_STEPS
-        panel = _finish_panel(round(frame["position"]) * ranked, words, wave, scale)
+        panel = _finish_panel(place, words, wave, scale)
         return _animated(panel, since_finish_s + 0.05, float("inf"))
     if source.rules.countdown_s and frame["lap"] == 1 and frame["lap_time"] < GO_S and not frame["finished"]:
         return _animated(_count_panel("GO!", Palette.GOOD, "", scale), frame["lap_time"] + 0.05, GO_S + 0.05)
@@ -58,15 +62,20 @@ def _lap_text(frame: Frame, source: RaceSource) -> str:
 
 
 def _animated(panel: Panel, age_s: float, life_s: float) -> Banner:
-    """A banner that springs to its size, and at the end of its life shrinks and fades."""
-    entered, leaving = clamp(age_s / ENTER_S), clamp(1 - (life_s - age_s) / LEAVE_S)
-    return Banner(panel, 1 - 0.6 * (1 - entered) ** 3 - 0.2 * leaving, clamp(0.4 + 2 * entered) - leaving)
+    """Return a banner that grows to full size at first, and shrinks and fades as `age_s` nears `life_s`."""
+    entered = clamp(age_s / ENTER_S)
+    leaving = clamp(1 - (life_s - age_s) / LEAVE_S)
+    zoom = 1 - 0.6 * (1 - entered) ** 3 - 0.2 * leaving
+    opacity = clamp(0.4 + 2 * entered) - leaving
+    return Banner(panel, zoom, opacity)
 
 
-def _slanted(panel: Panel, x: float, y: float, width: float, height: float, color: Color) -> None:
-    """A box that leans as the type does. `x` is its left side at the panel's half height."""
-    top, bottom = (x + _SLANT * (panel.height / 2 - edge) for edge in (y, y + height))
-    panel.polygon([(top, y), (top + width, y), (bottom + width, y + height), (bottom, y + height)], color)
+def _draw_slanted_box(panel: Panel, x: float, y: float, width: float, height: float, color: Color) -> None:
+    """Draw a box that slants like the heading font. `x` is its left edge at half the panel's height."""
+    top_x = x + _SLANT * (panel.height / 2 - y)
+    bottom_x = x + _SLANT * (panel.height / 2 - (y + height))
+    corners = [(top_x, y), (top_x + width, y), (bottom_x + width, y + height), (bottom_x, y + height)]
+    panel.polygon(corners, color)
 
 
 @lru_cache(maxsize=8)
@@ -74,9 +83,9 @@ def _count_panel(text: str, color: Color, caption: str, scale: float) -> Panel:
     panel = Panel(200 if caption else 300, 164, scale, 0)
     width, height = (132, 136) if caption else (256, 156)
     x = (panel.width - width) / 2 - 4
-    _slanted(panel, x + 7, 7, width, height, Palette.PANEL)
-    _slanted(panel, x, 0, width, height, color)
-    # Drawn by pixels, since a font's size has a limit that a large window would pass.
+    _draw_slanted_box(panel, x + 7, 7, width, height, Palette.PANEL)
+    _draw_slanted_box(panel, x, 0, width, height, color)
+    # The text is rendered at a capped size and then scaled, as a large window would exceed the font limit.
     pixels = min(400, round(0.88 * height * scale))
     image = render_text(text, Palette.PANEL, pixels, heading=True)
     zoom = 0.88 * height * scale / pixels
@@ -86,28 +95,38 @@ def _count_panel(text: str, color: Color, caption: str, scale: float) -> Panel:
     if caption:
         caption = panel.fit(caption.upper(), 18, 166)
         strip = max(150.0, panel.measure(caption, 18) + 20)
-        _slanted(panel, (panel.width - strip) / 2 + 6, 136, strip, 27, Palette.PANEL)
+        _draw_slanted_box(panel, (panel.width - strip) / 2 + 6, 136, strip, 27, Palette.PANEL)
         panel.text((panel.width / 2 - 8, 150), caption, size=18, align="center")
     return panel
 
 
 @lru_cache(maxsize=4 * _WAVE_STEPS)
 def _finish_panel(place: int, words: str, wave: int, scale: float) -> Panel:
-    """FINISH, and any `place`, between chequered ends that run outward as `wave` counts up."""
-    panel, (width, height) = Panel(*_FLAG_SIZE, scale, 0), _FLAG_SIZE
-    edge, ends = 14, 4 * _SQUARE
-    _slanted(panel, edge, 0, width - 2 * edge, height - 1, Palette.PANEL)
+    """Return the FINISH banner, which shows `place` unless that is 0.
+
+    `wave` is the animation step of the chequered ends, whose squares move outward.
+    """
+    width, height = _FLAG_SIZE
+    panel = Panel(width, height, scale, 0)
+    edge = 14
+    ends = 4 * _SQUARE
+    _draw_slanted_box(panel, edge, 0, width - 2 * edge, height - 1, Palette.PANEL)
     for row in range(round(height / _SQUARE)):
         for column in range(-1, 3):
             start = (2 * column + row % 2 + 2 * wave / _WAVE_STEPS) * _SQUARE
-            start, end = clamp(start, 0, ends), clamp(start + _SQUARE, 0, ends)
-            for x in (edge + ends - end, width - edge - ends + start) if end - start > 1 else ():
-                _slanted(panel, x, row * _SQUARE, end - start, _SQUARE - 1, Palette.TEXT)
-    middle = width / 2 - 62 * bool(place)
+            end = clamp(start + _SQUARE, 0, ends)
+            start = clamp(start, 0, ends)
+            if end - start > 1:
+                for x in (edge + ends - end, width - edge - ends + start):
+                    _draw_slanted_box(panel, x, row * _SQUARE, end - start, _SQUARE - 1, Palette.TEXT)
+    middle = width / 2
+    if place:
+        middle -= 62
     panel.text((middle, 50 if words else 63), "FINISH", size=70, align="center")
     panel.text((middle - 6, 102), panel.fit(words, 18, 220 if place else 330), Palette.TORQUE, 18, "center")
     if place:
-        color = [*MEDAL_COLORS.values(), Palette.LOCK][min(place, 4) - 1]
-        _slanted(panel, 318, 12, 112, height - 25, color)
+        medal_colors = list(MEDAL_COLORS.values())
+        color = medal_colors[place - 1] if place <= len(medal_colors) else Palette.LOCK
+        _draw_slanted_box(panel, 318, 12, 112, height - 25, color)
         panel.text((372, 62), ordinal(place), Palette.PANEL, 58 if place < 10 else 46, "center")
     return panel

@@ -17,7 +17,7 @@ _CLEARANCE = 6
 
 
 def car_box(source: RaceSource, car: int, camera: Camera) -> Rect:
-    """A square of pixels that holds a car, whichever way it heads."""
+    """Return a square in screen pixels that contains a car at any heading."""
     entrant = source.entrants[car]
     reach = hypot(entrant.body.length_m / 2 + abs(entrant.center_x), entrant.body.width_m / 2)
     return Rect(camera.box(*source.poses[car][:2], 2 * reach, 2 * reach))
@@ -34,12 +34,15 @@ def _tag(name: str, color: Color, scale: float) -> Panel:
 
 
 def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camera) -> None:
-    """Draw each name above its car, unless it would be over the player's car, a panel or another name."""
-    poses, view = source.poses, Rect(0, 0, camera.width, camera.height)
+    """Draw the nearest rivals' names above their cars, but not over the player's car, a panel or a name."""
+    poses = source.poses
+    view = Rect(0, 0, camera.width, camera.height)
     rivals = (car for car in range(len(poses)) if car != own and camera.sees(*poses[car][:2], 0))
     taken = list(panels.taken)
-    for car in sorted(sorted(rivals, key=lambda car: dist(poses[car][:2], poses[own][:2]))[:MAX_TAGS]):
-        entrant, body = source.entrants[car], car_box(source, car, camera)
+    nearest = sorted(rivals, key=lambda car: dist(poses[car][:2], poses[own][:2]))[:MAX_TAGS]
+    for car in sorted(nearest):
+        entrant = source.entrants[car]
+        body = car_box(source, car, camera)
         tag = _tag(entrant.name, rgb(entrant.look.color), panels.scale)
         box = tag.image.get_rect(midbottom=(body.centerx, body.top + _CLEARANCE * panels.scale))
         if view.contains(box) and box.collidelist(taken) < 0:

@@ -1,4 +1,4 @@
-"""Where a HUD's signs, notices and messages go: clear of the car, the panels and the road ahead."""
+"""Placement of a HUD's signs, notices and messages, clear of the car, the panels and the road ahead."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,11 +14,12 @@ from racer.game.render.camera import ON_ROUTE_M, Camera
 from racer.replay.race_source import Pose
 from racer.track.route import Route
 
-ROAD_AHEAD_S, ROAD_STEPS = 2.6, 8
+ROAD_AHEAD_S = 2.6
+ROAD_STEPS = 8
 
 
 def road_ahead(pose: Pose, route: Route | None, camera: Camera) -> list[Point]:
-    """The pixels of the road that a car is about to drive, or else of the way that it is going."""
+    """Return screen points along the road ahead of a car, or along its velocity if it is off the route."""
     if route is None or dist(route.road.pose(pose.distance)[:2], pose[:2]) > ON_ROUTE_M / 2:
         return [camera.project(pose.x + s * pose.vx, pose.y + s * pose.vy) for s in (0.0, ROAD_AHEAD_S)]
     heading = route.road.pose(pose.distance)[2]
@@ -28,23 +29,23 @@ def road_ahead(pose: Pose, route: Route | None, camera: Camera) -> list[Point]:
 
 
 class NoticeLayout:
-    """Places what comes and goes over a race. Each notice has a name, by which it keeps its place."""
+    """Positions the temporary notices of a HUD. Each notice's position is remembered under its name."""
 
     def __init__(self, panels: PanelSet) -> None:
         self._panels = panels
         self._places: defaultdict[str, NoticePlace] = defaultdict(NoticePlace)
         self.area = Rect(0, 0, 0, 0)
-        """The part of the view that they may use."""
+        """The part of the view in which notices may be placed, in pixels."""
 
     def claim(self, name: str, home: Rect, road: Sequence[Point] = ()) -> Rect:
-        """Take the room for a notice, which is `home` if that is clear."""
+        """Reserve and return a rectangle for a notice. The preferred rectangle `home` is used if clear."""
         panels = self._panels
         car = panels.car.inflate(2 * FADE * panels.scale, 2 * FADE * panels.scale)
         panels.taken.append(self._places[name].choose(home, self.area, [car], panels.taken, road))
         return panels.taken[-1]
 
     def show_row(self, name: str, row: Sequence[Panel], top: float, road: Sequence[Point]) -> None:
-        """Show panels side by side, at best in the middle with their tops at `top`."""
+        """Show panels side by side, preferably centred and with their top edges at `top`."""
         gap = round(GAP * self._panels.scale)
         home = Rect(0, 0, sum(panel.image.width + gap for panel in row) - gap, row[0].image.height)
         x, y = self.claim(name, home.move_to(midtop=(self.area.centerx, top)), road).topleft
@@ -53,9 +54,10 @@ class NoticeLayout:
             x += panel.image.width + gap
 
     def show_stack(self, stack: dict[str, Panel], middle: float, bottom: float) -> None:
-        """Show named panels, at best one on top of the other from `bottom` up."""
+        """Show named panels, preferably stacked upward from `bottom` and centred on the x value `middle`."""
         for name, panel in stack.items():
             home = panel.image.get_rect(midbottom=(middle, bottom))
-            self._panels.show(panel, box := self.claim(name, home))
+            box = self.claim(name, home)
+            self._panels.show(panel, box)
             if box == home:
                 bottom = box.top - GAP * self._panels.scale

@@ -1,4 +1,4 @@
-"""Notices across the middle of the view: the keys, warnings and faults."""
+"""Notices across the middle of the view: key hints, warnings and faults."""
 
 import textwrap
 from functools import lru_cache
@@ -41,7 +41,7 @@ class ControlNamer(Protocol):
 def notice(
     frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, lap_praise: str
 ) -> tuple[str, str, Color] | None:
-    """The headline, small print and colour of what the driver most needs to know, when there is no banner."""
+    """Return the headline, small print and colour of the most important notice for the driver, if any."""
     rules = source.rules
     or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
     if frame["finished"]:
@@ -59,30 +59,34 @@ def notice(
     if frame["wrong_way"] and rules.laps is not None:
         return "WRONG WAY", f"Turn round{or_rescue}", Palette.BAD
     if frame["last_lap"] and frame["lap_time"] < LAP_NOTICE_S:
-        best = "Best lap" * (frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"])
-        best = lap_praise or best
-        small = "  ·  ".join(filter(None, (best, "Final lap" * (frame["lap"] == rules.laps))))
-        return format_time(frame["last_lap"]), small, Palette.GOOD if best else Palette.TEXT
+        praise = lap_praise
+        if not praise and frame["lap"] > 2 and frame["last_lap"] == frame["best_lap"]:
+            praise = "Best lap"
+        remarks = [praise] if praise else []
+        if frame["lap"] == rules.laps:
+            remarks.append("Final lap")
+        color = Palette.GOOD if praise else Palette.TEXT
+        return format_time(frame["last_lap"]), "  ·  ".join(remarks), color
     return None
 
 
 def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str], ...]:
-    """The controls to show on the grid. Players who share a window are shown only how to drive."""
+    """Return the (control, meaning) pairs to show at the start. A `shared` window gets only driving keys."""
     hints = [(control_for(action, every=True), text) for action, text in _STEERING_HINTS]
-    return tuple(
-        hints + [(control_for(action), text) for action, text in _OTHER_HINTS[: 2 if shared else None]]
-    )
+    other_hints = _OTHER_HINTS[:2] if shared else _OTHER_HINTS
+    hints += [(control_for(action), text) for action, text in other_hints]
+    return tuple(hints)
 
 
 @lru_cache(maxsize=8)
 def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel:
-    """The panel of a notice."""
+    """Return a panel that shows a headline, with the text `small` below in small print."""
     size = 36
     ruler = Panel(1, 1, scale)
     small = ruler.fit(small, 14, 290)
-    panel = Panel(
-        max(ruler.measure(headline, size), ruler.measure(small, 14)) + 48, size + 22 + 22 * bool(small), scale
-    )
+    width = max(ruler.measure(headline, size), ruler.measure(small, 14)) + 48
+    height = size + (44 if small else 22)
+    panel = Panel(width, height, scale)
     panel.rect((0, 0, panel.width, 4), color, 2)
     panel.text((panel.width / 2, 13 + size / 2), headline, color, size, "center")
     panel.text((panel.width / 2, size + 25), small, Palette.DIM, 14, "center")
@@ -91,8 +95,9 @@ def notice_panel(headline: str, small: str, color: Color, scale: float) -> Panel
 
 @lru_cache(maxsize=4)
 def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
-    """The keys, as shown on the grid."""
-    ruler, rows = Panel(1, 1, scale), (hints[: len(hints) // 2], hints[len(hints) // 2 :])
+    """Return the panel of key hints that is shown on the starting grid, in two rows."""
+    ruler = Panel(1, 1, scale)
+    rows = (hints[: len(hints) // 2], hints[len(hints) // 2 :])
     widths = [
         [(ruler.measure(keys, 11) + 12, ruler.measure(text, 12) + 17) for keys, text in row] for row in rows
     ]
@@ -109,7 +114,7 @@ def keys_panel(hints: tuple[tuple[str, str], ...], scale: float) -> Panel:
 
 @lru_cache(maxsize=4)
 def name_panel(name: str, color: Color, scale: float) -> Panel:
-    """A player's name and colour, which marks their part of a split screen."""
+    """Return a panel with a player's name and colour, which labels that player's part of a split screen."""
     panel = Panel(Panel(1, 1, scale).measure(name, 16) + 46, 30, scale)
     panel.circle((17, 15), 8.5, Palette.TEXT)
     panel.circle((17, 15), 7, color)
@@ -119,7 +124,7 @@ def name_panel(name: str, color: Color, scale: float) -> Panel:
 
 @lru_cache(maxsize=2)
 def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
-    """The latest fault, with its file and line."""
+    """Return a panel that shows a fault with its file and line. `others` is the number of other faults."""
     lines = textwrap.wrap(fault.message, 82, max_lines=3, placeholder=" …")
     panel = Panel(FAULT_WIDTH, 52 + 16 * len(lines), scale, 245)
     room = FAULT_WIDTH - 36
@@ -129,15 +134,15 @@ def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
     for number, line in enumerate(lines):
         panel.text((22, 36 + 16 * number), panel.fit(line, 13, room))
     location = printable(f"{fault.file}, line {fault.line}" if fault.line else fault.file)
-    panel.text(
-        (22, panel.height - 14), location if len(location) < 84 else "…" + location[-83:], Palette.TORQUE, 12
-    )
+    if len(location) >= 84:
+        location = "…" + location[-83:]
+    panel.text((22, panel.height - 14), location, Palette.TORQUE, 12)
     return panel
 
 
 @lru_cache(maxsize=2)
 def status_panel(text: str, scale: float, color: Color = Palette.GOOD) -> Panel:
-    """The panel of a one-line status message."""
+    """Return a panel that shows a one-line status message."""
     ruler = Panel(1, 1, scale)
     text = ruler.fit(text, 14, FAULT_WIDTH - 28)
     panel = Panel(ruler.measure(text, 14) + 28, 30, scale)

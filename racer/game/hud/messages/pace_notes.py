@@ -11,34 +11,41 @@ from racer.game.gfx.panel import Panel
 from racer.track.level import Level
 from racer.track.pace_notes import Note, pace_notes
 
-AHEAD_M, AHEAD_S = 35.0, 2.2
-"""A note is shown from this far, and this long, before it."""
+AHEAD_M = 35.0
+"""Distance ahead of a stationary car within which a pace note is shown, in metres."""
+AHEAD_S = 2.2
+"""Seconds of travel at the car's speed that are added to the look-ahead distance `AHEAD_M`."""
 INTO_M = 45.0
-"""One that follows as closely as this is shown with it."""
+"""Maximum gap between two pace notes for both to be shown together, in metres."""
 _TURNS_DEG = (180, 120, 95, 75, 55, 38, 22)
-"""The arrow of a hairpin, and of each grade."""
+"""Bend of the arrow on a sign in degrees: first for a hairpin, and then for corner grades 1 to 6."""
 _GRADE_COLORS = (Palette.BAD, (255, 120, 70), Palette.TORQUE, (250, 214, 84), (184, 224, 96), Palette.GOOD)
 
 
 class PaceNotes:
-    """Finds the pace notes ahead of a car. It reads only the frame, so it works in a replay."""
+    """Finds the pace notes ahead of a car. Only the frame is read, so this also works in a replay."""
 
     def __init__(self, level: Level) -> None:
-        self._route, self._notes = level.route, pace_notes(level)
-        # A long corner's note goes once the car is well into it, to make way for the next.
+        self._route = level.route
+        self._notes = pace_notes(level)
+        # A long corner's note expires once the car is well into the corner, to make way for the next note.
         self._notes.sort(key=_expiry)
         self._expiries = [_expiry(note) for note in self._notes]
 
     def coming(self, frame: Frame) -> list[Note]:
-        """The next note if it is near, and the one after if it follows closely."""
-        route, notes = self._route, self._notes
+        """Return the next pace note if it is near, and also the note after that if it follows closely."""
+        route = self._route
+        notes = self._notes
         if route is None or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
             return []
         here = frame["distance"] % route.length if route.closed else frame["distance"]
-        first, found = bisect_left(self._expiries, here), list[Note]()
+        first = bisect_left(self._expiries, here)
+        stop = first + len(notes) if route.closed else len(notes)
+        found: list[Note] = []
         reach = here + AHEAD_M + AHEAD_S * frame["ground_speed"]
-        for index in range(first, first + len(notes) if route.closed else len(notes)):
-            laps, note = index // len(notes), notes[index % len(notes)]
+        for index in range(first, stop):
+            laps = index // len(notes)
+            note = notes[index % len(notes)]
             if note.start_m + laps * route.length > reach or len(found) == 2:
                 break
             if note.kind != "joker" or frame["jokers_due"]:
@@ -48,28 +55,35 @@ class PaceNotes:
 
 
 def _expiry(note: Note) -> float:
+    """Return the distance along the route at which a note stops being shown, in metres."""
     return min(note.end_m, note.start_m + 12)
 
 
 @lru_cache(maxsize=16)
 def pace_note_panel(note: Note, scale: float) -> Panel:
-    """The sign for a pace note."""
+    """Return the sign for a pace note."""
     ruler = Panel(1, 1, scale)
     panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), 56, scale)
-    color = _GRADE_COLORS[note.grade - 1] if note.grade else JOKER if note.kind == "joker" else Palette.LOCK
+    if note.grade:
+        color = _GRADE_COLORS[note.grade - 1]
+    elif note.kind == "joker":
+        color = JOKER
+    else:
+        color = Palette.LOCK
     brush = Brush(44, 44, scale, color)
     brush.rect(0, 0, 44, 44, color, 7)
-    _symbol(brush, note, mix(Palette.PANEL, color, 0.05))
+    _draw_symbol(brush, note, mix(Palette.PANEL, color, 0.05))
     panel.image.blit(brush.finish(), (round(6 * scale), round(6 * scale)))
     panel.text((60, 20 if note.detail else 28), note.words, size=21)
     panel.text((60, 41), note.detail, Palette.DIM, 13)
     return panel
 
 
-def _symbol(brush: Brush, note: Note, ink: Color) -> None:
+def _draw_symbol(brush: Brush, note: Note, ink: Color) -> None:
     if note.side:
-        turn = _TURNS_DEG[0 if note.kind == "hairpin" else note.grade or 5]
-        _arrow(brush, radians(turn), note.side, ink)
+        grade = note.grade or 5
+        turn = _TURNS_DEG[0 if note.kind == "hairpin" else grade]
+        _draw_arrow(brush, radians(turn), note.side, ink)
     elif note.kind == "jump":
         brush.polygon([(-16, -12), (4, -12), (4, -1)], ink)
         brush.polygon([(-12, -2), (6, 8), (4, 12), (17, 11), (11, 0), (8.5, 4), (-10, -5.5)], ink)
@@ -82,11 +96,14 @@ def _symbol(brush: Brush, note: Note, ink: Color) -> None:
         brush.polygon([*top, (16, -10), (-16, -10)], ink)
 
 
-def _arrow(brush: Brush, turn: float, side: int, ink: Color) -> None:
-    """A road that comes up the sign and bends through `turn`, with a head on its end."""
-    x, y, heading, spine = 0.0, 0.0, 0.0, list[Point]()
+def _draw_arrow(brush: Brush, turn: float, side: int, ink: Color) -> None:
+    """Draw an arrow that points up the sign and then bends by `turn` radians toward `side`."""
+    x, y = 0.0, 0.0
+    heading = 0.0
+    spine: list[Point] = []
     for step in range(44):
-        heading += turn / 28 * (13 <= step < 41)
+        if 13 <= step < 41:
+            heading += turn / 28
         x, y = x - side * 0.75 * sin(heading), y + 0.75 * cos(heading)
         spine.append((x, y))
     dx, dy = -side * sin(heading), cos(heading)

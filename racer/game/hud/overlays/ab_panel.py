@@ -1,4 +1,4 @@
-"""Setups A and B: each one's best lap, and how this lap stands against it."""
+"""The overlay that compares setups A and B: each setup's best lap, and the current lap's gap to it."""
 
 from racer.api import Canvas, Frame, Overlay, Palette
 from racer.race.time_format import format_time
@@ -6,7 +6,7 @@ from racer.session.live_tuning import LiveTuning
 
 
 class AbPanel(Overlay):
-    """The overlay of A/B lap times. It appears once the A/B key has been used."""
+    """The overlay of A/B lap times, which appears once the A/B key has been used."""
 
     title = "A/B laps"
     key = "8"
@@ -22,14 +22,13 @@ class AbPanel(Overlay):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         tuning = self._tuning
         for row, slot in enumerate(tuning.slots):
-            y, is_on = 18 + 26 * row, slot is tuning.slot
+            y = 18 + 26 * row
+            is_on = slot is tuning.slot
             canvas.rect((10, y - 10, 20, 20), Palette.TORQUE if is_on else Palette.TRACK, 4)
             canvas.text((20, y), slot.letter, Palette.PANEL if is_on else Palette.DIM, 13, "center")
             canvas.text((36, y), slot.title[:12], Palette.TEXT if is_on else Palette.DIM, 11)
-            canvas.text(
-                (172, y), format_time(slot.best.time) if slot.best else "no lap", size=13, align="right"
-            )
+            best = format_time(slot.best.time) if slot.best else "no lap"
+            canvas.text((172, y), best, size=13, align="right")
             if (delta := tuning.timing.delta(slot)) is not None:
-                canvas.text(
-                    (226, y), f"{delta:+.2f}", Palette.BAD if delta > 0 else Palette.GOOD, 14, "right"
-                )
+                color = Palette.BAD if delta > 0 else Palette.GOOD
+                canvas.text((226, y), f"{delta:+.2f}", color, 14, "right")

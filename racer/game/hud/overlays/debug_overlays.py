@@ -1,4 +1,4 @@
-"""The two overlays that look at the race and the game, and so cannot be made from a frame."""
+"""The course and timing overlays. They are built in because they need more data than a frame has."""
 
 from collections import Counter, deque
 from math import cos, sin
@@ -20,99 +20,106 @@ from racer.race.race import Race
 from racer.race.route_progress import ROADSIDE_M, RouteProgress
 from racer.vehicle.car_spec import CarSpec
 
-_SHAPE = (255, 110, 230)
+_SHAPE_COLOR = (255, 110, 230)
 GATE_EVERY_M = 25
 BUDGET_MS = 1000 / 60
 AVERAGE_S = 0.5
 
 
 class CollisionOverlay(Overlay):
-    """Collision shapes, checkpoints, and the line that the AI would take in this car."""
+    """An overlay of collision shapes, checkpoints, and the line that the AI would take in this car."""
 
     title = "Course"
     key = "6"
     space = "world"
 
     def __init__(self, race: Race, competitor: Competitor, camera: Camera) -> None:
-        self._race, self._competitor, self._camera = race, competitor, camera
+        self._race = race
+        self._competitor = competitor
+        self._camera = camera
         self._plan: tuple[CarSpec, SpeedProfile] | None = None
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if self._competitor.progress:
-            self._route(canvas, self._competitor.progress)
+            self._draw_route(canvas, self._competitor.progress)
         for shape in self._race.world.collisions.shapes_in(self._camera.bounds(2)):
             if shape.body is None:
                 continue
             to_world = shape.body.local_to_world
             if isinstance(shape, pymunk.Segment):
                 for side in (shape.normal * shape.radius, shape.normal * -shape.radius):
-                    canvas.line(shape.a + side, shape.b + side, _SHAPE, 1.5)
+                    canvas.line(shape.a + side, shape.b + side, _SHAPE_COLOR, 1.5)
             elif isinstance(shape, pymunk.Circle):
-                canvas.circle(to_world(shape.offset), shape.radius, _SHAPE, 1.5)
+                canvas.circle(to_world(shape.offset), shape.radius, _SHAPE_COLOR, 1.5)
             elif isinstance(shape, pymunk.Poly):
-                corners, outline = shape.get_vertices(), []
+                corners = shape.get_vertices()
+                outline = []
                 for before, corner in zip(corners[-1:] + corners[:-1], corners, strict=True):
                     out = (before - corner).perpendicular_normal() * shape.radius
                     outline += [to_world(before + out), to_world(corner + out)]
-                canvas.polygon(outline, _SHAPE, 1.5)
+                canvas.polygon(outline, _SHAPE_COLOR, 1.5)
 
-    def _route(self, canvas: Canvas, progress: RouteProgress) -> None:
-        road, vehicle = progress.route.road, self._competitor.vehicle
+    def _draw_route(self, canvas: Canvas, progress: RouteProgress) -> None:
+        road = progress.route.road
+        vehicle = self._competitor.vehicle
         if self._plan is None or self._plan[0] is not vehicle.spec:
             self._plan = (vehicle.spec, plan_speeds(self._race.level, road, vehicle, 1.0))
-        pace, (west, south, east, north) = self._plan[1], self._camera.bounds(8)
+        pace = self._plan[1]
+        west, south, east, north = self._camera.bounds(8)
 
         def across(s: float) -> tuple[Point, Point]:
+            """Return the left and right ends of a line across the road, `s` metres along the road."""
             index = road.index_at(s)
-            return road.pose(s, road.lefts[index] + ROADSIDE_M)[:2], road.pose(
-                s, -road.rights[index] - ROADSIDE_M
-            )[:2]
+            left = road.pose(s, road.lefts[index] + ROADSIDE_M)
+            right = road.pose(s, -road.rights[index] - ROADSIDE_M)
+            return left[:2], right[:2]
 
-        for i in np.flatnonzero(
-            (road.x > west) & (road.x < east) & (road.y > south) & (road.y < north)
-        ).tolist():
-            s, following = float(road.s[i]), road.wrap(i + 1)
+        in_view = (road.x > west) & (road.x < east) & (road.y > south) & (road.y < north)
+        for i in np.flatnonzero(in_view).tolist():
+            s = float(road.s[i])
+            following = road.wrap(i + 1)
             slowing = min(1.0, max(0.0, 2 * (pace.speed[i] - pace.speed[following])))
-            start, end = road.pose(s, pace.offset[i]), road.pose(s + road.step, pace.offset[following])
+            start = road.pose(s, pace.offset[i])
+            end = road.pose(s + road.step, pace.offset[following])
             canvas.line(start[:2], end[:2], mix(Palette.GOOD, Palette.BAD, slowing), 3)
             if s % GATE_EVERY_M < road.step:
                 left, right = across(s)
                 canvas.line(left, right, Palette.TEXT)
-                canvas.text(
-                    left, f"{s:.0f} m, {min(pace.speed[i] * 3.6, 250):.0f} km/h", size=10, align="center"
-                )
+                speed_kmh = min(pace.speed[i] * 3.6, 250)
+                canvas.text(left, f"{s:.0f} m, {speed_kmh:.0f} km/h", size=10, align="center")
         canvas.line(*across(progress.checkpoint), Palette.BAD if progress.cut else Palette.LOCK, 2)
-        x, y, heading = road.pose(
-            progress.checkpoint, -road.rights[road.index_at(progress.checkpoint)] - ROADSIDE_M
-        )
+        right_edge = -road.rights[road.index_at(progress.checkpoint)] - ROADSIDE_M
+        x, y, heading = road.pose(progress.checkpoint, right_edge)
         canvas.text((x + 2 * sin(heading), y - 2 * cos(heading)), "checkpoint", Palette.LOCK, 10, "center")
 
 
 class ProfilerOverlay(Overlay):
-    """Frame time, and the time spent in each plugin, for all the cars together."""
+    """An overlay of the frame time, and of the time spent in each plugin, summed over all cars."""
 
     title = "Timings"
     key = "7"
     size = (230, 172)
 
     def __init__(self, race: Race, overlays: Overlays, hooks: HookRunner, frame_ms: deque[float]) -> None:
-        self._race, self._overlays, self._hooks, self._frame_ms = race, overlays, hooks, frame_ms
+        self._race = race
+        self._overlays = overlays
+        self._hooks = hooks
+        self._frame_ms = frame_ms
         self._since = race.time
         self._costs: Counter[str] = Counter()
 
     def observe(self, frame: Frame) -> None:
-        """Parts are timed only while this is shown, since timing them costs time."""
+        """Collect the plugins' timings. Timing parts is slow, so is done only while this overlay shows."""
         shown = any(slot.shown for slot in self._overlays.slots if slot.overlay is self)
         elapsed = frame["time"] - self._since
         if elapsed < AVERAGE_S:
             return
         spent_us = Counter({f"{name} (hooks)": us for name, us in self._hooks.spent_us.items()})
         self._hooks.spent_us.clear()
-        for host in (
-            host for competitor in self._race.competitors for host in competitor.vehicle.hosts.values()
-        ):
-            spent_us[host.configured.spec.id] += round(1e6 * (host.spent_s or 0))
-            host.spent_s = 0.0 if shown else None
+        for competitor in self._race.competitors:
+            for host in competitor.vehicle.hosts.values():
+                spent_us[host.configured.spec.id] += round(1e6 * (host.spent_s or 0))
+                host.spent_s = 0.0 if shown else None
         self._since = frame["time"]
         self._costs = Counter({name: round(us / elapsed / 60) for name, us in spent_us.items()})
 
@@ -122,16 +129,19 @@ class ProfilerOverlay(Overlay):
         canvas.text((12, 15), "frame", Palette.DIM, 12)
         canvas.text((218, 15), words, size=12, align="right")
         top = max([1.5 * BUDGET_MS, *times])
-        box, span = (12.0, 26.0, 206.0, 30.0), (0.0, float(self._frame_ms.maxlen or 1))
+        box = (12.0, 26.0, 206.0, 30.0)
+        span = (0.0, float(self._frame_ms.maxlen or 1))
         canvas.plot(box, [(0, BUDGET_MS), (span[1], BUDGET_MS)], Palette.TRACK, span, (0, top), 1)
         canvas.plot(box, list(enumerate(times)), Palette.GOOD, span, (0, top), 1)
         canvas.text((12, 68), "plugin", Palette.DIM, 11)
         canvas.text((218, 68), "µs in 1/60 s", Palette.DIM, 11, "right")
-        drawn = (slot for slot in self._overlays.slots if slot.shown and slot.overlay is not self)
-        shares = {
-            f"{s.title} (overlay)": round(1e6 * s.seconds / (REDRAW_FRAMES if s.panel else 1)) for s in drawn
-        }
-        costs = [*(+self._costs).most_common(4), *(+Counter(shares)).most_common(6)][:6]
+        overlay_costs: Counter[str] = Counter()
+        for slot in self._overlays.slots:
+            if slot.shown and slot.overlay is not self:
+                frames_per_draw = REDRAW_FRAMES if slot.panel else 1
+                overlay_costs[f"{slot.title} (overlay)"] = round(1e6 * slot.seconds / frames_per_draw)
+        # A unary plus drops a counter's zero entries.
+        costs = [*(+self._costs).most_common(4), *(+overlay_costs).most_common(6)][:6]
         for row, (name, cost) in enumerate(costs):
             canvas.text((12, 84 + 15 * row), name[:24], size=11)
             canvas.text((218, 84 + 15 * row), str(cost), Palette.TORQUE, 11, "right")

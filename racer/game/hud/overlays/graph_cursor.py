@@ -1,5 +1,6 @@
 """The cursor that the player moves over graphs of the recent past."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ STEP_FRAMES = 2
 
 
 class TimeAxis(NamedTuple):
-    """Where a graph is on the screen, in pixels, and the time that it covers."""
+    """A graph's position on the screen in pixels, and the time span that the graph covers in seconds."""
 
     box: pygame.Rect
     present_x: float
@@ -21,29 +22,31 @@ class TimeAxis(NamedTuple):
 
 
 class GraphCursor:
-    """A choice of one of the `recent` frames. It is dropped when time moves or the graphs are hidden."""
+    """Selects one of the `recent` frames. The selection clears when time moves or the graphs are hidden."""
 
     def __init__(self, recent: Sequence[Frame]) -> None:
         self.frame: Frame | None = None
-        """None at the present."""
+        """The selected frame, or None if the cursor is at the present."""
         self.axes: Sequence[TimeAxis] = ()
         self._recent = recent
         self._dragged: TimeAxis | None = None
         self._time = 0.0
 
     def place(self, axes: Sequence[TimeAxis]) -> None:
-        """Take the graphs that are on the screen."""
+        """Set the time axes of the graphs on the screen. With no graphs, clear the selection."""
         self.axes = axes
         if not axes:
-            self.frame = self._dragged = None
+            self.frame = None
+            self._dragged = None
 
     def follow(self, frame: Frame) -> None:
-        """Take the present frame."""
+        """Clear the selection if the current frame's time differs from the previous frame's."""
         if frame["time"] != self._time:
-            self.frame, self._time = None, frame["time"]
+            self.frame = None
+            self._time = frame["time"]
 
     def handle(self, event: pygame.event.Event, display: Display) -> bool:
-        """Follow a click or a drag on a graph, and return whether the event was one."""
+        """Move the cursor if the event is a click or a drag on a graph, and return whether it was."""
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragged = None
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -51,16 +54,21 @@ class GraphCursor:
             self._dragged = next((axis for axis in self.axes if axis.box.collidepoint(at)), None)
         elif event.type != pygame.MOUSEMOTION:
             return False
-        if axis := self._dragged:
-            self._go_back((axis.present_x - display.to_pixels(event.pos)[0]) * axis.seconds_per_pixel)
-        return axis is not None
+        axis = self._dragged
+        if axis is None:
+            return False
+        x = display.to_pixels(event.pos)[0]
+        self._go_back((axis.present_x - x) * axis.seconds_per_pixel)
+        return True
 
-    def step(self, way: int) -> None:
-        """Move a little later (1) or earlier (-1)."""
+    def step(self, direction: int) -> None:
+        """Move the cursor `STEP_FRAMES` frames later if `direction` is 1, or earlier if it is -1."""
         if self.axes and self._recent:
             times = [frame["time"] for frame in self._recent]
-            earlier = sum(time < (self.frame or self._recent[-1])["time"] for time in times)
-            self._go_back(times[-1] - times[max(0, min(len(times) - 1, earlier + way * STEP_FRAMES))])
+            selected = self.frame or self._recent[-1]
+            index = bisect_left(times, selected["time"]) + direction * STEP_FRAMES
+            index = max(0, min(len(times) - 1, index))
+            self._go_back(times[-1] - times[index])
 
     def _go_back(self, seconds: float) -> None:
         if self._recent:

@@ -1,4 +1,4 @@
-"""The host of overlays: it catches their errors, assigns their keys, and lays out their panels."""
+"""Runs overlays: catches their errors, assigns their keys, and lays out their panels."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -31,17 +31,19 @@ class OverlayState:
     key: str
     shown: bool
     asked: bool = False
-    """The player has turned it on or off."""
+    """Whether the player has explicitly turned the overlay on or off."""
     failed: bool = False
     panel: Panel | None = None
     seconds: float = 0.0
-    """Spent in its last `draw`."""
+    """Duration of the overlay's last `draw` call, in seconds."""
     picks: dict[str, str] = field(default_factory=dict)
-    """The options that the player has chosen."""
+    """The player's choice for each option, by option name."""
     offered: dict[str, list[str]] = field(default_factory=dict)
+    """The available choices for each option, by option name."""
     offered_for: object = None
+    """The cache key of `offered`, which changes with the car's parts and channels."""
     last_good: Overlay | None = None
-    """The version before a reload, which comes back if the new one fails."""
+    """The overlay from before a reload, which is restored if the new version fails."""
 
 
 class Overlays:
@@ -50,15 +52,15 @@ class Overlays:
     def __init__(self, report: Callable[[Fault], None]) -> None:
         self.slots: list[OverlayState] = []
         self.show_defaults = True
-        """Whether to draw overlays that are on by default, which the player has not asked for."""
+        """Whether to draw overlays that are on by default, even if the player has not turned them on."""
         self.for_engineer = True
-        """Whether those include the ones that are meant only for the engineer's HUD."""
+        """Whether `show_defaults` also covers the overlays that are meant only for the engineer's HUD."""
         self._report = report
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self.cursor = GraphCursor(self._recent)
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
-        """Replace the overlays. One with the same title as before keeps its visibility and options.
+        """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
 
         Unless the race has been `restarted`, the overlays observe its last few seconds.
         """
@@ -69,69 +71,81 @@ class Overlays:
             self.cursor.frame = None
         free = list(OVERLAY_KEYS)
         for overlay in overlays:
-            title, key = printable(str(overlay.title)), str(overlay.key).upper()
-            state = OverlayState(overlay, title, key * (key in free), bool(overlay.shown))
+            title = printable(str(overlay.title))
+            key = str(overlay.key).upper()
+            state = OverlayState(overlay, title, key if key in free else "", bool(overlay.shown))
             if old := before.get(title):
-                state.shown, state.asked, state.picks = old.shown, old.asked, old.picks
+                state.shown = old.shown
+                state.asked = old.asked
+                state.picks = old.picks
                 if not restarted and type(old.overlay) is not type(overlay):
                     state.last_good = old.overlay if old.seconds and not old.failed else old.last_good
             self.slots.append(state)
             free = [other for other in free if other != key]
         for state in self.slots:
-            state.key = state.key or (free.pop(0) if free else "")
+            if not state.key and free:
+                state.key = free.pop(0)
         order = list(OVERLAY_KEYS)
         self.slots.sort(key=lambda state: order.index(state.key) if state.key else len(order))
         for frame in self._recent:
-            self._show_to_all(frame)
+            self._pass_to_overlays(frame)
 
     def toggle(self, key: str) -> OverlayState | None:
-        """Turn the overlay of a key on or off."""
+        """Toggle the overlay that is bound to `key`, and return its state, or None if the key has none."""
         state = next((state for state in self.slots if state.key == key.upper()), None)
         if state:
             self.switch(state, not self.is_on(state))
         return state
 
     def is_on(self, state: OverlayState) -> bool:
-        """Whether it is drawn, if it applies."""
+        """Return whether an overlay is turned on. To be drawn, the overlay must also apply to the car."""
         suits = self.for_engineer or not state.overlay.engineer_only
         return state.shown and (state.asked or (self.show_defaults and suits))
 
     @staticmethod
     def switch(state: OverlayState, on: bool) -> None:
         """Turn an overlay on or off at the player's request."""
-        state.shown, state.asked = on, True
+        state.shown = on
+        state.asked = True
 
     def _guarded(self, state: OverlayState, call: Callable[[], Any]) -> Any:
+        """Return the result of `call`. On an error, report it and restore or disable the overlay."""
         try:
             return call()
         except PLUGIN_ERRORS as error:
             self._report(Fault.caught(state.title, error, state.overlay.draw))
             state.failed = state.last_good is None
-            state.overlay, state.last_good = state.last_good or state.overlay, None
+            if state.last_good is not None:
+                state.overlay = state.last_good
+            state.last_good = None
             state.offered_for = None
             return None
 
     def applies(self, state: OverlayState, frame: Frame) -> bool:
-        """Whether an overlay applies to this car."""
+        """Return whether an overlay applies to the car in `frame`. A failed overlay never applies."""
         return not state.failed and bool(self._guarded(state, lambda: bool(state.overlay.applies(frame))))
 
     def observe(self, frame: Frame) -> None:
-        """Pass a frame to each overlay, if enough race time has passed since the last."""
+        """Pass a frame to each overlay, if `OBSERVE_S` of race time has passed since the previous frame."""
         self.cursor.follow(frame)
         while self._recent and self._recent[-1]["time"] > frame["time"]:
             self._recent.pop()
         if not self._recent or frame["time"] - self._recent[-1]["time"] >= OBSERVE_S:
             self._recent.append(frame)
-            self._show_to_all(frame)
+            self._pass_to_overlays(frame)
 
-    def _show_to_all(self, frame: Frame) -> None:
+    def _pass_to_overlays(self, frame: Frame) -> None:
         for state in self.slots:
             if self.applies(state, frame):
                 self._guarded(state, partial(state.overlay.observe, frame))
 
     def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
-        """An overlay's options. It is asked again only when the car's parts or channels change."""
-        if state.offered_for != (car := (frame.spares, len(frame), len(frame.published))):
+        """Return the choices for each of an overlay's options, and update the overlay's `chosen`.
+
+        The choices are cached until the car's parts or channels change.
+        """
+        cache_key = (frame.spares, len(frame), len(frame.published))
+        if state.offered_for != cache_key:
 
             def ask() -> dict[str, list[str]]:
                 offered = state.overlay.options(frame).items()
@@ -139,24 +153,31 @@ class Overlays:
                     str(name): [str(choice) for choice in choices] for name, choices in offered if choices
                 }
 
-            state.offered, state.offered_for = self._guarded(state, ask) or {}, car
-        picks = state.picks
-        state.overlay.chosen = {
-            k: picks[k] if picks.get(k) in choices else choices[0] for k, choices in state.offered.items()
-        }
+            state.offered = self._guarded(state, ask) or {}
+            state.offered_for = cache_key
+        chosen = {}
+        for name, choices in state.offered.items():
+            pick = state.picks.get(name, choices[0])
+            chosen[name] = pick if pick in choices else choices[0]
+        state.overlay.chosen = chosen
         return state.offered
 
     @staticmethod
     def choose(state: OverlayState, name: str, choice: str) -> None:
-        """Pick one of its options."""
+        """Record the player's choice for the overlay's option called `name`."""
         state.picks[name] = choice
 
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
-        """Follow the command line: show just `names` (or `all`), if any, and pick each `OVERLAY.OPTION`."""
+        """Apply the command line's overlay flags.
+
+        If `names` is not empty, show only the overlays named, or every overlay for "all".
+        Each of `picks` is a pair of "OVERLAY.OPTION" and a choice, and also turns that overlay on.
+        """
         known = {state.title.lower().replace(" ", "-"): state for state in self.slots}
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
-        for name, state in known.items() if wanted else ():
-            self.switch(state, name in wanted or "all" in wanted)
+        if wanted:
+            for name, state in known.items():
+                self.switch(state, name in wanted or "all" in wanted)
         for key, choice in picks:
             owner, _, option = key.rpartition(".")
             state = look_up("overlay", owner, known)
@@ -185,8 +206,9 @@ class Overlays:
             self._draw(state, canvas, frame)
 
     def draw_panels(self, panels: PanelSet, frame: Frame, area: pygame.Rect) -> None:
-        """Draw the panel overlays, in parts of `area` that are not taken."""
-        axes, scale = [], panels.scale
+        """Draw the panel overlays in the free parts of `area`."""
+        axes = []
+        scale = panels.scale
         for index, state in enumerate(self._active(frame, in_world=False)):
             fresh = state.panel is None or state.panel.scale != scale
             if fresh:
@@ -195,7 +217,8 @@ class Overlays:
                 continue
             if fresh or (panels.frames + index) % REDRAW_FRAMES == 2:
                 state.panel.clear()
-                self._draw(state, state.panel, (state.overlay.time_axis and self.cursor.frame) or frame)
+                at_cursor = self.cursor.frame if state.overlay.time_axis else None
+                self._draw(state, state.panel, at_cursor or frame)
             box = _claim(panels.taken, state.panel.image.size, area, round(GAP * scale))
             panels.show(state.panel, box)
             if axis := self._guarded(state, partial(_time_axis, state.overlay, box, scale)):
@@ -218,9 +241,13 @@ def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | N
 
 
 def _claim(taken: list[pygame.Rect], size: tuple[int, int], area: pygame.Rect, gap: int) -> pygame.Rect:
-    """Find a free spot at the edge of `area`: up the right side, down the left, along the top or bottom."""
+    """Find a free rectangle of `size` at the edge of `area`, add it to `taken` and return it.
+
+    The search goes up the right side, down the left side, and then along the top and the bottom.
+    """
     box = pygame.Rect((0, 0), size)
-    by_height, by_side = sorted(taken, key=lambda r: r.top), sorted(taken, key=lambda r: r.right)
+    by_height = sorted(taken, key=lambda r: r.top)
+    by_side = sorted(taken, key=lambda r: r.right)
     candidates = [
         *(box.move_to(right=area.right, bottom=other.top - gap) for other in reversed(by_height)),
         *(box.move_to(left=area.left, top=other.bottom + gap) for other in by_height),

@@ -1,4 +1,4 @@
-"""The overlays that compare the car with others: what-if shadows, and a looped corner."""
+"""The overlays that compare the car with other runs: shadow cars, and a looped corner."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -15,14 +15,14 @@ from racer.session.shadow_cars import ShadowCars
 SHADOW_COLORS: dict[str, Color] = {"open": (255, 245, 90), "locked": (255, 100, 200)}
 SETUP_COLOR = (190, 150, 255)
 LABEL_APART_M = 0.6
-"""A shadow is named once it is this far from the car."""
+"""Distance from the player's car beyond which a shadow car is labelled, in metres."""
 PATH_TICKS = 10
 MAX_NAME = 13
-"""Characters of a part's id that fit the loop's panel."""
+"""Maximum number of characters of a part's id that fit on the loop panel."""
 
 
 def shadow_color(name: str) -> Color:
-    """The colour of a shadow's body, trail and label."""
+    """Return the colour of a shadow car's body, trail and label."""
     return SHADOW_COLORS.get(name, SETUP_COLOR)
 
 
@@ -32,7 +32,7 @@ def _draw_path(canvas: Canvas, points: Sequence[Point], color: Color, width: flo
 
 
 class ShadowsOverlay(Overlay):
-    """The shadows' trails and names. While it is on, the race steps them and draws their cars."""
+    """An overlay of the shadow cars' trails and names. The cars run only while the overlay is on."""
 
     title = "Shadows"
     key = "0"
@@ -44,16 +44,19 @@ class ShadowsOverlay(Overlay):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         here = (frame["x"], frame["y"])
         for row, shadow in enumerate(self._shadows.cars):
-            at, color = (shadow.vehicle.x, shadow.vehicle.y), shadow_color(shadow.name)
+            at = (shadow.vehicle.x, shadow.vehicle.y)
+            color = shadow_color(shadow.name)
             _draw_path(canvas, [*shadow.trail, at], color, 2)
             if (apart := dist(at, here)) > LABEL_APART_M:
                 # Labels alternate above and below, since the shadows are often close together.
-                above = (3.0 + row // 2 * 1.4) * (-1) ** row
+                above = 3.0 + row // 2 * 1.4
+                if row % 2:
+                    above = -above
                 canvas.text((at[0], at[1] + above), f"{shadow.name} {apart:.1f} m", color, 14, "center")
 
 
 class LoopPathsOverlay(Overlay):
-    """The path that the player drove through a looped corner, and the path of this pass."""
+    """An overlay of the player's original path through a looped corner, and the path of the current pass."""
 
     title = "Loop paths"
     key = "F9"
@@ -77,7 +80,7 @@ def _points(ticks: Sequence[PlayerTick]) -> list[Point]:
 
 
 class LoopPanel(Overlay):
-    """The last pass through a looped corner, less the original."""
+    """A panel of the differences between the latest pass through a looped corner and the original pass."""
 
     title = "Loop"
     key = "F10"
@@ -85,7 +88,8 @@ class LoopPanel(Overlay):
     shown = True
 
     def __init__(self, loop: Callable[[], CornerLoop | None], settings: Callable[[], Settings]) -> None:
-        self._loop, self._settings = loop, settings
+        self._loop = loop
+        self._settings = settings
 
     def applies(self, frame: Frame) -> bool:
         return self._loop() is not None
@@ -101,15 +105,22 @@ class LoopPanel(Overlay):
         for row, label in enumerate(("Time", "Exit speed", "Deepest slide", "Apart at the end")):
             canvas.text((12, 48 + 21 * row), label, Palette.DIM, 13)
         for row, (text, gain) in enumerate(self._values(loop)):
-            color = Palette.GOOD if gain > 0 else Palette.BAD if gain < 0 else Palette.TEXT
+            if gain > 0:
+                color = Palette.GOOD
+            elif gain < 0:
+                color = Palette.BAD
+            else:
+                color = Palette.TEXT
             canvas.text((224, 48 + 21 * row), text, color, 15, "right")
 
     def _values(self, loop: CornerLoop) -> list[tuple[str, float]]:
-        """Each row's text, and a number that is above 0 for a gain."""
+        """Return each row's text, with a number that is positive if the row shows an improvement."""
         if (result := loop.result) is None:
             return [("...", 0.0)] * 4
         unit, factor = ("mph", MPH) if self._settings().units == "mph" else ("km/h", KMH)
-        time, speed = round(result.time_s or 0.0, 2) + 0.0, round(result.exit_speed * factor, 1) + 0.0
+        # Adding 0.0 turns a negative zero into a positive one.
+        time = round(result.time_s or 0.0, 2) + 0.0
+        speed = round(result.exit_speed * factor, 1) + 0.0
         return [
             ("-" if result.time_s is None else f"{time:+.2f} s", -time),
             (f"{speed:+.1f} {unit}", speed),

@@ -9,6 +9,7 @@ from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
 from racer.replay.race_source import RaceSource
 from racer.track.level import Level
+from racer.track.route import Route
 from racer.track.surfaces import rgb, surfaces
 
 SIZE = (200, 150)
@@ -19,7 +20,7 @@ _MAX_DISCS = 2500
 
 
 class Minimap:
-    """The minimap's panel. The level is drawn once, as its background, and only the dots are redrawn."""
+    """The minimap's panel. The level is drawn once as the background, and only the cars' dots are redrawn."""
 
     def __init__(self, level: Level, scale: float) -> None:
         self.panel = Panel(*SIZE, scale)
@@ -37,34 +38,40 @@ class Minimap:
         if level.file.arena or not level.route:
             for barrier in level.barriers[:1]:
                 brush.polygon([self._project(x, y) for x, y in barrier.points.tolist()], _FIELD)
-        for surface, outline in level.patch_outlines() if level.file.arena or not level.route else ():
-            brush.polygon([self._project(x, y) for x, y in outline], mix(surface.color, Palette.DIM, 0.3))
-        colors = [mix(surface.color, Palette.TEXT, 0.45) for surface in surfaces().values()]
-        for road in reversed(level.route.roads) if level.route else ():
-            is_joker = level.route and any(b.compulsory and b.road is road for b in level.route.branches)
-            for s in np.linspace(
-                0, road.length, min(_MAX_DISCS, round(2 * road.length * self._zoom) + 2)
-            ).tolist():
-                brush.disc(
-                    *self._project(*road.pose(s)[:2]),
-                    _ROAD_WIDTH,
-                    JOKER if is_joker else colors[road.surface[road.index_at(s)]],
-                )
+            for surface, outline in level.patch_outlines():
+                color = mix(surface.color, Palette.DIM, 0.3)
+                brush.polygon([self._project(x, y) for x, y in outline], color)
         if level.route:
-            road, across = level.route.road, 6 / self._zoom
-            corners = ((-0.2, -1), (-0.2, 1), (0.2, 1), (0.2, -1))
-            line = [road.pose(road.length + along * across, side * across) for along, side in corners]
-            brush.polygon([self._project(x, y) for x, y, _ in line], Palette.BAD)
+            self._paint_route(brush, level.route)
         return brush.finish()
 
+    def _paint_route(self, brush: Brush, route: Route) -> None:
+        """Paint each road as a chain of discs, and then the finish line."""
+        colors = [mix(surface.color, Palette.TEXT, 0.45) for surface in surfaces().values()]
+        for road in reversed(route.roads):
+            is_joker = any(branch.compulsory and branch.road is road for branch in route.branches)
+            disc_count = min(_MAX_DISCS, round(2 * road.length * self._zoom) + 2)
+            for s in np.linspace(0, road.length, disc_count).tolist():
+                color = JOKER if is_joker else colors[road.surface[road.index_at(s)]]
+                brush.disc(*self._project(*road.pose(s)[:2]), _ROAD_WIDTH, color)
+        road = route.road
+        across = 6 / self._zoom
+        corners = ((-0.2, -1), (-0.2, 1), (0.2, 1), (0.2, -1))
+        line = [road.pose(road.length + along * across, side * across) for along, side in corners]
+        brush.polygon([self._project(x, y) for x, y, _ in line], Palette.BAD)
+
     def draw(self, source: RaceSource, own: int | None) -> None:
-        """Redraw the dots, any car `own` on top."""
+        """Redraw the cars' dots. The car with the index `own`, if any, is drawn larger and on top."""
         panel = self.panel
         panel.clear()
         for car in sorted(range(len(source.poses)), key=lambda car: car == own):
             x, y = self._project(*source.poses[car][:2])
-            at, entrant = (SIZE[0] / 2 + x, SIZE[1] / 2 - y), source.entrants[car]
-            panel.circle(at, 6.5 if car == own else 4.6, Palette.TEXT if entrant.player else Palette.PANEL)
-            panel.circle(
-                at, 4.6 if car == own else 3.4, Palette.TORQUE if car == own else rgb(entrant.look.color)
-            )
+            at = (SIZE[0] / 2 + x, SIZE[1] / 2 - y)
+            entrant = source.entrants[car]
+            rim = Palette.TEXT if entrant.player else Palette.PANEL
+            if car == own:
+                panel.circle(at, 6.5, rim)
+                panel.circle(at, 4.6, Palette.TORQUE)
+            else:
+                panel.circle(at, 4.6, rim)
+                panel.circle(at, 3.4, rgb(entrant.look.color))

@@ -1,4 +1,4 @@
-"""The panel of a plugin's mode: its title, the score and the time left. A replay shows it too."""
+"""The score panel of a plugin's mode: its title, the score and the time left. Replays also show it."""
 
 from racer.api import Frame, Palette
 from racer.game.gfx.panel import Panel
@@ -7,23 +7,28 @@ from racer.race.results import format_score
 from racer.race.time_format import format_time
 
 HURRY_S = 10.0
-_TITLE_HEIGHT, _FIGURES_HEIGHT = 32, 52
+_TITLE_HEIGHT = 32
+_FIGURES_HEIGHT = 52
 
 
 def size(frame: Frame) -> tuple[int, int]:
-    """The panel's size, which is only the title's if the mode has neither a score nor a time limit."""
-    return WIDTH, _TITLE_HEIGHT + _FIGURES_HEIGHT * ("score" in frame or "time_left" in frame)
+    """Return the score panel's size in panel units. With no score or time limit, only the title shows."""
+    if "score" in frame or "time_left" in frame:
+        return WIDTH, _TITLE_HEIGHT + _FIGURES_HEIGHT
+    return WIDTH, _TITLE_HEIGHT
 
 
 def draw_score(panel: Panel, frame: Frame) -> None:
-    """Draw the panel."""
-    labels, right = frame.labels, WIDTH - 14
-    doing = panel.fit(labels.get("mode.mode", ""), 12, 90)
-    room = right - 22 - panel.measure(doing, 12)
+    """Draw the mode's title and status, with the score and the time left if the mode has them."""
+    labels = frame.labels
+    right = WIDTH - 14
+    status = panel.fit(labels.get("mode.mode", ""), 12, 90)
+    room = right - 22 - panel.measure(status, 12)
     panel.text((14, 16), panel.fit(labels["mode_title"].upper(), 13, room), Palette.TORQUE, 13)
-    panel.text((right, 16), doing, size=12, align="right")
+    panel.text((right, 16), status, size=12, align="right")
     if "score" in frame:
-        room, score = 120 if "time_left" in frame else right - 14, format_score(frame["score"])
+        room = 120 if "time_left" in frame else right - 14
+        score = format_score(frame["score"])
         panel.text((14, 37), panel.fit(labels.get("score_label", "").upper(), 11, room), Palette.DIM, 11)
         panel.text((14, 61), score, size=min(30, int(30 * room / panel.measure(score, 30))))
     if "time_left" in frame:

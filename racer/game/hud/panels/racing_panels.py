@@ -1,4 +1,4 @@
-"""The racing HUD's small panels of time and speed."""
+"""The racing HUD's small timing and speed panels."""
 
 from racer.api import Frame, Palette
 from racer.game.gfx.panel import Panel
@@ -9,20 +9,27 @@ from racer.replay.race_source import RaceSource
 
 WIDTH = 168
 DASH_SIZE = (WIDTH, 72)
-_TIMING_HEIGHT, _JOKER_HEIGHT = 54, 20
+_TIMING_HEIGHT = 54
+_JOKER_HEIGHT = 20
 _RIGHT = WIDTH - 9
 _SEGMENTS = 19
 
 
 def timing_size(source: RaceSource) -> tuple[int, int]:
-    """The timing panel's size, which has a line more where there is a joker to take."""
-    return WIDTH, _TIMING_HEIGHT + _JOKER_HEIGHT * lap_times.has_joker(source)
+    """Return the small timing panel's size in panel units. A race with a joker lap needs an extra line."""
+    if lap_times.has_joker(source):
+        return WIDTH, _TIMING_HEIGHT + _JOKER_HEIGHT
+    return WIDTH, _TIMING_HEIGHT
 
 
 def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> None:
-    """Draw the position, the lap and its time. With no position to show, the time is the large figure."""
-    time, progress = format_time(frame["lap_time"]), lap_times.progress(frame, source, miles)
-    words = " ".join((progress[0], progress[1] + progress[2])) if progress else source.level.name.upper()
+    """Draw the position, the lap number and the lap time. With no position to show, the time is larger."""
+    time = format_time(frame["lap_time"])
+    if progress := lap_times.progress(frame, source, miles):
+        label, value, suffix = progress
+        words = f"{label} {value}{suffix}"
+    else:
+        words = source.level.name.upper()
     if lap_times.is_ranked(frame, source):
         place = f"{frame['position']:.0f}"
         panel.text((7, 28), place, Palette.TORQUE, 40)
@@ -37,7 +44,7 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
 
 
 def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
-    """Draw the revs, the speed and the gear. With no engine, the throttle stands for revs."""
+    """Draw the rev bar, the speed and the gear. With no engine, the bar shows the throttle."""
     frame = smoothed.frame
     has_engine = "engine" in frame.parts
     share = frame["rpm"] / frame["max_rpm"] if has_engine else smoothed["throttle"]

@@ -5,23 +5,29 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.smoothing import SmoothedChannels
 
 SIZE = (290, 122)
-KMH, MPH = 3.6, 3600 / 1609.344
-"""In one m/s."""
+KMH = 3.6
+"""Factor that converts m/s to km/h."""
+MPH = 3600 / 1609.344
+"""Factor that converts m/s to mph."""
 _SEGMENTS = 30
 RED_LINE = 0.9
+"""Fraction of the maximum engine speed above which the rev bar is red."""
+_PEDAL_BARS = (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
 
 
 def speed_text(smoothed: SmoothedChannels, miles: bool) -> str:
-    """The speed, without its unit."""
+    """Return the speed as text without a unit, in mph if `miles` is true, or else in km/h."""
     return f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}"
 
 
 def gear_text(frame: Frame) -> str:
-    """The gear, or with no engine the direction."""
+    """Return the gear as text: a number, "N" or "R". For a car with no engine, return "F" or "R"."""
     if "engine" not in frame.parts:
         return "R" if frame["reverse"] else "F"
     gear = round(frame["gear"])
-    return "R" if gear < 0 else str(gear or "N")
+    if gear < 0:
+        return "R"
+    return "N" if gear == 0 else str(gear)
 
 
 def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
@@ -29,10 +35,11 @@ def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> N
     frame = smoothed.frame
     panel.text((112, 68), speed_text(smoothed, miles), size=50, align="right")
     panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
-    (_revs if "engine" in frame.parts else _thrust)(panel, smoothed)
-    for column, (name, label, color) in enumerate(
-        (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
-    ):
+    if "engine" in frame.parts:
+        _draw_revs(panel, smoothed)
+    else:
+        _draw_thrust(panel, smoothed)
+    for column, (name, label, color) in enumerate(_PEDAL_BARS):
         x = 222 + 20 * column
         panel.bar((x, 42, 13, 52), frame[name], color)
         panel.text((x + 6.5, 106), label, Palette.DIM, 11, "center")
@@ -41,8 +48,13 @@ def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> N
 
 
 def segment_color(at: float, share: float, red_line: float) -> Color:
-    """The colour of the segment `at` this much of a rev bar that is lit up to `share`."""
-    return Palette.TRACK if at > share else Palette.BAD if at > red_line else Palette.TEXT
+    """Return the colour of the segment at position `at` on a rev bar that is lit up to `share`.
+
+    All three arguments are fractions of the bar's length.
+    """
+    if at > share:
+        return Palette.TRACK
+    return Palette.BAD if at > red_line else Palette.TEXT
 
 
 def _draw_rev_bar(panel: Panel, share: float, red_line: float) -> None:
@@ -53,8 +65,8 @@ def _draw_rev_bar(panel: Panel, share: float, red_line: float) -> None:
         panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
 
 
-def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
-    """Draw the bar of a car with no engine: thrust or electric power for revs, and a direction for a gear."""
+def _draw_thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
+    """For a car with no engine, draw the throttle, any electric power and the direction of drive."""
     frame = smoothed.frame
     _draw_rev_bar(panel, smoothed["throttle"], 1.0)
     if "battery.power_kw" in frame:
@@ -66,7 +78,7 @@ def _thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
     panel.text((183, 69), gear_text(frame), size=36, align="center")
 
 
-def _revs(panel: Panel, smoothed: SmoothedChannels) -> None:
+def _draw_revs(panel: Panel, smoothed: SmoothedChannels) -> None:
     frame = smoothed.frame
     share = frame["rpm"] / frame["max_rpm"]
     _draw_rev_bar(panel, share, RED_LINE)
