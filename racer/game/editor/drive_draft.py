@@ -1,4 +1,4 @@
-"""A test drive of the draft, from which one key leads back."""
+"""A test drive of the level being edited. One key returns to the editor."""
 
 from racer.api import Palette
 from racer.game.activities.single_race import FreeDrive
@@ -11,9 +11,10 @@ from racer.race.rules import FREE_DRIVE
 from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
-KEY, SPARE_KEY = "t", "f5"
+KEY = "t"
+SPARE_KEY = "f5"
 HINT_AT = (256, 12)
-"""Beside the timing panel."""
+"""Position of the "Back to the editor" hint, beside the timing panel, in panel units."""
 
 
 class _TestDrive(FreeDrive):
@@ -24,20 +25,23 @@ class _TestDrive(FreeDrive):
         self._from_m = from_m
 
     def begin(self, app: App, run: RacePresenter) -> None:
-        progress, vehicle = run.player.progress, run.player.vehicle
+        progress = run.player.progress
+        vehicle = run.player.vehicle
         if self._from_m is not None and progress:
             vehicle.place(*progress.route.road.pose(self._from_m))
             progress.restart(self._from_m, vehicle.x, vehicle.y)
 
 
 class EditorTestDrive(RaceScreen):
-    """Free driving in the level's own car, or else the last one raced. It can begin part of the way round."""
+    """Free driving in the car that the level was made for, or else in the last car raced.
+
+    If `from_m` is given, the car starts that many metres along the route.
+    """
 
     def __init__(self, app: App, level: Level, from_m: float | None = None) -> None:
         made_for = level.file.made_for
-        car = app.catalog_cache.usable_car(
-            made_for if made_for in app.catalog.cars else app.settings.last.car
-        )
+        car_id = made_for if made_for in app.catalog.cars else app.settings.last.car
+        car = app.catalog_cache.usable_car(car_id)
         config = RaceConfig(
             catalog=app.catalog, level=level, car=car, rules=FREE_DRIVE, assists=app.settings.assists
         )
@@ -46,7 +50,7 @@ class EditorTestDrive(RaceScreen):
 
     @property
     def _keys(self) -> list[str]:
-        """The test drive's own keys. A key that the player has bound to something keeps that meaning."""
+        """The keys that return to the editor, except any that the player has bound to another action."""
         keys = (self.app.input.labels.position_of(KEY), SPARE_KEY)
         return [key for key in keys if not self.app.settings.bindings.find(key, False)[0]]
 
@@ -62,9 +66,9 @@ class EditorTestDrive(RaceScreen):
         scale = ui_scale(window.width, window.height)
         if self._hint is None or self._hint.scale != scale:
             self._hint = Panel(190, 34, scale)
-            self._hint.chip(
-                (8, 7, 32, 20), self.app.input.labels.key([*self._keys, "escape"][0]), Palette.TEXT
-            )
+            keys = self._keys
+            key = keys[0] if keys else "escape"
+            self._hint.chip((8, 7, 32, 20), self.app.input.labels.key(key), Palette.TEXT)
             self._hint.text((50, 17), _TestDrive.exit_label, size=14)
         if not self.garage:
-            self._hint.show(self.app.display, *(side * scale for side in HINT_AT))
+            self._hint.show(self.app.display, HINT_AT[0] * scale, HINT_AT[1] * scale)

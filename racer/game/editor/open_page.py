@@ -1,4 +1,4 @@
-"""The page for opening a level in the editor, or starting a new one."""
+"""The page for opening a level in the editor, or starting a new level."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,31 +16,33 @@ NEW = ""
 
 
 class OpenLevelPage(LevelPicker):
-    """A level picker with the user's own levels first. `pick` is given None for a new level."""
+    """A level picker that lists the user's own levels first. `pick` gets a path, or None for a new level."""
 
     title = "Level editor"
 
     def __init__(self, app: App, pick: Callable[[Path | None], object], back: Callable[[], object]) -> None:
         app.catalog.reload()
-        levels, names = app.catalog.levels, app.catalog_cache.level_names(any_ground=True)
+        levels = app.catalog.levels
+        names = app.catalog_cache.level_names(any_ground=True)
         self._protected = {name for name in names if is_protected(levels[name], app.catalog)}
-        names = [NEW, *sorted(names, key=self._protected.__contains__)]
+        names = [NEW, *sorted(names, key=lambda name: name in self._protected)]
         car = app.catalog_cache.usable_car(app.settings.last.car)
         super().__init__(app, names, NEW, lambda name: None, car)
-        self._take, self._back = pick, back
+        self._on_pick = pick
+        self._on_back = back
 
     def handle_action(self, action: str) -> bool:
         if action == "enter":
             path = self.app.catalog.levels.get(self.names[self.chosen])
             if path:
                 open_level(path, self.app.catalog)  # A file that cannot be read leaves this page open.
-            # It closes first, since `pick` may have a question to ask.
+            # This page closes first, because `pick` may open a dialog.
             self.app.close()
-            self._take(path)
+            self._on_pick(path)
             return True
         done = super().handle_action(action)
         if action == "back":
-            self._back()
+            self._on_back()
         return done
 
     def paint_tile(self, panel: Panel, name: str, box: FRect) -> None:

@@ -17,9 +17,12 @@ from racer.game.editor.shortcuts import NUDGES, PANS, action_of
 from racer.game.input.presses import Press
 
 PAN_PER_S = 700
-"""Panel units."""
+"""Speed of panning with the keyboard, in panel units per second."""
 IGNORE_INPUT_S = 0.35
-"""The map ignores clicks this long after a page closes, or a double click there would add a point here."""
+"""Time for which clicks are ignored after a page closes, in seconds.
+
+Otherwise, the second half of a double click on that page would add a point to the map.
+"""
 _MOUSE_EVENTS = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 _COMMAND_KEYS = frozenset(("lctrl", "rctrl", "lgui", "rgui"))
 
@@ -27,38 +30,44 @@ _COMMAND_KEYS = frozenset(("lctrl", "rctrl", "lgui", "rgui"))
 class EditorScreen(Screen):
     """The editor's screen, which passes events to the controller of the open level.
 
-    With no `path` it first offers a new level or any other. A file that cannot be read raises `InputError`.
+    With no `path`, the level picker opens first. A file that cannot be read raises `InputError`.
     """
 
     def __init__(self, app: App, path: Path | None) -> None:
         super().__init__(app)
         self.controller: EditorController | None = None
-        self._entered = self._ctrl = False
+        self._entered = False
+        self._ctrl = False
         self._ignore_input_s = 0.0
         self._motion: pygame.event.Event | None = None
         if path:
             self._open(path)
 
     def _open(self, path: Path | None) -> None:
-        self._begin(*(open_level(path, self.app.catalog) if path else (blank(), SourceFile())))
+        if path:
+            data, source_file = open_level(path, self.app.catalog)
+            self._begin(data, source_file)
+        else:
+            self._begin(blank(), SourceFile())
 
     def _begin(self, data: Data, source_file: SourceFile) -> EditorController:
-        controller = EditorController(self.app, data, source_file, self.app.close, self._choose)
+        controller = EditorController(self.app, data, source_file, self.app.close, self._open_picker)
         if self.controller:
             self.controller.map_view.preview.close()
-        self.controller, self.has_backdrop = controller, True
+        self.controller = controller
+        self.has_backdrop = True
         return controller
 
-    def _choose(self) -> None:
-        self.app.open(OpenLevelPage(self.app, self._chose, self._chose_none))
+    def _open_picker(self) -> None:
+        self.app.open(OpenLevelPage(self.app, self._on_level_picked, self._on_picker_cancelled))
 
-    def _chose(self, path: Path | None) -> None:
+    def _on_level_picked(self, path: Path | None) -> None:
         if self.controller:
             self.controller.save_flow.confirm_close(lambda: self._open(path))
         else:
             self._open(path)
 
-    def _chose_none(self) -> None:
+    def _on_picker_cancelled(self) -> None:
         if self.controller is None:
             self.app.close()
 
@@ -75,15 +84,12 @@ class EditorScreen(Screen):
         if not self._entered:
             self._entered = True
             if self.controller is None:
-                self._choose()
-            offer_recovery(
-                self.app,
-                self.controller.save_flow.source_file.path if self.controller else None,
-                self._recover,
-            )
+                self._open_picker()
+            path = self.controller.save_flow.source_file.path if self.controller else None
+            offer_recovery(self.app, path, self._recover)
 
     def leave(self) -> None:
-        """Autosave. Work that is still unsaved here was never asked about, as after Ctrl+C or a crash."""
+        """Autosave any work that the user was not asked about, as happens after Ctrl+C or a crash."""
         if controller := self.controller:
             self._end_typing()
             if controller.save_flow.autosave() and controller.state.draft.unsaved:
@@ -108,7 +114,7 @@ class EditorScreen(Screen):
         return self.controller is not None and self.controller.sidebar.typing is not None
 
     def _try(self, act: Callable[[], object]) -> None:
-        """Run an edit, and show a toast if it is refused."""
+        """Run an edit. If the edit raises `InputError`, show the message as a toast."""
         try:
             act()
         except InputError as error:
@@ -120,8 +126,10 @@ class EditorScreen(Screen):
             self._try(lambda: controller.sidebar.end_typing(keep))
 
     def _follow_mouse(self) -> None:
-        """Handle only the latest mouse move, since a mouse can report a thousand a second."""
-        if (motion := self._motion) and (controller := self.controller):
+        """Handle only the latest mouse move, since a mouse can report a thousand moves a second."""
+        motion = self._motion
+        controller = self.controller
+        if motion and controller:
             self._motion = None
             self._try(lambda: controller.point(motion))
 
@@ -138,14 +146,16 @@ class EditorScreen(Screen):
             controller.sidebar.type(event.text)
         elif event.type == pygame.WINDOWLEAVE:
             controller.mouse = None
-        elif event.type in _MOUSE_EVENTS and not (
-            event.type == pygame.MOUSEBUTTONDOWN and self._ignore_input_s > 0
-        ):
-            self._try(lambda: controller.point(event))
+        elif event.type in _MOUSE_EVENTS:
+            ignored = event.type == pygame.MOUSEBUTTONDOWN and self._ignore_input_s > 0
+            if not ignored:
+                self._try(lambda: controller.point(event))
 
     def handle_press(self, press: Press) -> None:
+        if not (controller := self.controller):
+            return
         # W, A, S and D repeat as the arrows do, but a held Ctrl+S must save only once.
-        if not (controller := self.controller) or (press.repeat and press.control not in NUDGES):
+        if press.repeat and press.control not in NUDGES:
             return
         if press.pad is None:
             action = action_of(press, self._ctrl)
@@ -166,16 +176,19 @@ class EditorScreen(Screen):
             return
         self._follow_mouse()
         self._ignore_input_s -= min(seconds, 0.1)
-        view, keys = controller.state.view, self.app.input.keys
+        view = controller.state.view
+        keys = self.app.input.keys
         if not (self.takes_every_key or self._ctrl or keys & _COMMAND_KEYS):
             step = PAN_PER_S * min(seconds, 0.1) / view.zoom
-            for east, north in (PANS[key] for key in keys & PANS.keys()):
+            for key in keys & PANS.keys():
+                east, north = PANS[key]
                 view.pan_to((view.x + east * step, view.y + north * step), view.pixel((view.x, view.y)))
         self.update_behind(seconds)
 
     def update_behind(self, seconds: float) -> None:
         if controller := self.controller:
-            state, save_flow = controller.state, controller.save_flow
+            state = controller.state
+            save_flow = controller.save_flow
             save_flow.update(seconds, controller.busy)
             if controller.map_view.baked:
                 controller.map_view.preview.update(

@@ -1,4 +1,4 @@
-"""The editor's shortcuts. They go by the letter that a key types, but panning and digits go by position."""
+"""The editor's shortcuts. Letters match what a key types, but panning and digits match key position."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from racer.game.preferences.control_names import ControlLabels
 
 
 class Shortcut(NamedTuple):
-    """A keyboard shortcut. The first of its `chords` is shown. `ctrl` stands for Command too."""
+    """A keyboard shortcut. The first of its `chords` is the one displayed. `ctrl` also means Command."""
 
     title: str
     chords: tuple[str, ...]
@@ -53,17 +53,23 @@ ACTIONS = {
     **dict.fromkeys(("minus", "kp_minus"), "zoom -1"),
     "shift+tab": "next back",
 }
-"""The action of each chord. A word after the first is the action's argument."""
+"""The action for each key combination. An action's second word, if it has one, is its argument."""
 
 
 def action_of(press: Press, ctrl: bool) -> str:
-    """The action of a key, or ""."""
+    """Return the editor action for a key press, or "" if the key has no action."""
     if press.control in PANS and not ctrl:
         return ""
-    return ACTIONS.get("ctrl+" * ctrl + "shift+" * press.shift + press.symbol, "")
+    chord = press.symbol
+    if press.shift:
+        chord = f"shift+{chord}"
+    if ctrl:
+        chord = f"ctrl+{chord}"
+    return ACTIONS.get(chord, "")
 
 
 def label_of(action: str, labels: ControlLabels) -> str:
-    """An action's chord, as this keyboard prints it."""
-    *held, key = SHORTCUTS[action].chords[0].split("+")
-    return "+".join([*map(str.capitalize, held), key.upper() if len(key) == 1 else labels.key(key)])
+    """Return the label of an action's key combination for this keyboard layout, such as "Ctrl+S"."""
+    *modifiers, key = SHORTCUTS[action].chords[0].split("+")
+    key_label = key.upper() if len(key) == 1 else labels.key(key)
+    return "+".join([*map(str.capitalize, modifiers), key_label])

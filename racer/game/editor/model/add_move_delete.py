@@ -1,7 +1,6 @@
-"""Edits that add, move and delete. Each returns new data, and what should then be selected."""
+"""Edits that add, move and delete items. Each returns new data, most with the path to select next."""
 
 from collections.abc import Sequence
-from itertools import count
 from math import dist
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.files.toml_lines import KeyPath
-from racer.game.editor.model.geometry import DraftGeometry, along, kind_of
+from racer.game.editor.model.geometry import DraftGeometry, kind_of, locate_on_road
 from racer.game.editor.model.level_data import (
     BRANCHES,
     Data,
@@ -29,12 +28,12 @@ from racer.track.spline import Floats, trace
 
 MAX_BRANCHES = 20
 MAX_OFFSET_M = 500.0
-_CARRIED = ("width_m", "left_m", "right_m", "bank_deg")
-"""A point added between two that both have one of these gets their mean, so the road keeps its shape."""
+_AVERAGED_KEYS = ("width_m", "left_m", "right_m", "bank_deg")
+"""Keys that a new road point takes as the mean of its two neighbours', so the road keeps its shape."""
 
 
 def curve(points: Sequence[Any], closed: bool) -> tuple[Floats, Floats]:
-    """Closely spaced positions along a road, and the fractional index in `points` of each."""
+    """Return closely spaced positions along a road, and each position's fractional index in `points`."""
     positions = [position_of(point) for point in points]
     kept = [0]
     for index, at in enumerate(positions):
@@ -44,48 +43,52 @@ def curve(points: Sequence[Any], closed: bool) -> tuple[Floats, Floats]:
         kept.pop()
     if len(kept) < 2:
         return np.array(positions[:1], float), np.zeros(1)
-    fine, through = trace(np.array(positions, float)[kept], closed and len(kept) > 2)
-    return fine, np.interp(through, np.arange(len(kept) + 1), [*kept, len(points)])
+    fine, indexes = trace(np.array(positions, float)[kept], closed and len(kept) > 2)
+    return fine, np.interp(indexes, np.arange(len(kept) + 1), [*kept, len(points)])
 
 
 def insertion_index(points: Sequence[Any], closed: bool, at: Point) -> int:
-    """The index that a new point should have: in the nearest span, or beyond the nearest end."""
+    """Return the index at which to insert a point at `at`: in the nearest span, or past the nearest end."""
     if len(points) < 2:
         return len(points)
-    fine, through = curve(points, closed)
+    fine, indexes = curve(points, closed)
     nearest = int(np.argmin(np.hypot(*(fine - at).T)))
-    return 0 if nearest == 0 and not closed else min(len(points), int(through[nearest]) + 1)
+    if nearest == 0 and not closed:
+        return 0
+    return min(len(points), int(indexes[nearest]) + 1)
 
 
 def insert_point(data: Data, line: KeyPath, index: int, at: Point) -> UndoStep:
-    """Add a point to a road or a barrier."""
+    """Insert a point at `index` in the road or barrier whose list of points is at the path `line`."""
     points = get(data, line, [])
     _check_room(len(points), MAX_POINTS if line[0] == "route" else MAX_ITEMS, "points")
     point = pair(at)
     if line[0] == "route" and 0 < index < len(points):
-        before, after = as_table(points[index - 1]), as_table(points[index])
-        shared = (key for key in _CARRIED if key in before and key in after)
+        before = as_table(points[index - 1])
+        after = as_table(points[index])
+        shared = (key for key in _AVERAGED_KEYS if key in before and key in after)
         point = with_keys(point, **{key: rounded((before[key] + after[key]) / 2) for key in shared})
     return UndoStep(put(data, line, [*points[:index], point, *points[index:]]), (*line, index))
 
 
 def add_item(data: Data, name: str, item: Data) -> UndoStep:
-    """Add to one of the level's lists."""
+    """Append an item to the level's list called `name`, such as "props"."""
     items = data.get(name, [])
     _check_room(sum(int(other.get("count", 1)) for other in items), MAX_ITEMS, name)
     return UndoStep(put(data, (name,), [*items, item]), (name, len(items)))
 
 
 def add_branch(data: Data, road: Road, positions: Sequence[Point]) -> UndoStep:
-    """Add a joker through `positions`, which may be in either order. Its ends are on the road."""
+    """Add a joker branch through `positions`, given in either direction. Both ends must be on the road."""
     taken = get(data, BRANCHES, {})
     _check_room(len(taken), MAX_BRANCHES, "branches")
-    name = next(name for n in count(1) if (name := f"joker{f'_{n}' * (n > 1)}") not in taken)
-    ordered = (
-        positions
-        if road.gap(along(road, positions[0])[0], along(road, positions[-1])[0]) > 0
-        else positions[::-1]
-    )
+    name = "joker"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"joker_{number}"
+    runs_forward = road.gap(locate_on_road(road, positions[0]).s, locate_on_road(road, positions[-1]).s) > 0
+    ordered = positions if runs_forward else positions[::-1]
     branch = {"compulsory": True, "points": [pair(at) for at in ordered]}
     return UndoStep(put(data, (*BRANCHES, name), branch), (*BRANCHES, name, "points", 1))
 
@@ -96,21 +99,25 @@ def _check_room(used: int, limit: int, what: str) -> None:
 
 
 def on_road(road: Road, at: Point) -> Point:
-    """The nearest position on the centre line."""
-    return road.pose(clamp(along(road, at)[0], 0, road.length))[:2]
+    """Return the point on the road's centre line that is nearest to `at`."""
+    return road.pose(clamp(locate_on_road(road, at).s, 0, road.length))[:2]
 
 
 def move(geometry: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Data:
-    """Move what is at `path` as its handle goes from `start` to `end`."""
-    data, road, kind = geometry.data, geometry.road, kind_of(path)
+    """Return the data with the item at `path` moved, as its handle is dragged from `start` to `end`."""
+    data = geometry.data
+    road = geometry.road
+    kind = kind_of(path)
     item = get(data, path, {})
     if kind == "branch" and road and path[-1] in (0, len(get(data, path[:-1])) - 1):
         end = on_road(road, end)
     if kind in ("point", "branch"):
         x, y = pair(end)
         return dict(put(data, path, with_keys(item, x=x, y=y)))
-    if kind in ("barriers", "arena", "start"):
-        return dict(put(data, (*path, "at") if kind == "start" else path, pair(end)))
+    if kind == "start":
+        return dict(put(data, (*path, "at"), pair(end)))
+    if kind in ("barriers", "arena"):
+        return dict(put(data, path, pair(end)))
 
     def shifted(at: Sequence[float]) -> list[float]:
         return pair((at[0] + end[0] - start[0], at[1] + end[1] - start[1]))
@@ -121,38 +128,54 @@ def move(geometry: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Da
     if "at_m" in item and road:
         # A jump across the whole road stays on its centre line.
         sideways = kind != "heights" or "offset_m" in item
-        changes = _slid(item, road, start, end, sideways=sideways, behind=kind != "heights")
+        changes = _slide_changes(item, road, start, end, sideways=sideways, behind=kind != "heights")
     return dict(put(data, path, item | changes))
 
 
-def _slid(item: Data, road: Road, start: Point, end: Point, sideways: bool, behind: bool) -> Data:
-    """The changes that move an item which is positioned along the route, so that it stays so."""
-    (from_s, from_offset, _), (to_s, to_offset, _) = along(road, start), along(road, end)
-    at_m = min(item["at_m"], road.length) + road.gap(from_s, to_s)
+def _slide_changes(item: Data, road: Road, start: Point, end: Point, sideways: bool, behind: bool) -> Data:
+    """Return the changed keys that move an item whose position is given as a distance along the road."""
+    before = locate_on_road(road, start)
+    after = locate_on_road(road, end)
+    at_m = min(item["at_m"], road.length) + road.gap(before.s, after.s)
     changes = span_from(at_m, item, road, behind=behind)
     if sideways:
-        for key in ("offset_m", *(["to_offset_m"] if "to_offset_m" in item else [])):
-            offset = item.get(key, 0) + to_offset - from_offset
+        keys = ("offset_m", "to_offset_m") if "to_offset_m" in item else ("offset_m",)
+        for key in keys:
+            offset = item.get(key, 0) + after.offset - before.offset
             changes[key] = rounded(clamp(offset, -MAX_OFFSET_M, MAX_OFFSET_M))
     return changes
 
 
 def span_from(at_m: float, item: Data, road: Road, behind: bool) -> Data:
-    """`at_m` and any `to_m` of an item that begins there, within the road. It may lie `behind` the start."""
-    margin = 0.1  # Rounding must not carry it past an end.
+    """Return `at_m`, and `to_m` if the item has one, for an item moved to `at_m` and kept on the road.
+
+    If `behind` is true, the item may lie before the start line, at a negative distance.
+    """
+    margin = 0.1  # Stops rounding from carrying the item past an end of the road.
     span = min(item.get("to_m", item["at_m"]) - item["at_m"], road.length - 2 * margin)
     if road.closed:
         at_m %= road.length
-        at_m -= road.length * (behind and at_m + span > road.length - margin)
-    low = (margin - road.length if road.closed else road.first_s + margin) if behind else 0.0
-    high = float(road.s[-1]) if behind and not road.closed else road.length
+        if behind and at_m + span > road.length - margin:
+            at_m -= road.length
+    low = 0.0
+    high = road.length
+    if behind and road.closed:
+        low = margin - road.length
+    elif behind:
+        low = road.first_s + margin
+        high = float(road.s[-1])
     at_m = clamp(at_m, low, high - span - margin)
-    return {"at_m": rounded(at_m), **({"to_m": rounded(at_m + span)} if "to_m" in item else {})}
+    changes = {"at_m": rounded(at_m)}
+    if "to_m" in item:
+        changes["to_m"] = rounded(at_m + span)
+    return changes
 
 
 def delete(data: Data, path: KeyPath) -> UndoStep:
-    """Remove an item or a point. A barrier or a branch goes once it has too few points."""
-    kind, items, index = kind_of(path), get(data, path[:-1]), path[-1]
+    """Remove an item or a point. A barrier or a branch is removed whole if too few points would remain."""
+    kind = kind_of(path)
+    items = get(data, path[:-1])
+    index = path[-1]
     if not isinstance(index, int):
         raise InputError("the start cannot be deleted")
     if kind == "arena" and len(items) <= 3:
@@ -163,12 +186,13 @@ def delete(data: Data, path: KeyPath) -> UndoStep:
         return remove(data, path)
     surface = get(items[index], ("surface",))
     if surface and index + 1 < len(items) and "surface" not in as_table(items[index + 1]):
-        # A surface runs on from its point, so the rest of the road would otherwise change too.
+        # A point's surface continues along the road, so the next point must take the surface over.
         data = put(data, (*path[:-1], index + 1), with_keys(items[index + 1], surface=surface))
-    return UndoStep(put(data, path, None), (*path[:-1], max(0, index - 1)) if len(items) > 1 else ())
+    selected = (*path[:-1], max(0, index - 1)) if len(items) > 1 else ()
+    return UndoStep(put(data, path, None), selected)
 
 
 def remove(data: Data, path: KeyPath) -> UndoStep:
-    """Remove a whole item, and its list if that is then empty."""
+    """Remove a whole item, and also the item's list if the list is then empty."""
     data = put(data, path, None)
     return UndoStep(data if get(data, path[:-1]) else put(data, path[:-1], None))

@@ -1,4 +1,4 @@
-"""The editor's tools, and the state that its parts share."""
+"""The editor's tools, and the state that the editor's panels, map and mouse handling share."""
 
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from racer.game.editor.model.validation import Problem, find_problems
 from racer.game.editor.view.viewport import Viewport
 
 REACH = 11.0
-"""Panel units. A handle can be picked up from this far away."""
+"""Maximum distance from the mouse at which a handle can be picked up, in panel units."""
 MIN_ITEM_ZOOM = 0.6
-"""From further away, only the roads' points can be seen and picked up."""
+"""Zoom, in panel units per metre, below which only road points and arena corners show as handles."""
 QUICK_POINTS = 300
-"""A longer road is not loaded as a level until a drag ends."""
+"""Maximum number of road points for which the level is fully validated during a drag."""
 
 
 class Tool(NamedTuple):
@@ -25,8 +25,9 @@ class Tool(NamedTuple):
 
     title: str
     click: str
+    """The hint that says what a click does."""
     picks: tuple[str, ...] = ()
-    """The kinds of handle that it picks up."""
+    """The kinds of handle that the tool can pick up, as returned by `kind_of`."""
 
 
 TOOLS = {
@@ -44,19 +45,22 @@ class EditorState:
     """The state of one open level: its draft, geometry and problems, the viewport and the current tool."""
 
     def __init__(self, data: Data) -> None:
-        self.draft, self.view = Draft(data), Viewport()
+        self.draft = Draft(data)
+        self.view = Viewport()
         self.tool = "road" if get(data, POINTS) == [] else "select"
         self.prop = "tree"
-        """The kind that the prop tool places."""
+        """The kind of prop that the prop tool places."""
         self.pending: list[Point] = []
-        """The clicks of a barrier or a joker that is not in the draft yet."""
+        """The world positions clicked so far for a barrier or a joker that is not in the draft yet."""
         self.dragging = False
         self._geometry = DraftGeometry(data)
-        self._problems: tuple[DraftGeometry | None, bool, list[Problem]] = (None, False, [])
+        self._problems: list[Problem] = []
+        self._checked_geometry: DraftGeometry | None = None
+        self._checked_thoroughly = False
 
     @property
     def geometry(self) -> DraftGeometry:
-        """The draft's geometry. It is lazy, so many mouse moves in a frame cost no more than one."""
+        """The draft's geometry. It is computed on demand, so many edits in a frame cost no more than one."""
         if self._geometry.data is not self.draft.data:
             self._geometry = DraftGeometry(self.draft.data, self._geometry)
         return self._geometry
@@ -66,14 +70,17 @@ class EditorState:
         """The problems of the current draft."""
         geometry = self.geometry
         thorough = not self.dragging or len(geometry.roads[0].positions) <= QUICK_POINTS
-        if self._problems[0] is not geometry or (thorough and not self._problems[1]):
-            self._problems = geometry, thorough, find_problems(geometry, thorough)
-        return self._problems[2]
+        if self._checked_geometry is not geometry or (thorough and not self._checked_thoroughly):
+            self._problems = find_problems(geometry, thorough)
+            self._checked_geometry = geometry
+            self._checked_thoroughly = thorough
+        return self._problems
 
     @property
     def drawing(self) -> bool:
-        """Whether the next click goes on from the selected point, which is the last of its line."""
-        path, kind = self.draft.selected, {"road": "point", "barrier": "barriers"}.get(self.tool)
+        """Whether the next click extends a road or barrier, because its last point is selected."""
+        path = self.draft.selected
+        kind = {"road": "point", "barrier": "barriers"}.get(self.tool)
         return kind_of(path) == kind and path[-1] == len(get(self.draft.data, path[:-1])) - 1
 
     def apply(self, step: UndoStep, gesture: object = None) -> None:
@@ -81,11 +88,12 @@ class EditorState:
         self.draft.change(step.data, step.selected, gesture)
 
     def set_tool(self, tool: str) -> None:
-        """Change the tool."""
-        self.tool, self.pending = tool, []
+        """Change the tool, and cancel any unfinished barrier or joker."""
+        self.tool = tool
+        self.pending = []
 
     def handle_at(self, pixel: Point) -> tuple[KeyPath, Point] | None:
-        """The nearest handle within reach that the tool picks up, and its position."""
+        """Return the path and position of the nearest handle to `pixel` that the tool can pick up, if any."""
         paths, positions = self.geometry.handles
         gaps = np.hypot(*(self.view.pixels(positions) - pixel).T)
         near = np.flatnonzero(gaps <= REACH * self.view.unit)

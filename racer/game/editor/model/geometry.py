@@ -1,4 +1,4 @@
-"""The geometry of a draft. Unlike a `Level`, it can be computed for one that is unfinished or invalid."""
+"""The geometry of a draft. Unlike a `Level`, it can be computed for an unfinished or invalid draft."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -32,20 +32,37 @@ class DraftRoad(NamedTuple):
     joker: bool = False
 
 
+class RoadPosition(NamedTuple):
+    """A position relative to a road."""
+
+    s: float
+    """Distance along the road, in metres."""
+    offset: float
+    """Distance to the left of the centre line, in metres."""
+    outside: float
+    """Distance beyond the road's edge or end, in metres."""
+
+
 def kind_of(path: KeyPath) -> str:
-    """`point`, `branch`, or the key of the file that a selection is under."""
-    return (
-        "point" if path[:2] == POINTS else "branch" if path[:2] == BRANCHES else str(path[0]) if path else ""
-    )
+    """Return the kind of item at `path`: "point", "branch", a top-level key, or "" for an empty path."""
+    if not path:
+        return ""
+    if path[:2] == POINTS:
+        return "point"
+    if path[:2] == BRANCHES:
+        return "branch"
+    return str(path[0])
 
 
-def along(road: Road, at: Point) -> tuple[float, float, float]:
-    """The `s` and offset of a position, and how far it is off the road."""
+def locate_on_road(road: Road, at: Point) -> RoadPosition:
+    """Return where the world position `at` is, relative to a road."""
     index = road.nearest(*at)
     ahead, offset = road.resolve(index, at[0] - road.x[index], at[1] - road.y[index])
     s = float(road.s[index] + clamp(ahead, -road.step, road.step))
-    off = max(road.outside(index, offset), abs(ahead) - road.step)
-    return s % road.length if road.closed else s, float(offset), float(off)
+    if road.closed:
+        s %= road.length
+    outside = max(road.outside(index, offset), abs(ahead) - road.step)
+    return RoadPosition(s, float(offset), float(outside))
 
 
 class DraftGeometry:
@@ -60,16 +77,19 @@ class DraftGeometry:
         self.landscape = self.file.look.over(landscapes()[self.file.landscape])
         stub = [[0, 0], [0, 0]]
         self.route = validate(RouteTable, {**data.get("route", {}), "points": stub})
-        """The route's table, without its real points."""
-        same = earlier is not None and earlier.data.get("route") is data.get("route")
+        """The validated route table, with placeholders in place of its points."""
+        same_route = earlier is not None and earlier.data.get("route") is data.get("route")
         self._points: dict[int, tuple[object, RoutePoint]] = earlier._points if earlier else {}
-        """The main road's parsed points, by the id of each raw point, which the entry keeps alive."""
-        self.roads: list[DraftRoad] = earlier.roads if earlier and same else self._make_roads()
+        """The main road's (raw, parsed) points, by the `id` of the raw point.
+
+        Keeping the raw point alive stops its `id` from being reused.
+        """
+        self.roads: list[DraftRoad] = earlier.roads if earlier and same_route else self._make_roads()
         self.road = self.roads[0].road
         self._expanded: dict[int, tuple[object, Road | None, list[Any]]] = {}
-        """By the id of an item's table: that table, the road it was measured on, and its expanded items."""
+        """A cache, by the `id` of an item's table: the table, the road it was placed on, and its items."""
         self.props: list[tuple[int, Prop]] = self._placed("props", earlier)
-        """Each prop of each row, with the row's index."""
+        """Every prop, paired with its index in the file's list. The props of one row share an index."""
         self.patches: list[tuple[int, Patch]] = self._placed("patches", earlier)
         self.areas: list[tuple[int, Area]] = self._placed("areas", earlier)
         self.height_shapes = [
@@ -86,7 +106,8 @@ class DraftGeometry:
                     return DraftRoad(path, positions, Road(points, closed and len(points) > 2, *rest))
             return DraftRoad(path, positions, None)
 
-        known, written = self._points, get(self.data, POINTS, [])
+        known = self._points
+        written = get(self.data, POINTS, [])
         self._points = {
             id(one): known.get(id(one)) or (one, RoutePoint.model_validate(one)) for one in written
         }
@@ -94,14 +115,18 @@ class DraftGeometry:
         overrun = 0.0 if route.closed else STAGE_OVERRUN_M
         roads = [draft_road(POINTS, points, route.closed, route.surface, route.width_m, overrun)]
         for name, branch in zip(get(self.data, BRANCHES, {}), route.branches.values(), strict=False):
-            looks = branch.surface or route.surface, branch.width_m or route.width_m
-            made = draft_road((*BRANCHES, name, "points"), branch.points, False, *looks)
+            surface_and_width = branch.surface or route.surface, branch.width_m or route.width_m
+            made = draft_road((*BRANCHES, name, "points"), branch.points, False, *surface_and_width)
             roads.append(made._replace(joker=branch.compulsory))
         return roads
 
     def _on_road(self, name: str) -> list[tuple[int, Any]]:
-        """A list's items. One past the end of the road is shown at the end, where it can be picked up."""
-        items, road = [], self.road
+        """Return the items of the list `name` with their indexes, with distances clamped to the road.
+
+        An item past the end of the road is thus shown at the end, where the user can drag it.
+        """
+        items = []
+        road = self.road
         for index, item in enumerate(getattr(self.file, name)):
             if item.at_m is None:
                 items.append((index, item))
@@ -109,14 +134,17 @@ class DraftGeometry:
                 low = -road.length if road.closed else road.first_s
                 high = road.length if road.closed or name == "heights" else float(road.s[-1])
                 given = {key: getattr(item, key, None) for key in ("at_m", "to_m")}
-                held = {key: clamp(s, low, high) for key, s in given.items() if s is not None}
-                items.append((index, item.model_copy(update=held)))
+                clamped = {key: clamp(s, low, high) for key, s in given.items() if s is not None}
+                items.append((index, item.model_copy(update=clamped)))
         return items
 
     def _placed(self, name: str, earlier: "DraftGeometry | None") -> list[tuple[int, Any]]:
-        empty, found = LevelFile(), []
+        """Return the items of the list `name` in world positions, each with its index in the file."""
+        empty = LevelFile()
+        found = []
         for index, item in self._on_road(name):
-            table, road = self.data[name][index], None if item.at_m is None else self.road
+            table = self.data[name][index]
+            road = None if item.at_m is None else self.road
             expanded = earlier._expanded.get(id(table)) if earlier else None
             if expanded is None or expanded[1] is not road:
                 alone = placed(empty.model_copy(update={name: [item]}), road, TomlDocument({}))
@@ -127,13 +155,13 @@ class DraftGeometry:
 
     @cached_property
     def shapes(self) -> list[tuple[Area | Patch, BaseGeometry]]:
-        """The areas, then the patches."""
+        """Each area and then each patch, paired with its outline."""
         items: list[tuple[int, Area | Patch]] = [*self.areas, *self.patches]
         return [(item, patch_shape(item)) for _, item in items]
 
     @cached_property
     def handles(self) -> tuple[list[KeyPath], Floats]:
-        """The path and position of every draggable handle. Each prop of a row drags the whole row."""
+        """The paths and the positions of all draggable handles. Any prop of a row drags the whole row."""
         found: list[tuple[KeyPath, Any]] = []
         for draft_road in self.roads:
             found += [
@@ -155,20 +183,18 @@ class DraftGeometry:
         return [path for path, _ in found], np.array([at for _, at in found], float).reshape(-1, 2)
 
     def handle_position(self, path: KeyPath) -> Point | None:
-        """The position of the handle at `path`."""
+        """Return the world position of the handle at `path`, or None if there is no such handle."""
         paths, positions = self.handles
         return position_of(positions[paths.index(path)].tolist()) if path in paths else None
 
     def bounds(self) -> Floats:
-        """The south-west and north-east corners of the roads, or else of whatever there is."""
-        parts = [draft_road.positions for draft_road in self.roads] + [
-            np.reshape(self.file.arena or [], (-1, 2))
-        ]
-        parts += [
-            np.column_stack([draft_road.road.x, draft_road.road.y])
-            for draft_road in self.roads
-            if draft_road.road
-        ]
+        """Return the south-west and north-east corners of the roads and arena, or else of the handles."""
+        parts = [draft_road.positions for draft_road in self.roads]
+        parts.append(np.reshape(self.file.arena or [], (-1, 2)))
+        for draft_road in self.roads:
+            if draft_road.road:
+                parts.append(np.column_stack([draft_road.road.x, draft_road.road.y]))
         positions = np.concatenate(parts)
-        positions = positions if len(positions) else np.vstack([self.handles[1], [(0.0, 0.0)]])
+        if len(positions) == 0:
+            positions = np.vstack([self.handles[1], [(0.0, 0.0)]])
         return np.array([positions.min(axis=0), positions.max(axis=0)])

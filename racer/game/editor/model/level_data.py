@@ -1,7 +1,7 @@
 """A level's TOML data, and the functions that read and copy it.
 
-Data is never changed in place. An edit copies only the tables on the way to its value, so a step of history
-is cheap, and whatever the editor knows nothing about is carried along as it was written.
+Data is never changed in place. An edit copies only the tables on the path to the edited value, so an undo
+step is cheap, and keys that the editor does not know are preserved as they were written.
 """
 
 from typing import Any, TypeAlias
@@ -19,12 +19,12 @@ NEW_NAME = "New track"
 
 
 def blank(name: str = NEW_NAME) -> Data:
-    """A circuit with no points yet."""
+    """Return the data of a new circuit that has no points yet."""
     return {"name": name, "landscape": "forest", "route": {"surface": "gravel", "points": []}}
 
 
 def editable(document: TomlDocument) -> Data:
-    """A file's data, with its keys in lower case. Its road may be unfinished, but its keys must be valid."""
+    """Return a file's data with lower-case keys. The road may be unfinished, but the keys must be valid."""
     data: Data = _lowered(document.data)
     points = get(data, POINTS)
     short = isinstance(points, list) and len(points) < 2
@@ -33,17 +33,19 @@ def editable(document: TomlDocument) -> Data:
     return data
 
 
-def _lowered(value: Any, names: bool = False) -> Any:
-    if isinstance(value, dict):
-        return {
-            key if names else key.lower(): _lowered(inner, not names and key.lower() == "branches")
-            for key, inner in value.items()
-        }
-    return [_lowered(inner) for inner in value] if isinstance(value, list) else value
+def _lowered(value: Any, keys_are_names: bool = False) -> Any:
+    """Return a copy of `value` with lower-case keys, except for the names of branches."""
+    if isinstance(value, list):
+        return [_lowered(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    if keys_are_names:
+        return {key: _lowered(inner) for key, inner in value.items()}
+    return {key.lower(): _lowered(inner, key.lower() == "branches") for key, inner in value.items()}
 
 
 def get(data: Any, path: KeyPath, default: Any = None) -> Any:
-    """The value at `path`."""
+    """Return the value at `path` in nested tables and lists, or `default` if there is no such value."""
     try:
         for step in path:
             data = data[step]
@@ -53,8 +55,9 @@ def get(data: Any, path: KeyPath, default: Any = None) -> Any:
 
 
 def put(data: Any, path: KeyPath, value: Any) -> Any:
-    """A copy of `data` with `value` at `path`. None removes what is there."""
-    step, copy = path[0], data.copy()
+    """Return a copy of `data` with `value` at `path`. A `value` of None removes the entry at `path`."""
+    step = path[0]
+    copy = data.copy()
     if len(path) > 1:
         copy[step] = put(get(data, (step,), {}), path[1:], value)
     elif value is not None:
@@ -65,32 +68,32 @@ def put(data: Any, path: KeyPath, value: Any) -> Any:
 
 
 def is_closed(data: Data) -> bool:
-    """Whether the route is a circuit."""
+    """Return whether the route is a circuit."""
     return bool(get(data, ("route", "closed"), True))
 
 
 def rounded(value: float, decimals: int = 1) -> float:
-    """A number rounded for the file, as an int if it is whole."""
+    """Return a number rounded for the level file, as an int if the result is whole."""
     value = round(float(value), decimals)
     return int(value) if value.is_integer() else value
 
 
 def pair(at: Point) -> list[float]:
-    """A position as it is written in a file."""
+    """Return a position as a level file writes it: a rounded [x, y] list within the coordinate limits."""
     return [rounded(clamp(part, -MAX_COORDINATE_M, MAX_COORDINATE_M)) for part in at]
 
 
 def position_of(point: Any) -> Point:
-    """A point's position, whether it is written as a pair or as a table."""
+    """Return a point's (x, y) position, whether the point is written as a pair or as a table."""
     return (point["x"], point["y"]) if isinstance(point, dict) else (point[0], point[1])
 
 
 def as_table(point: Any) -> Data:
-    """A road's point as a table, even if it is written as a pair."""
+    """Return a road point as a table, even if the point is written as a pair."""
     return point if isinstance(point, dict) else {"x": point[0], "y": point[1]}
 
 
 def with_keys(point: Any, **changes: Any) -> Any:
-    """A road's point with other values, written as a pair if that will do. None removes a key."""
+    """Return a road point with keys changed, as a pair if only x and y remain. None removes a key."""
     table = {key: value for key, value in (as_table(point) | changes).items() if value is not None}
     return [table["x"], table["y"]] if len(table) == 2 else table

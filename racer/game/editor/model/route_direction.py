@@ -20,27 +20,35 @@ from racer.game.editor.model.level_data import (
 from racer.game.editor.model.undo_history import UndoStep
 from racer.track.road import Road
 
-_MEASURED = ("props", "patches", "areas", "heights")
+_LISTS_ALONG_ROUTE = ("props", "patches", "areas", "heights")
 
 
 def start_at(geometry: DraftGeometry, index: int) -> UndoStep:
-    """Make a circuit's point its first."""
-    data, road, points = geometry.data, geometry.road, get(geometry.data, POINTS)
+    """Make the point at `index` the first point of a circuit, which moves the start line there."""
+    data = geometry.data
+    road = geometry.road
+    points = get(geometry.data, POINTS)
     kinds = surfaces_of(points, geometry.route.surface)
-    turned = _surfaced(points[index:] + points[:index], kinds[index:] + kinds[:index], geometry.route.surface)
+    turned = _with_surfaces(
+        points[index:] + points[:index], kinds[index:] + kinds[:index], geometry.route.surface
+    )
     if road:
-        fine, through = curve(points, True)
-        shift = float(np.interp(index, through, np.append(0, np.cumsum(np.hypot(*np.diff(fine, axis=0).T)))))
+        fine, indexes = curve(points, True)
+        step_lengths = np.hypot(*np.diff(fine, axis=0).T)
+        distances = np.append(0, np.cumsum(step_lengths))
+        shift = float(np.interp(index, indexes, distances))
         data = _remeasured(data, road, lambda item: (item["at_m"] - shift, {}))
     return UndoStep(put(data, POINTS, turned), (*POINTS, 0))
 
 
 def reverse(geometry: DraftGeometry) -> UndoStep:
-    """Race the other way. A circuit keeps its start line."""
-    data, road, usual = geometry.data, geometry.road, geometry.route.surface
-    data = put(data, POINTS, _backwards(get(data, POINTS, []), is_closed(data), usual))
+    """Reverse the direction of the route and its branches. A circuit keeps its start line."""
+    data = geometry.data
+    road = geometry.road
+    default = geometry.route.surface
+    data = put(data, POINTS, _backwards(get(data, POINTS, []), is_closed(data), default))
     for name, branch in get(data, BRANCHES, {}).items():
-        points = _backwards(branch["points"], False, branch.get("surface", usual))
+        points = _backwards(branch["points"], False, branch.get("surface", default))
         data = put(data, (*BRANCHES, name, "points"), points)
     if road:
         length = road.length
@@ -50,53 +58,61 @@ def reverse(geometry: DraftGeometry) -> UndoStep:
     return UndoStep(data)
 
 
-def surfaces_of(points: list[Any], usual: str) -> list[str]:
-    """The surface that runs on from each point."""
-    return [usual := get(point, ("surface",), usual).strip().lower() for point in points]
+def surfaces_of(points: list[Any], default: str) -> list[str]:
+    """Return the name of the surface that follows each point. The road begins with `default`."""
+    surface = default
+    kinds = []
+    for point in points:
+        surface = get(point, ("surface",), surface).strip().lower()
+        kinds.append(surface)
+    return kinds
 
 
-def _surfaced(points: list[Any], kinds: list[str], usual: str) -> list[Any]:
-    """`points`, each naming its surface only where that changes."""
+def _with_surfaces(points: list[Any], kinds: list[str], default: str) -> list[Any]:
+    """Return `points` with the surfaces `kinds`. A point names its surface only where the surface changes."""
     return [
         with_keys(point, surface=kind if kind != before else None)
-        for point, kind, before in zip(points, kinds, [usual, *kinds], strict=False)
+        for point, kind, before in zip(points, kinds, [default, *kinds], strict=False)
     ]
 
 
-def _backwards(points: list[Any], closed: bool, usual: str) -> list[Any]:
-    kinds, last = surfaces_of(points, usual), len(points) - 1
+def _backwards(points: list[Any], closed: bool, default: str) -> list[Any]:
+    """Return a road's points in reverse order, with their sides, banking and surfaces to match."""
+    kinds = surfaces_of(points, default)
+    last = len(points) - 1
     order = [(-n) % len(points) if closed else last - n for n in range(len(points))]
     flipped = [
         with_keys(
             table,
             left_m=table.get("right_m"),
             right_m=table.get("left_m"),
-            bank_deg=-table.get("bank_deg", 0) or None,
+            bank_deg=-table["bank_deg"] if table.get("bank_deg") else None,
         )
         for table in (as_table(points[n]) for n in order)
     ]
-    # Backwards, a point leads into the span that used to lead to it.
-    return _surfaced(flipped, [kinds[n - 1 if closed else max(0, n - 1)] for n in order], usual)
+    # In reverse, the span after a point is the span that was before that point.
+    return _with_surfaces(flipped, [kinds[n - 1 if closed else max(0, n - 1)] for n in order], default)
 
 
 def _mirrored(item: Data) -> Data:
+    """Return an item's sideways offsets as they are when measured along the reversed route."""
     if "to_offset_m" in item:
         return {"offset_m": -item["to_offset_m"], "to_offset_m": -item.get("offset_m", 0)}
     return {"offset_m": -item["offset_m"]} if "offset_m" in item else {}
 
 
 def _remeasured(data: Data, road: Road, where: Callable[[Data], tuple[float, Data]]) -> Data:
-    """The data with its items moved along the route.
+    """Return the data with its items moved along the route.
 
-    `where` gives the new `at_m` of each item that is placed along the route, and its other changes.
+    `where` is called for each item that has an `at_m`, and returns the new `at_m` and any other changes.
     """
 
     def moved(item: Data, name: str) -> Data:
         at_m, changes = where(item)
         return item | span_from(at_m, item, road, behind=name != "heights") | changes
 
-    return data | {
-        name: [moved(item, name) if "at_m" in item else item for item in data[name]]
-        for name in _MEASURED
-        if name in data
-    }
+    data = dict(data)
+    for name in _LISTS_ALONG_ROUTE:
+        if name in data:
+            data[name] = [moved(item, name) if "at_m" in item else item for item in data[name]]
+    return data

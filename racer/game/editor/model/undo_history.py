@@ -28,27 +28,33 @@ class Draft:
 
     @property
     def unsaved(self) -> bool:
-        """Whether it differs from what was opened or last saved."""
+        """Whether the level's data differs from what was opened or last saved."""
         return self.data is not self.saved and self.data != self.saved
 
     def change(self, data: Data, selected: KeyPath | None = None, gesture: object = None) -> None:
-        """Apply an edit. Those of one `gesture`, such as a drag, are undone together."""
+        """Replace the level's data, and the selection unless `selected` is None.
+
+        Consecutive edits with the same `gesture`, such as the steps of one drag, are undone together.
+        """
         if data != self.data:
             if gesture is None or gesture != self._gesture:
                 self.past = [*self.past[1 - MAX_UNDO_STEPS :], UndoStep(self.data, self.selected)]
-            self.data, self.future, self._gesture = data, [], gesture
+            self.data = data
+            self.future = []
+            self._gesture = gesture
         if selected is not None:
             self.selected = selected
 
     def undo(self) -> None:
-        """Go back a step, if there is one."""
+        """Undo the last edit, if there is one."""
         self._move_step(self.past, self.future)
 
     def redo(self) -> None:
-        """Take back an undo, if there is one."""
+        """Redo the last undone edit, if there is one."""
         self._move_step(self.future, self.past)
 
-    def _move_step(self, source: list[UndoStep], other: list[UndoStep]) -> None:
+    def _move_step(self, source: list[UndoStep], destination: list[UndoStep]) -> None:
         if source:
-            other.append(UndoStep(self.data, self.selected))
-            (self.data, self.selected), self._gesture = source.pop(), None
+            destination.append(UndoStep(self.data, self.selected))
+            self.data, self.selected = source.pop()
+            self._gesture = None

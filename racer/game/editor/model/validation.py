@@ -1,4 +1,4 @@
-"""Validation of a draft: its problems, and where on the map they are."""
+"""Validation of a draft: its problems, and where each problem is on the map."""
 
 from math import pi, tau
 from pathlib import Path
@@ -17,46 +17,49 @@ from racer.track.level import Level
 from racer.track.spline import Floats
 
 MIN_RADIUS_M = 5.0
-"""A car's turning circle has about this radius."""
+"""Corner radius below which the editor warns, in metres. It is about a car's tightest turn."""
 MAX_GRADE = 0.35
 MAX_WARNINGS_PER_KIND = 20
 _SAME_SPOT = 8
-"""Samples this near to each other share one warning."""
+"""Maximum gap between two bad road samples for them to share one warning, as a number of samples."""
 _NOUNS = {"props": "Prop", "patches": "Patch", "areas": "Area", "heights": "Jump", "route": "Branch"}
 
 
 class Problem(NamedTuple):
-    """An error or a warning. A `fatal` one prevents racing. `path` is what to select in order to fix it."""
+    """An error or a warning. A `fatal` problem prevents racing. `path` is the item to select to fix it."""
 
     message: str
     fatal: bool = False
     at: Point | None = None
     path: KeyPath = ()
     tag: str = "Mend this"
-    """Its label on the map."""
+    """The problem's label on the map."""
 
 
 def load_level(data: Data, path: Path | None = None) -> Level:
-    """The level as the game would load it."""
+    """Return the `Level` that the game would load from `data`, or raise `InputError`."""
     return Level(TomlDocument(data, path))
 
 
 def find_problems(geometry: DraftGeometry, thorough: bool = True) -> list[Problem]:
-    """A draft's problems, worst first. Only a `thorough` search loads the level."""
-    fatal = fatal_problem(geometry) if thorough else None
-    return [
-        *([fatal] if fatal else []),
-        *(found for draft_road in geometry.roads for found in _hazards(draft_road)),
-    ]
+    """Return a draft's problems, worst first. Fatal problems are looked for only if `thorough`."""
+    problems = []
+    if thorough and (fatal := fatal_problem(geometry)):
+        problems.append(fatal)
+    for draft_road in geometry.roads:
+        problems += _hazards(draft_road)
+    return problems
 
 
 def fatal_problem(geometry: DraftGeometry) -> Problem | None:
-    """The problem that stops the draft from being raced, if there is one."""
+    """Return the problem that stops the draft from being raced, or None if there is no such problem."""
     data = geometry.data
-    missing = 2 + is_closed(data) - len(get(data, POINTS, []))
+    needed = 3 if is_closed(data) else 2
+    missing = needed - len(get(data, POINTS, []))
     if "route" in data and missing > 0:
         kind = "circuit" if is_closed(data) else "stage"
-        return Problem(f"A {kind} needs {missing} more point{'s' * (missing > 1)}", True)
+        noun = "points" if missing > 1 else "point"
+        return Problem(f"A {kind} needs {missing} more {noun}", True)
     try:
         load_level(data)
     except InputError as error:
@@ -65,10 +68,14 @@ def fatal_problem(geometry: DraftGeometry) -> Problem | None:
 
 
 def _located(error: InputError, geometry: DraftGeometry) -> Problem:
+    """Return a load error as a fatal problem, placed at the handle that the error's key refers to."""
     message = error.problem.removesuffix("; points are in metres")
-    for path in geometry.handles[0] if error.key else ():
+    paths = geometry.handles[0] if error.key else []
+    for path in paths:
         name = key_name(path)
-        if f"{error.key}.".startswith(f"{name}.") or name.startswith((f"{error.key}[", f"{error.key}.")):
+        error_is_in_handle = f"{error.key}.".startswith(f"{name}.")
+        handle_is_in_error = name.startswith((f"{error.key}[", f"{error.key}."))
+        if error_is_in_handle or handle_is_in_error:
             if error.key.endswith("_m"):
                 message = f"{_NOUNS.get(str(path[0]), 'It')} is past the end of the road: {message}"
             return Problem(message[:1].upper() + message[1:], True, geometry.handle_position(path), path)
@@ -76,10 +83,11 @@ def _located(error: InputError, geometry: DraftGeometry) -> Problem:
 
 
 def _hazards(draft_road: DraftRoad) -> list[Problem]:
+    """Return warnings for the places where a road is too tight or too steep."""
     road = draft_road.road
     if road is None:
         return []
-    # The change of heading finds a road that doubles straight back, where the curvature is 0.
+    # The change of heading is used, because the curvature is 0 where a road doubles straight back.
     headings = np.append(road.heading, road.heading[0 if road.closed else -1])
     bend = np.abs((np.diff(headings) + pi) % tau - pi) / road.step
     found = []
@@ -90,16 +98,16 @@ def _hazards(draft_road: DraftRoad) -> list[Problem]:
         for index in _peaks(values, limit):
             at = float(road.x[index]), float(road.y[index])
             nearest = int(np.argmin(np.hypot(*(draft_road.positions - at).T)))
-            message = (
-                f"A corner is too tight to drive: its radius is under {MIN_RADIUS_M:g} m"
-                if values is bend
-                else f"A slope of {values[index]:.0%} is too steep to drive"
-            )
+            if values is bend:
+                message = f"A corner is too tight to drive: its radius is under {MIN_RADIUS_M:g} m"
+            else:
+                message = f"A slope of {values[index]:.0%} is too steep to drive"
             found.append(Problem(message, False, at, (*draft_road.path, nearest), tag))
     return found
 
 
 def _peaks(values: Floats, limit: float) -> list[int]:
+    """Return the index of the highest value in each run of `values` that is over `limit`."""
     over = np.flatnonzero(values > limit)
     runs = np.split(over, np.flatnonzero(np.diff(over) > _SAME_SPOT) + 1)[:MAX_WARNINGS_PER_KIND]
     return [int(run[np.argmax(values[run])]) for run in runs if len(run)]

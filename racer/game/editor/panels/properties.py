@@ -1,10 +1,11 @@
-"""The side panel's rows for the level's properties, and for the selection's."""
+"""The side panel's rows for the properties of the level and of the selected item."""
 
 from collections.abc import Sequence
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
+from racer.api import clamp
 from racer.files.schema import field_range
 from racer.files.toml_lines import KeyPath
 from racer.game.editor.model import add_move_delete, route_direction
@@ -28,8 +29,9 @@ from racer.track.surfaces import surfaces
 
 BARRIER_KINDS: tuple[str, ...] = get_args(get_args(BarrierKind)[0])
 TIMES_OF_DAY: tuple[str, ...] = get_args(get_args(TimeOfDay)[0])
-_IN_A_RACE = "Seen when you drive. It leaves the grip alone."
-WIDTHS, TURNS = (3, 30), (-180, 180)
+_LOOK_HELP = "Seen when you drive. It leaves the grip alone."
+WIDTH_SLIDER = (3, 30)
+HEADING_SLIDER = (-180, 180)
 MAX_NAME_LENGTH = 60
 
 
@@ -42,7 +44,7 @@ def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
 class Properties:
     """Builds the menu items that edit the level and the selection.
 
-    Each value's limits come from the file's schema. Changes of one `gesture` are undone together.
+    Each value's limits come from the file's schema. Changes made with the same `gesture` are undone together.
     """
 
     def __init__(self, state: EditorState) -> None:
@@ -63,19 +65,25 @@ class Properties:
         help: str = "",
     ) -> MenuItem:
         key = str(path[-1])
-        unit = " m" if key.endswith("_m") else "°" if key.endswith("_deg") else ""
+        if key.endswith("_m"):
+            unit = " m"
+        elif key.endswith("_deg"):
+            unit = "°"
+        else:
+            unit = ""
         limits = _limits(type(table), key)
         return rows.number(label, getattr(table, key), unit, limits, step, self._setter(*path), help, slider)
 
     def _choice(
-        self, label: str, now: str, options: Sequence[str], path: KeyPath, help: str = ""
+        self, label: str, current: str, options: Sequence[str], path: KeyPath, help: str = ""
     ) -> MenuItem:
-        return rows.choice(label, now, options, self._setter(*path), help)
+        return rows.choice(label, current, options, self._setter(*path), help)
 
     def level(self) -> list[MenuItem]:
-        """The rows of the level as a whole."""
+        """Return the rows that edit the level as a whole."""
         state = self._state
-        file, route = state.geometry.file, state.geometry.route
+        file = state.geometry.file
+        route = state.geometry.route
         landscape = file.look.over(landscapes()[file.landscape])
         fence = file.barrier or landscape.barrier
         items = [
@@ -85,23 +93,30 @@ class Properties:
                 "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."
             ),
             self._choice(
-                "Time of day", landscape.time_of_day, TIMES_OF_DAY, ("look", "time_of_day"), _IN_A_RACE
+                "Time of day", landscape.time_of_day, TIMES_OF_DAY, ("look", "time_of_day"), _LOOK_HELP
             ),
             rows.number(
-                "Snowfall", landscape.snowfall, "", (0, 1), 0.1, self._setter("look", "snowfall"), _IN_A_RACE
+                "Snowfall", landscape.snowfall, "", (0, 1), 0.1, self._setter("look", "snowfall"), _LOOK_HELP
             ),
         ]
         if "route" not in state.draft.data:
             return items
-        close, set_laps = self._setter("route", "closed"), self._setter("laps")
-        kind = "circuit" if route.closed else "stage"
-        laps = rows.number("Laps", file.laps, "", _limits(LevelFile, "laps"), 1, lambda n: set_laps(round(n)))
+        set_closed = self._setter("route", "closed")
+        set_laps = self._setter("laps")
+        items.append(
+            rows.choice(
+                "Kind",
+                "circuit" if route.closed else "stage",
+                ("circuit", "stage"),
+                lambda kind: set_closed(kind == "circuit"),
+                "A stage has two ends.",
+            )
+        )
+        if route.closed:
+            limits = _limits(LevelFile, "laps")
+            items.append(rows.number("Laps", file.laps, "", limits, 1, lambda laps: set_laps(round(laps))))
         return [
             *items,
-            rows.choice(
-                "Kind", kind, ("circuit", "stage"), lambda to: close(to == "circuit"), "A stage has two ends."
-            ),
-            *[laps] * route.closed,
             self._choice(
                 "Surface",
                 route.surface,
@@ -110,65 +125,83 @@ class Properties:
                 "Until a point names another.",
             ),
             self._number(
-                "Width", route, ("route", "width_m"), 0.5, WIDTHS, "Where a point has none of its own."
+                "Width", route, ("route", "width_m"), 0.5, WIDTH_SLIDER, "Where a point has none of its own."
             ),
             self._number("Verge", route, ("route", "verge_m"), 0.5, (0.5, 20), "From the road to its fence."),
             MenuItem("Reverse the direction", lambda: state.apply(route_direction.reverse(state.geometry))),
         ]
 
     def selection(self) -> tuple[str, list[MenuItem]]:
-        """A heading and the rows of what is selected."""
-        state, path = self._state, self._state.draft.selected
-        kind, file, data = kind_of(path), state.geometry.file, state.draft.data
+        """Return the heading and the rows that edit the selected item."""
+        state = self._state
+        path = self._state.draft.selected
+        kind = kind_of(path)
+        file = state.geometry.file
+        data = state.draft.data
         if kind == "start":
-            return "Start", [self._number("Heading", file.start, ("start", "heading_deg"), 5, TURNS)]
+            return "Start", [self._number("Heading", file.start, ("start", "heading_deg"), 5, HEADING_SLIDER)]
         if not path:
             return "", []
         delete = MenuItem("Delete", lambda: state.apply(add_move_delete.delete(data, path)))
-        whole = MenuItem("Delete all of it", lambda: state.apply(add_move_delete.remove(data, path[:-2])))
+        delete_all = MenuItem(
+            "Delete all of it", lambda: state.apply(add_move_delete.remove(data, path[:-2]))
+        )
         index = int(path[-1])
         ordinal = f"{index + 1} of {len(get(data, path[:-1]))}"
         if kind == "point":
             start = MenuItem(
                 "Put the start here", lambda: state.apply(route_direction.start_at(state.geometry, index))
             )
-            return f"Point {ordinal}", [
-                *self._point(path),
-                *[start] * (is_closed(data) and index > 0),
-                delete,
-            ]
+            if is_closed(data) and index > 0:
+                return f"Point {ordinal}", [*self._point(path), start, delete]
+            return f"Point {ordinal}", [*self._point(path), delete]
         if kind == "branch":
-            must, compel = get(data, (*path[:-2], "compulsory")), self._setter(*path[:-2], "compulsory")
-            now, help = "joker" if must else "optional", "Each car must take a joker once in a race."
-            duty = rows.choice("Branch", now, ("joker", "optional"), lambda to: compel(to == "joker"), help)
-            return f"Branch point {ordinal}", [*self._point(path), duty, delete, whole]
-        if kind == "barriers":
-            now = file.barriers[int(path[1])].kind or file.barrier or state.geometry.landscape.barrier
-            return f"Barrier post {ordinal}", [
-                self._choice("Kind", now, BARRIER_KINDS, (*path[:2], "kind")),
+            return f"Branch point {ordinal}", [
+                *self._point(path),
+                self._branch_kind(path[:-2]),
                 delete,
-                whole,
+                delete_all,
             ]
+        if kind == "barriers":
+            current = file.barriers[int(path[1])].kind or file.barrier or state.geometry.landscape.barrier
+            barrier_kind = self._choice("Kind", current, BARRIER_KINDS, (*path[:2], "kind"))
+            return f"Barrier post {ordinal}", [barrier_kind, delete, delete_all]
         if kind == "props":
             prop = file.props[index]
-            return f"Row of {prop.count}" if prop.count > 1 else "Prop", [*self._prop(prop, path), delete]
+            heading = f"Row of {prop.count}" if prop.count > 1 else "Prop"
+            return heading, [*self._prop(prop, path), delete]
         if kind == "patches":
             return "Patch", [*self._patch(file.patches[index], path), delete]
         if kind == "heights":
             shape = file.heights[index]
-            return rows.display_name(shape.shape.replace("ramp", "jump")), [
-                *self._height_shape(shape, path),
-                delete,
-            ]
+            heading = rows.display_name(shape.shape.replace("ramp", "jump"))
+            return heading, [*self._height_shape(shape, path), delete]
         return f"Arena corner {ordinal}", [delete]
 
+    def _branch_kind(self, branch: KeyPath) -> MenuItem:
+        """Return the row that makes a branch a joker or optional."""
+        compulsory = get(self._state.draft.data, (*branch, "compulsory"))
+        set_compulsory = self._setter(*branch, "compulsory")
+        return rows.choice(
+            "Branch",
+            "joker" if compulsory else "optional",
+            ("joker", "optional"),
+            lambda kind: set_compulsory(kind == "joker"),
+            "Each car must take a joker once in a race.",
+        )
+
     def _point(self, path: KeyPath) -> list[MenuItem]:
-        state, line, index = self._state, path[:-1], int(path[-1])
-        data, route = state.draft.data, state.geometry.route
-        points, owner = get(data, line), get(data, line[:-1])
+        state = self._state
+        line = path[:-1]
+        index = int(path[-1])
+        data = state.draft.data
+        route = state.geometry.route
+        points = get(data, line)
+        owner = get(data, line[:-1])
         point = RoutePoint.model_validate(points[index])
-        usual = point.width_m or owner.get("width_m", route.width_m)
-        left, right = point.left_m or usual / 2, point.right_m or usual / 2
+        total_width = point.width_m or owner.get("width_m", route.width_m)
+        left = point.left_m or total_width / 2
+        right = point.right_m or total_width / 2
         road = next(draft_road.road for draft_road in state.geometry.roads if draft_road.path == line)
         blended = float(road.height[road.nearest(point.x, point.y)]) if road else 0.0
         height = rounded(blended) if point.height_m is None else point.height_m
@@ -178,14 +211,15 @@ class Properties:
         def change(**keys: Any) -> None:
             self._setter(*path)(with_keys(points[index], **keys))
 
-        def widen(width: float) -> None:
+        def set_width(width: float) -> None:
             if point.left_m or point.right_m:
-                sides = (min(30.0, max(1.0, side * width / (left + right))) for side in (left, right))
-                change(**dict(zip(("left_m", "right_m"), map(rounded, sides), strict=True)))
+                left_m = clamp(left * width / (left + right), 1.0, 30.0)
+                right_m = clamp(right * width / (left + right), 1.0, 30.0)
+                change(left_m=rounded(left_m), right_m=rounded(right_m))
             else:
                 change(width_m=width)
 
-        def lift(to: float) -> None:
+        def set_height(to: float) -> None:
             lifted = list(points)
             if line == POINTS and not any("height_m" in as_table(other) for other in points):
                 # One height alone would lift the whole road. Pinning its neighbours makes a hill.
@@ -198,12 +232,15 @@ class Properties:
         def set_surface(kind: str) -> None:
             change(surface=None if kind == before else kind)
 
-        def bank(to: float) -> None:
+        def set_bank(to: float) -> None:
             change(bank_deg=to or None)
 
-        banks, heights = _limits(RoutePoint, "bank_deg"), _limits(RoutePoint, "height_m")
+        banks = _limits(RoutePoint, "bank_deg")
+        heights = _limits(RoutePoint, "height_m")
         return [
-            rows.number("Width", left + right, " m", _limits(RouteTable, "width_m"), 0.5, widen, "", WIDTHS),
+            rows.number(
+                "Width", left + right, " m", _limits(RouteTable, "width_m"), 0.5, set_width, "", WIDTH_SLIDER
+            ),
             rows.choice(
                 "Surface",
                 kinds[index],
@@ -212,17 +249,23 @@ class Properties:
                 "From here on, until a point names another.",
             ),
             rows.number(
-                "Height", height, " m", heights, 0.5, lift, "It blends between the points that have one."
+                "Height",
+                height,
+                " m",
+                heights,
+                0.5,
+                set_height,
+                "It blends between the points that have one.",
             ),
             rows.number(
-                "Banking", point.bank_deg, "°", banks, 1, bank, "Positive leans into a left turn.", banks
+                "Banking", point.bank_deg, "°", banks, 1, set_bank, "Positive leans into a left turn.", banks
             ),
         ]
 
     def _prop(self, prop: Prop, path: KeyPath) -> list[MenuItem]:
         items = [self._choice("Kind", prop.kind, PROP_KINDS, (*path, "kind"))]
         if prop.kind in (*STRUCTURES, "words", "crowd"):
-            items.append(self._number("Heading", prop, (*path, "heading_deg"), 5, TURNS))
+            items.append(self._number("Heading", prop, (*path, "heading_deg"), 5, HEADING_SLIDER))
         if prop.kind in STRUCTURES:
             items.append(self._number("Scale", prop, (*path, "scale"), 0.1, _limits(Prop, "scale")))
         elif prop.kind not in LOOSE_PROPS:
@@ -241,9 +284,11 @@ class Properties:
         return items
 
     def _height_shape(self, shape: HeightPatch, path: KeyPath) -> list[MenuItem]:
-        return [
+        items = [
             self._choice("Shape", shape.shape, ("ramp", "hill", "bumps"), (*path, "shape")),
             self._number("Height", shape, (*path, "height_m"), 0.1, (0, 4)),
             self._number("Length", shape, (*path, "length_m"), 1, (2, 60)),
-            *[self._number("Heading", shape, (*path, "heading_deg"), 5, TURNS)] * (shape.center is not None),
         ]
+        if shape.center is not None:
+            items.append(self._number("Heading", shape, (*path, "heading_deg"), 5, HEADING_SLIDER))
+        return items

@@ -15,7 +15,7 @@ Setter = Callable[[Any], object]
 
 @dataclass(frozen=True)
 class TextItem(MenuItem):
-    """A row whose value can be typed. `enter` is given the text, which starts as `text`."""
+    """A row whose value can be typed. `text` is the initial text, and `enter` is called with the result."""
 
     text: str = ""
     enter: Setter = str
@@ -23,31 +23,33 @@ class TextItem(MenuItem):
 
 
 def display_name(name: str) -> str:
-    """An id formatted for display."""
+    """Return an id formatted for display, such as "Deep snow" for "deep_snow"."""
     return name.replace("_", " ").capitalize()
 
 
-def choice(label: str, now: str, options: Sequence[str], change: Setter, help: str = "") -> MenuItem:
-    """A row that cycles through a few names."""
-    now = now.strip().lower()
-    return MenuItem(label, None, display_name(now), lambda step: change(cycle(options, now, step)), help)
+def choice(label: str, current: str, options: Sequence[str], change: Setter, help: str = "") -> MenuItem:
+    """Return a row that cycles through `options`, and calls `change` with the chosen option."""
+    current = current.strip().lower()
+    return MenuItem(
+        label, None, display_name(current), lambda step: change(cycle(options, current, step)), help
+    )
 
 
-def text(label: str, now: str, max_length: int, change: Setter, help: str) -> MenuItem:
-    """A row with a line of text."""
+def text(label: str, current: str, max_length: int, change: Setter, help: str) -> MenuItem:
+    """Return a row with an editable line of text, which calls `change` with the typed text."""
     return TextItem(
         label,
-        value=printable(now) or "…",
+        value=printable(current) or "…",
         help=help,
-        text=now,
+        text=current,
         enter=lambda typed: change(" ".join(typed.split())),
-        max_length=max(max_length, len(now)),
+        max_length=max(max_length, len(current)),
     )
 
 
 def number(
     label: str,
-    now: float,
+    current: float,
     unit: str,
     limits: tuple[float, float],
     step: float,
@@ -55,7 +57,10 @@ def number(
     help: str = "",
     slider: tuple[float, float] | None = None,
 ) -> MenuItem:
-    """A row with a number. Its `slider` covers the useful values, and any within `limits` can be typed."""
+    """Return a row with a number, which calls `change` with each new value.
+
+    `slider`, if given, is the range of the row's slider. Any value within `limits` can be typed.
+    """
 
     def snap(value: float) -> None:
         change(rounded(clamp(round(value / step) * step, *limits), 2))
@@ -74,11 +79,11 @@ def number(
     low, high = slider or limits
     return TextItem(
         label,
-        value=f"{rounded(now):g}{unit}",
-        step=lambda steps: snap(now + steps * step),
+        value=f"{rounded(current):g}{unit}",
+        step=lambda steps: snap(current + steps * step),
         help=f"{help} Click the figure to type it.".strip(),
-        share=clamp((now - low) / (high - low)) if slider else None,
+        share=clamp((current - low) / (high - low)) if slider else None,
         slide=(lambda share: snap(low + share * (high - low))) if slider else None,
-        text=f"{now:g}",
+        text=f"{current:g}",
         enter=enter,
     )

@@ -1,4 +1,4 @@
-"""The side panel: the level's rows, then those of what is selected."""
+"""The side panel: the rows for the level, and then the rows for the selected item."""
 
 import pygame
 from pygame import FRect
@@ -12,23 +12,25 @@ from racer.game.gfx.panel import Panel
 from racer.game.ui.menu import VALUE_SHARE, Menu, MenuItem
 
 WIDTH = 312
-ROW = 29
-HEADING = 36
+ROW_HEIGHT = 29
+HEADING_HEIGHT = 36
 _VALUE_WIDTH = 58
-"""The end of a slider's row, where a click types its value."""
-_NONE = -1
+"""Width of the right end of a slider's row, where a click starts typing a value, in panel units."""
+_NO_ROW = -1
 
 
 class Sidebar:
-    """The side panel's two menus, and the typing of values into them. At most one row has the focus."""
+    """The side panel's two menus, and the typing of values into rows. At most one row has the focus."""
 
     def __init__(self, state: EditorState) -> None:
-        self._state, self._properties = state, Properties(state)
+        self._state = state
+        self._properties = Properties(state)
         self.heading = ""
-        self.menus = Menu(self._properties.level, ROW), Menu(self._selection, ROW)
+        self.menus = Menu(self._properties.level, ROW_HEIGHT), Menu(self._selection, ROW_HEIGHT)
         self.typing: TextItem | None = None
         self.typed = ""
         self._untouched = False
+        """Whether nothing has been typed yet, so that the first key replaces the whole text."""
         self._shown: tuple[object, object] = (None, None)
         self._sliding: Menu | None = None
         self.blur()
@@ -40,11 +42,11 @@ class Sidebar:
     @property
     def focus(self) -> Menu | None:
         """The menu that has the focus."""
-        return next((menu for menu in self.menus if menu.chosen != _NONE), None)
+        return next((menu for menu in self.menus if menu.chosen != _NO_ROW), None)
 
     @property
     def cache_key(self) -> object:
-        """A value that changes when it needs repainting, apart from changes to the draft."""
+        """A value that changes whenever the side panel needs repainting, except for changes to the draft."""
         return [menu.chosen for menu in self.menus], self.typing is None, self.typed, self._untouched
 
     @property
@@ -54,14 +56,14 @@ class Sidebar:
 
     @property
     def height(self) -> float:
-        """Its height in panel units."""
+        """The side panel's height, in panel units."""
         self._refresh()
-        return sum(HEADING + menu.height + 6 for menu in self.menus if menu.items) + 50
+        return sum(HEADING_HEIGHT + menu.height + 6 for menu in self.menus if menu.items) + 50
 
     def blur(self) -> None:
-        """Let no row have the focus."""
+        """Remove the focus from every row."""
         for menu in self.menus:
-            menu.chosen = _NONE
+            menu.chosen = _NO_ROW
 
     def _refresh(self) -> None:
         draft = self._state.draft
@@ -75,11 +77,14 @@ class Sidebar:
         self._refresh()
         menu = self.focus
         if action in ("up", "down"):
-            rows = [(one, row) for one in self.menus for row in range(len(one.items))]
+            rows = [(each, row) for each in self.menus for row in range(len(each.items))]
             step = 1 if action == "down" else -1
-            now = rows.index((menu, menu.chosen)) if menu else min(0, -step)
+            if menu:
+                index = (rows.index((menu, menu.chosen)) + step) % len(rows)
+            else:
+                index = 0 if action == "down" else -1
             self.blur()
-            menu, row = rows[(now + step) % len(rows)]
+            menu, row = rows[index]
             menu.chosen = row
         elif menu and action == "enter" and isinstance(menu.item, TextItem):
             self._begin_typing(menu.item)
@@ -87,7 +92,7 @@ class Sidebar:
             menu.handle_action(action)
 
     def point(self, at: Point, click: bool) -> None:
-        """Handle the mouse, at a position in panel units."""
+        """Handle a mouse move or a click, at a position in panel units from the side panel's corner."""
         self._refresh()
         if self._sliding:
             self._sliding.point(at, click=False, drag=True)
@@ -97,49 +102,64 @@ class Sidebar:
         self.blur()
         for menu in self.menus:
             menu.point(at, click=False)
-        if not click or not (under := self.focus):
+        under = self.focus
+        if not click or under is None:
             return
-        item, box = under.item, under.boxes[under.chosen]
-        from_end, zone = box.right - at[0], VALUE_SHARE * box.width
-        on_value = from_end < _VALUE_WIDTH if item.slide else not item.step or 36 < from_end < zone - 24
-        if isinstance(item, TextItem) and (on_value or from_end > zone + 6):
+        item = under.item
+        box = under.boxes[under.chosen]
+        from_end = box.right - at[0]
+        value_zone = VALUE_SHARE * box.width
+        if item.slide:
+            on_value = from_end < _VALUE_WIDTH
+        elif item.step:
+            # The value lies between the two arrows that step it.
+            on_value = 36 < from_end < value_zone - 24
+        else:
+            on_value = True
+        on_label = from_end > value_zone + 6
+        if isinstance(item, TextItem) and (on_value or on_label):
             self._begin_typing(item)
             return
         if item.slide:
-            self._sliding, self._properties.gesture = under, object()
+            self._sliding = under
+            self._properties.gesture = object()
         under.point(at, click=True)
 
     def release(self) -> None:
         """End any drag of a slider."""
-        self._sliding = self._properties.gesture = None
+        self._sliding = None
+        self._properties.gesture = None
 
     def _begin_typing(self, item: TextItem) -> None:
-        self.typing, self.typed, self._untouched = item, item.text, True
+        self.typing = item
+        self.typed = item.text
+        self._untouched = True
         pygame.key.start_text_input()
 
     def type(self, letters: str) -> None:
-        """Add typed letters. The first ones replace what was there."""
+        """Add typed letters to the row being edited. The first letters typed replace the row's old text."""
         if self.typing:
             kept = "" if self._untouched else self.typed
-            self.typed = (kept + "".join(char for char in letters if printable(char) == char))[
-                : self.typing.max_length
-            ]
+            added = "".join(char for char in letters if printable(char) == char)
+            self.typed = (kept + added)[: self.typing.max_length]
             self._untouched = False
 
     def backspace(self) -> None:
         """Delete the last letter, or the whole text if nothing has been typed yet."""
-        self.typed, self._untouched = "" if self._untouched else self.typed[:-1], False
+        self.typed = "" if self._untouched else self.typed[:-1]
+        self._untouched = False
 
     def end_typing(self, keep: bool) -> None:
-        """Use what has been typed, or forget it."""
-        item, self.typing = self.typing, None
+        """Stop typing. If `keep` is true, apply the typed text to the row; otherwise discard the text."""
+        item = self.typing
+        self.typing = None
         if item:
             pygame.key.stop_text_input()
             if keep and not self._untouched:
                 item.enter(self.typed)
 
     def paint(self, panel: Panel) -> None:
-        """Draw it on a panel of its own size."""
+        """Draw the side panel on `panel`, which must be `WIDTH` wide and `height` tall."""
         self._refresh()
         y = 0.0
         for heading, menu in zip(("Level", self.heading), self.menus, strict=True):
@@ -147,20 +167,24 @@ class Sidebar:
                 if y:
                     panel.line((20, y + 1), (WIDTH - 20, y + 1), Palette.TRACK)
                 panel.text((20, y + 21), heading, Palette.TORQUE, 15)
-                y += HEADING
+                y += HEADING_HEIGHT
             menu.draw(panel, 6, y, WIDTH - 12)
-            y += menu.height + 6 * bool(menu.items)
+            y += menu.height + (6 if menu.items else 0)
         focus = self.focus
-        usual = "Drag it to move it. Shift and the arrows nudge it."
-        usual = usual if self.heading else "Select a point or a thing to change it."
-        help = (focus.item.help if focus else "") or usual
+        if focus and focus.item.help:
+            help = focus.item.help
+        elif self.heading:
+            help = "Drag it to move it. Shift and the arrows nudge it."
+        else:
+            help = "Select a point or a thing to change it."
         if focus and self.typing:
             self._paint_typing(panel, focus.boxes[focus.chosen])
             help = "Enter keeps it, and Esc leaves it as it was."
         panel.paragraph((20, y + 12), help, WIDTH - 40, Palette.DIM, 12, 2)
 
     def _paint_typing(self, panel: Panel, row: FRect) -> None:
-        box, shown = FRect(row.x + 92, row.y + 4, row.width - 97, row.height - 8), self.typed
+        box = FRect(row.x + 92, row.y + 4, row.width - 97, row.height - 8)
+        shown = self.typed
         while panel.measure(shown, 13) > box.width - 18:
             shown = shown[1:]
         width = panel.measure(shown, 13)

@@ -19,32 +19,31 @@ from racer.track.level_writer import save_level
 
 class _AutosaveFile(Schema):
     source: str = ""
-    """As a URI would spell it, since a path need not be valid text."""
+    """The level file's path, percent-encoded as in a URI, because a path need not be valid text."""
     digest: str = ""
     protected: bool = False
     level: dict[str, Any]
 
 
 class RecoveredDraft(NamedTuple):
-    """An autosaved draft, left by an editor that never saved it."""
+    """An autosaved draft that was left behind when an editor stopped without saving."""
 
     file: Path
     data: Data
     source_file: SourceFile
     written: float
+    """The modification time of the autosave file, as a Unix timestamp."""
 
 
 def find_recovered_drafts(report: Report) -> list[RecoveredDraft]:
-    """The autosaved drafts on the disk, newest first."""
+    """Return the autosaved drafts on the disk, newest first."""
     found = []
     for file in toml_files(home_folder() / "drafts"):
         try:
             kept = TomlDocument.read(file).parse(_AutosaveFile)
             source = Path(os.fsdecode(unquote_to_bytes(kept.source))) if kept.source else None
-            data, source_file = (
-                editable(TomlDocument(kept.level, file)),
-                SourceFile(source, kept.digest, kept.protected),
-            )
+            data = editable(TomlDocument(kept.level, file))
+            source_file = SourceFile(source, kept.digest, kept.protected)
             with suppress(OSError):
                 found.append(RecoveredDraft(file, data, source_file, file.stat().st_mtime))
         except InputError as error:
@@ -59,7 +58,7 @@ def delete_autosave(file: Path) -> None:
 
 
 class Autosave:
-    """One editor's autosave file. Each has its own, so two editors never overwrite each other's."""
+    """One editor's autosave file. The name is unique, so two editors never overwrite each other's work."""
 
     def __init__(self, report: Report) -> None:
         self.file = home_folder() / "drafts" / f"{uuid.uuid4().hex[:12]}.toml"
@@ -68,7 +67,7 @@ class Autosave:
         self._failing = False
 
     def write(self, data: Data, source_file: SourceFile) -> bool:
-        """Write the draft if it has changed, and return whether it is on disk. A failure is reported once."""
+        """Write the draft if changed, and return whether it is on disk. Repeated failures report once."""
         if data is not self._written or not self.file.exists():
             source = quote(os.fsencode(source_file.path or ""))
             about = {"source": source, "digest": source_file.digest, "protected": source_file.protected}
@@ -79,11 +78,12 @@ class Autosave:
                     self._report(f"no recovery draft is being kept: {error}")
                 self._failing = True
                 return False
-        self._written, self._failing = data, False
+        self._written = data
+        self._failing = False
         return True
 
     def discard(self) -> None:
-        """Delete the file, since there is nothing to recover any more."""
+        """Delete the autosave file, for when there is no unsaved work left to recover."""
         if self._written is not None:
             delete_autosave(self.file)
         self._written = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from racer.files.errors import InputError, normalize_filename, printable
@@ -28,21 +27,23 @@ def _nothing() -> None:
 class SaveFlow:
     """Saves and autosaves one draft, and asks before overwriting or discarding work.
 
-    A method's `then` is called only once the work is saved, or has been discarded.
+    Several methods take a callback, `then`, which is called only once the work is saved or discarded.
     """
 
     def __init__(self, app: App, draft: Draft, source_file: SourceFile) -> None:
-        self._app, self._draft, self.source_file = app, draft, source_file
+        self._app = app
+        self._draft = draft
+        self.source_file = source_file
         self.autosaver = Autosave(app.report)
         self._since_s = AUTOSAVE_S
 
     @property
     def name(self) -> str:
-        """The level's name."""
+        """The level's name, or else a name made from its file name."""
+        if name := self._draft.data.get("name"):
+            return printable(name)
         path = self.source_file.path
-        return printable(
-            self._draft.data.get("name") or (normalize_filename(path.stem) if path else NEW_NAME)
-        )
+        return printable(normalize_filename(path.stem) if path else NEW_NAME)
 
     @property
     def status(self) -> str:
@@ -55,7 +56,7 @@ class SaveFlow:
         return printable(path.name) if path and self.source_file.digest else "Not saved yet"
 
     def update(self, seconds: float, busy: bool) -> None:
-        """Autosave at intervals, but never in the middle of a drag."""
+        """Advance the autosave timer by `seconds`, and autosave when due, unless `busy` with a drag."""
         self._since_s += seconds
         if self._since_s >= AUTOSAVE_S and not busy:
             self._since_s = 0.0
@@ -69,7 +70,7 @@ class SaveFlow:
         return True
 
     def save(self, then: Then = _nothing) -> None:
-        """Save to the level's own file, if that is allowed and loses nothing."""
+        """Save to the level's own file, or to a copy if it is protected. Ask before any data is lost."""
         path = self.source_file.path
         if path is None or self.source_file.protected:
             self.save_copy(then)
@@ -86,21 +87,26 @@ class SaveFlow:
             self._write(path, then)
 
     def save_copy(self, then: Then = _nothing) -> None:
-        """Save to a new file in the user's folder, and go on editing that."""
+        """Save to a new file in the user's levels folder, and continue editing the new file."""
         app = self._app
         app.catalog.reload()
-        # The pickers show names, so it needs one that no other level has.
+        # The pickers show levels by name, so the copy needs a name that no other level has.
         taken = {getattr(app.catalog_cache.level(level), "name", "") for level in app.catalog.levels}
         stem = f"{self.name} copy" if self.source_file.digest and self.name in taken else self.name
-        name = next(name for n in count(1) if (name := stem + f" {n}" * (n > 1)) not in taken)
+        name = stem
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{stem} {number}"
         self._write(None, then, name=name)
 
     def _write(self, path: Path | None, then: Then, backup: bool = False, name: str = "") -> None:
-        """Save at `path`, or with None as a new file in the user's folder."""
-        app, draft = self._app, self._draft
+        """Save to `path`, or if `path` is None, to a new file in the user's levels folder."""
+        app = self._app
+        draft = self._draft
         data = put(draft.data, ("name",), name) if name else draft.data
         try:
-            kept = back_up(path) if backup and path and path.is_file() else None
+            backup_file = back_up(path) if backup and path and path.is_file() else None
             if path:
                 save_level(path, data)
             else:
@@ -108,13 +114,17 @@ class SaveFlow:
         except InputError as error:
             app.report(f"{error}. Your work is still here, unsaved")
             return
-        message = f"Saved as {path.name}" + " in your levels folder" * (path != self.source_file.path)
-        message += f". The old file is {kept.name}" if kept else ""
-        message += ", without the original's comments" * (
-            path != self.source_file.path and self.source_file.commented
-        )
+        is_new_file = path != self.source_file.path
+        message = f"Saved as {path.name}"
+        if is_new_file:
+            message += " in your levels folder"
+        if backup_file:
+            message += f". The old file is {backup_file.name}"
+        if is_new_file and self.source_file.commented:
+            message += ", without the original's comments"
         draft.change(data)
-        draft.saved, self.source_file = draft.data, SourceFile(path, digest_of(level_text(data)))
+        draft.saved = draft.data
+        self.source_file = SourceFile(path, digest_of(level_text(data)))
         self.autosaver.discard()
         app.catalog.reload()
         try:
@@ -145,15 +155,16 @@ class SaveFlow:
         self._app.open(Dialog(self._app, "Save your changes?", message, buttons))
 
 
-def offer_recovery(app: App, path: Path | None, take: Callable[[RecoveredDraft], object]) -> None:
-    """Ask about a draft that was left behind, if there is one. That of `path` comes first."""
+def offer_recovery(app: App, path: Path | None, recover: Callable[[RecoveredDraft], object]) -> None:
+    """Offer to recover an autosaved draft, if any: a draft of `path` if there is one, or else the newest."""
     found = find_recovered_drafts(app.report)
     if not found:
         return
     draft = next((one for one in found if path and one.source_file.path == path), found[0])
-    name, when = printable(draft.data.get("name") or "A level"), datetime.fromtimestamp(draft.written)
+    name = printable(draft.data.get("name") or "A level")
+    when = datetime.fromtimestamp(draft.written)
     buttons = [
-        DialogButton("Recover it", lambda: take(draft)),
+        DialogButton("Recover it", lambda: recover(draft)),
         DialogButton("Ask me next time"),
         DialogButton("Discard it", lambda: delete_autosave(draft.file), destructive=True),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from math import degrees, dist
 
 import numpy as np
@@ -19,8 +20,10 @@ from racer.game.render.tile_baker import sprite_of
 from racer.track.level_schema import LOOSE_PROPS
 from racer.track.road import Road
 
-HANDLE_GAP, ARROW_GAP = 13, 110
-"""Panel units. Handles closer than the first to the last one drawn are left out."""
+HANDLE_GAP = 13
+"""Minimum distance from the previous handle for a handle to be drawn, in panel units."""
+ARROW_GAP = 110
+"""Distance between the direction arrows along a road, in panel units."""
 MIN_NOTE_ZOOM = 1.5
 MAX_PICTURES = 600
 MAX_PROPS_DRAWN = 800
@@ -29,10 +32,11 @@ _COLORS: dict[str, Color] = {"point": Palette.TEXT, "branch": JOKER, "heights": 
 
 
 class Handles:
-    """Draws the markers. Each is a small cached texture, so none of them costs a repaint of the map."""
+    """Draws the map's markers. Each is a small cached texture, so no marker forces a repaint of the map."""
 
     def __init__(self, display: Display, state: EditorState) -> None:
-        self._display, self._state = display, state
+        self._display = display
+        self._state = state
         self._pictures: dict[object, Picture] = {}
 
     def _picture(self, key: object, make: Callable[[], pygame.Surface]) -> Picture:
@@ -43,20 +47,23 @@ class Handles:
             self._pictures[key] = self._display.picture(make())
         return self._pictures[key]
 
-    def _stamp(self, picture: Picture, pixel: Point, turn: float = 0.0, alpha: int = 255) -> None:
+    def _draw_centered(self, picture: Picture, pixel: Point, turn: float = 0.0, alpha: int = 255) -> None:
         left, top = round(pixel[0] - picture.width / 2), round(pixel[1] - picture.height / 2)
         self._display.draw(picture, (left, top, picture.width, picture.height), turn, alpha)
 
-    def _dot(self, pixel: Point, radius: float, color: Color, hollow: bool = False) -> None:
+    def _draw_dot(self, pixel: Point, radius: float, color: Color, hollow: bool = False) -> None:
         def make() -> pygame.Surface:
-            panel, middle = Panel(2 * radius + 8, 2 * radius + 8, self._state.view.unit, 0), (radius + 4,) * 2
-            panel.circle(middle, radius + 1.5, Palette.PANEL, 5 * hollow)
-            panel.circle(middle, radius, color, 2.5 * hollow)
+            panel = Panel(2 * radius + 8, 2 * radius + 8, self._state.view.unit, 0)
+            middle = (radius + 4, radius + 4)
+            panel.circle(middle, radius + 1.5, Palette.PANEL, 5 if hollow else 0)
+            panel.circle(middle, radius, color, 2.5 if hollow else 0)
             return panel.image
 
-        self._stamp(self._picture((radius, color, hollow), make), pixel)
+        self._draw_centered(self._picture((radius, color, hollow), make), pixel)
 
-    def _tag(self, pixel: Point, text: str, color: Color, above: float, ink: Color = Palette.PANEL) -> None:
+    def _draw_tag(
+        self, pixel: Point, text: str, color: Color, above: float, ink: Color = Palette.PANEL
+    ) -> None:
         unit = self._state.view.unit
 
         def make() -> pygame.Surface:
@@ -65,11 +72,12 @@ class Handles:
             panel.text((panel.width / 2, 9), text, ink, 11, "center")
             return panel.image
 
-        self._stamp(self._picture((text, color), make), (pixel[0], pixel[1] - above * unit))
+        self._draw_centered(self._picture((text, color), make), (pixel[0], pixel[1] - above * unit))
 
     def draw_props(self, loose: bool) -> None:
-        """Draw the loose props, or the fixed ones. The baked preview already has the fixed ones."""
-        geometry, view = self._state.geometry, self._state.view
+        """Draw the loose props if `loose`, or else the fixed props, which the baked preview also shows."""
+        geometry = self._state.geometry
+        view = self._state.view
         props = [prop for _, prop in geometry.props if (prop.kind in LOOSE_PROPS) == loose]
         if not props or view.zoom < MIN_ITEM_ZOOM:
             return
@@ -83,44 +91,54 @@ class Handles:
             self._display.draw(picture, (x - width / 2, y - height / 2, width, height), turn)
 
     def draw(self, mouse: Point | None) -> None:
-        """Draw every marker. `mouse` is the cursor's pixel, if it is over the map."""
-        state, view = self._state, self._state.view
-        geometry, selected = state.geometry, state.geometry.handle_position(state.draft.selected)
+        """Draw every marker. `mouse` is the mouse's pixel, or None if the mouse is not over the map."""
+        state = self._state
+        view = self._state.view
+        geometry = state.geometry
+        selected = state.geometry.handle_position(state.draft.selected)
         self.draw_props(loose=True)
         for draft_road in geometry.roads:
             if draft_road.road:
-                self._arrows(draft_road.road)
+                self._draw_arrows(draft_road.road)
         if road := geometry.road:
             ends = {"START": 0.0} if road.closed else {"START": 0.0, "FINISH": road.length}
             signs = {text: self._draw_start_line(road, s) for text, s in ends.items()}
         else:
             start = geometry.handle_position(("start",))
             signs = {"START": (view.pixel(start), 20.0)} if start else {}
-        held = state.handle_at(mouse) if mouse and not state.pending else None
-        trail = [view.pixel(at) for at in state.pending or ([selected] if selected and state.drawing else [])]
-        for start, end in zip(trail, trail[1:] + ([mouse] if mouse and not held else []), strict=False):
-            self._dotted(start, end)
-        for pixel in trail:
-            self._dot(pixel, 4.5, Palette.TORQUE)
-        self._handles()
+        hovered = state.handle_at(mouse) if mouse and not state.pending else None
+        self._draw_trail(selected, None if hovered else mouse)
+        self._draw_handles()
         for text, (pixel, above) in signs.items():
-            self._tag(pixel, text, Palette.TORQUE, above)
+            self._draw_tag(pixel, text, Palette.TORQUE, above)
         for problem in state.problems:
             if problem.at:
-                self._dot(view.pixel(problem.at), 19, Palette.BAD, hollow=True)
-                self._tag(view.pixel(problem.at), problem.tag, Palette.BAD, 33)
-        if held:
-            self._dot(view.pixel(held[1]), 10, Palette.TEXT, hollow=True)
+                self._draw_dot(view.pixel(problem.at), 19, Palette.BAD, hollow=True)
+                self._draw_tag(view.pixel(problem.at), problem.tag, Palette.BAD, 33)
+        if hovered:
+            self._draw_dot(view.pixel(hovered[1]), 10, Palette.TEXT, hollow=True)
         if selected:
-            self._dot(view.pixel(selected), 11, Palette.TORQUE, hollow=True)
-            self._dot(view.pixel(selected), 5, Palette.TORQUE)
+            self._draw_dot(view.pixel(selected), 11, Palette.TORQUE, hollow=True)
+            self._draw_dot(view.pixel(selected), 5, Palette.TORQUE)
 
-    def _dotted(self, start: Point, end: Point) -> None:
+    def _draw_trail(self, selected: Point | None, mouse: Point | None) -> None:
+        """Draw a dotted line through the points being placed, and on to the pixel `mouse` if given."""
+        state = self._state
+        positions = state.pending
+        if not positions and selected and state.drawing:
+            positions = [selected]
+        trail = [state.view.pixel(at) for at in positions]
+        for start, end in pairwise([*trail, mouse] if mouse else trail):
+            self._draw_dotted_line(start, end)
+        for pixel in trail:
+            self._draw_dot(pixel, 4.5, Palette.TORQUE)
+
+    def _draw_dotted_line(self, start: Point, end: Point) -> None:
         count = min(150, round(dist(start, end) / (10 * self._state.view.unit)))
         for x, y in np.linspace(start, end, count + 1)[1:].tolist():
-            self._dot((x, y), 2, Palette.TORQUE)
+            self._draw_dot((x, y), 2, Palette.TORQUE)
 
-    def _arrows(self, road: Road) -> None:
+    def _draw_arrows(self, road: Road) -> None:
         view = self._state.view
 
         def make() -> pygame.Surface:
@@ -132,13 +150,14 @@ class Handles:
         index = np.arange(stride // 2, road.count, stride)
         pixels = view.pixels(np.column_stack([road.x[index], road.y[index]]))
         for n in np.flatnonzero(view.sees(pixels, 0)).tolist():
-            self._stamp(
+            self._draw_centered(
                 self._picture("arrow", make), pixels[n].tolist(), -degrees(road.heading[index[n]]), 190
             )
 
     def _draw_start_line(self, road: Road, s: float) -> tuple[Point, float]:
-        """Draw a line across the road, and return its pixel and how far above that its sign goes."""
-        view, index = self._state.view, road.index_at(s)
+        """Draw a chequered line across the road. Return its pixel, and its label's rise in panel units."""
+        view = self._state.view
+        index = road.index_at(s)
         x, y, heading = road.pose(s)
 
         def make() -> pygame.Surface:
@@ -154,11 +173,15 @@ class Handles:
         self._display.draw(self._picture("chequer", make), box, -degrees(heading))
         return view.pixel((x, y)), across / view.unit / 2 + 14
 
-    def _handles(self) -> None:
-        state, view = self._state, self._state.view
+    def _draw_handles(self) -> None:
+        state = self._state
+        view = self._state.view
         paths, positions = state.geometry.handles
-        pixels, last, row = view.pixels(positions), (-1e9, -1e9), None
-        seen, gap = np.flatnonzero(view.sees(pixels, 10)), HANDLE_GAP * view.unit
+        pixels = view.pixels(positions)
+        last = (-1e9, -1e9)
+        row = None
+        seen = np.flatnonzero(view.sees(pixels, 10))
+        gap = HANDLE_GAP * view.unit
         show_items = view.zoom >= MIN_ITEM_ZOOM and state.tool == "select"
         for index, pixel in zip(seen.tolist(), pixels[seen].tolist(), strict=True):
             path = paths[index]
@@ -167,17 +190,24 @@ class Handles:
             kind = kind_of(path)
             if kind in ("point", "branch"):
                 crowded = dist(pixel, last) < 2 * gap
-                self._dot(pixel, 2 if view.zoom < MIN_ITEM_ZOOM else 3 if crowded else 5, _COLORS[kind])
+                if view.zoom < MIN_ITEM_ZOOM:
+                    radius = 2
+                elif crowded:
+                    radius = 3
+                else:
+                    radius = 5
+                self._draw_dot(pixel, radius, _COLORS[kind])
                 if view.zoom >= MIN_NOTE_ZOOM and not crowded:
-                    self._note(pixel, as_table(get(state.draft.data, path)))
+                    self._draw_note(pixel, as_table(get(state.draft.data, path)))
             elif show_items or kind == "arena" or kind in TOOLS[state.tool].picks:
-                self._dot(pixel, 3, _COLORS.get(kind, Palette.LOCK))
-            last, row = pixel, path
+                self._draw_dot(pixel, 3, _COLORS.get(kind, Palette.LOCK))
+            last = pixel
+            row = path
 
-    def _note(self, pixel: Point, point: Data) -> None:
+    def _draw_note(self, pixel: Point, point: Data) -> None:
         """Label a point with its height and banking, which cannot be seen from above."""
         notes = [
             f"{point[key]:g}{unit}" for key, unit in (("height_m", " m"), ("bank_deg", "°")) if point.get(key)
         ]
         if notes:
-            self._tag(pixel, "  ".join(notes), Palette.PANEL, -21, Palette.TEXT)
+            self._draw_tag(pixel, "  ".join(notes), Palette.PANEL, -21, Palette.TEXT)

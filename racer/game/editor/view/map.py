@@ -13,20 +13,23 @@ from racer.game.gfx.display import Display, Picture
 class MapView:
     """Draws the map in layers: the schematic, the baked preview and the handles.
 
-    The schematic is always up to date. The preview covers it wherever baking has caught up.
+    The schematic is always up to date. The preview covers the schematic wherever baking has caught up.
     """
 
     def __init__(self, display: Display, state: EditorState) -> None:
-        self._display, self._state = display, state
-        self.preview, self._handles = BakedPreview(display), Handles(display, state)
+        self._display = display
+        self._state = state
+        self.preview = BakedPreview(display)
+        self._handles = Handles(display, state)
         self.baked = True
         """Whether to show the baked preview."""
         self._schematic_buffer: tuple[pygame.Surface, Picture] | None = None
         self._painted: object = None
 
     def draw(self, mouse: Point | None) -> None:
-        """Cover the window."""
-        display, view = self._display, self._state.view
+        """Draw the map over the whole window. `mouse` is the mouse's pixel, or None if not over the map."""
+        display = self._display
+        view = self._state.view
         if not (self.baked and self.preview.covers(view)):
             display.fill((0, 0, *view.size), ground_color(self._state.geometry))
             if self.baked:
@@ -38,7 +41,8 @@ class MapView:
         self._handles.draw(mouse)
 
     def _schematic(self) -> Picture:
-        geometry, view = self._state.geometry, self._state.view
+        geometry = self._state.geometry
+        view = self._state.view
         if self._schematic_buffer is None or self._schematic_buffer[0].size != view.size:
             image = pygame.Surface(view.size, pygame.SRCALPHA)
             self._schematic_buffer = image, self._display.picture(image)

@@ -1,4 +1,4 @@
-"""Small pictures of props, for the map and for the tray that they are chosen from."""
+"""Small pictures of props, for the map and for the prop tool's tray."""
 
 import pygame
 
@@ -14,8 +14,9 @@ _ORANGE = (255, 120, 30)
 
 
 def scenery_item_of(prop: Prop, landscape: Landscape) -> SceneryItem:
-    """The scenery item that represents a prop, at the origin and unrotated."""
-    kind, color = prop.kind, rgb(prop.color) if prop.color else None
+    """Return the scenery item that represents a prop, at the origin and unrotated."""
+    kind = prop.kind
+    color = rgb(prop.color) if prop.color else None
     if kind in STRUCTURES:
         painter = STRUCTURE_PAINTERS[kind]
         return SceneryItem(0, 0, facing(kind, 0), prop.scale * painter.radius, color or painter.colors[0])
@@ -30,7 +31,7 @@ def scenery_item_of(prop: Prop, landscape: Landscape) -> SceneryItem:
 
 
 def icon_of(kind: str, landscape: Landscape, pixels: float) -> pygame.Surface:
-    """The icon of a kind of prop, about `pixels` across."""
+    """Return the icon for a kind of prop, about `pixels` across."""
     item = scenery_item_of(Prop(kind=kind, at=[0.0, 0.0]), landscape)
     image = sprite_of(item, max(2, min(40, round(pixels / item.radius))), False)
     image = image.subsurface(image.get_bounding_rect(40))
