@@ -50,15 +50,18 @@ def write_fixtures() -> None:
 
 
 def enter_cup(championships: Championships) -> None:
-    """Store a season of the first cup that consists of one short race."""
-    championships.keep(next(iter(cups())), Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT]))
+    """Replace any season of the first cup with a new one that consists of one short race."""
+    cup = next(iter(cups()))
+    season = Season(car=defaults().car, seed=1, opponents=1, levels=[SPRINT])
+    championships.keep(cup, season, given_up=championships.season(cup))
 
 
 def enter_rally(rallies: Rallies) -> None:
-    """Store an entry in each rally that consists of two short stages, with a service before each."""
+    """Replace any progress in each rally with a new rally of two short stages, each after a service."""
     for name, cup in cups().items():
         if cup.legs:
-            rallies.keep(name, Rally(car=defaults().car, seed=1, opponents=1, legs=[[SPRINT], [SPRINT]]))
+            rally = Rally(car=defaults().car, seed=1, opponents=1, legs=[[SPRINT], [SPRINT]])
+            rallies.keep(name, rally, given_up=rallies.rally(name))
 
 
 def keep_outdated_records(records: Records) -> None:
