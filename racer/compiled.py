@@ -32,7 +32,7 @@ _MODULES_BY_PACKAGE = {
     ),
     "race": (
         "collision_response competitor driver_interface physics_world race referee"
-        " route_progress stuck_notice_timer wrong_way"
+        " route_progress stuck_detector wrong_way"
     ),
     "race.ai": (
         "aim_point driver lane_profiles traffic path_following pedals perception navigator stuck_recovery"

@@ -100,7 +100,7 @@ class Challenge:
     @property
     def positions(self) -> list[str]:
         """The part positions at which the player may change something."""
-        return [position for position in POSITIONS if self.regulations.opens(position)]
+        return [position for position in POSITIONS if self.regulations.allows_changes_to(position)]
 
     @cached_property
     def level(self) -> Level:

@@ -17,7 +17,7 @@ from racer.cli.process_setup import (
 from racer.files import output_failures
 from racer.files.errors import InputError, match_name, printable
 from racer.files.faults import plugin_line
-from racer.files.hang_guard import hangs_stopped
+from racer.files.hang_guard import stopping_hangs
 
 COMMANDS = (
     "race",
@@ -63,7 +63,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         output_failures.failed.clear()
         try:
-            with hangs_stopped():
+            with stopping_hangs():
                 result = super().invoke(ctx)
         except InputError as error:
             click.echo(f"racer: {error}", err=True)

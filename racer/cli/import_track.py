@@ -10,7 +10,7 @@ from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.files import output_failures
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.track.generation.generator import themes
 from racer.track.importing.detect_format import choose_route, read_routes, whole_routes
 from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
@@ -90,7 +90,7 @@ def command(
     if plot:
         from racer.game.art.import_picture import save_import_picture
 
-        with failing_alone():
+        with reporting_write_errors():
             save_import_picture(plot, result)
     names = [route.name for route in whole_routes(routes)]
     written_plot = str(plot) if plot and plot not in output_failures.failed else None

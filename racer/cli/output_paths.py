@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from racer.files.errors import InputError
-from racer.files.text import check_writable, overwrites_input, reads_refused
+from racer.files.text import check_writable, overwrites_input, refusing_reads
 
 OUTPUT = click.Path(path_type=Path)
 """The click type of a flag that names a file to write."""
@@ -21,7 +21,7 @@ class GuardedCommand(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         # An input that is named by an id or by another file is not known yet. It is refused when it is read.
-        with reads_refused(self._check_outputs(ctx.params)):
+        with refusing_reads(self._check_outputs(ctx.params)):
             return super().invoke(ctx)
 
     def _check_outputs(self, values: dict[str, Any]) -> dict[Path, str]:

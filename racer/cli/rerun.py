@@ -14,7 +14,7 @@ from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.plugin_loading import plugins_muted, using_catalog
 from racer.cli.printing import print_json, print_lines, print_written, warn
 from racer.files.errors import InputError
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.optional_deps import require_library
 from racer.replay.replay_file import read_replay
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
@@ -64,7 +64,7 @@ def command(
     if plot:
         from racer.lab.plots import plot_rerun
 
-        with failing_alone():
+        with reporting_write_errors():
             plot_rerun(plot, f"{replay.level.name}: {verdict(rerun)}", rerun)
     if not as_json:
         _print_outcome(rerun)

@@ -181,7 +181,7 @@ def _chosen_limit(default_s: float) -> float:
 
 
 @contextmanager
-def hangs_stopped(limit_s: float = HEADLESS_LIMIT_S) -> Iterator[None]:
+def stopping_hangs(limit_s: float = HEADLESS_LIMIT_S) -> Iterator[None]:
     """A context in which a plugin call that outlasts `limit_s` seconds is stopped with `PluginHung`.
 
     A nested context only changes the limit.

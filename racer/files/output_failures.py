@@ -19,7 +19,7 @@ def report_failure(error: WriteError, outcome: str = "") -> None:
 
 
 @contextmanager
-def failing_alone() -> Iterator[None]:
+def reporting_write_errors() -> Iterator[None]:
     """A context that turns a `WriteError` into a warning, and records the failure for the exit status."""
     try:
         yield

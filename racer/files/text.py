@@ -40,7 +40,7 @@ def overwrites_input(path: Path, flag: str) -> InputError:
 
 
 @contextmanager
-def reads_refused(outputs: Mapping[Path, str]) -> Iterator[None]:
+def refusing_reads(outputs: Mapping[Path, str]) -> Iterator[None]:
     """A context in which reading any file in `outputs` raises `InputError`.
 
     `outputs` maps each file that the command will overwrite to the flag that named it.

@@ -20,7 +20,7 @@ from racer.game.catalog_cache import CatalogCache
 from racer.game.gfx.display import Display
 from racer.game.input.presses import InputState, Press
 from racer.game.preferences.settings import Settings
-from racer.game.sound.mixer_output import AudioOutput
+from racer.game.sound.audio_output import AudioOutput
 from racer.game.toasts import Toasts
 from racer.game.view.split_screen import SharedGround
 from racer.session.outputs import NO_OUTPUTS
@@ -41,7 +41,7 @@ class Screen:
     def leave(self) -> None:
         """Called when the screen is closed, including when the whole game quits."""
 
-    def holds_work(self) -> bool:
+    def has_unsaved_work(self) -> bool:
         """Whether closing the screen now would lose work or progress, so that `App.leave` asks first."""
         return False
 
@@ -168,7 +168,7 @@ class App:
 
     def leave(self, keep: int) -> None:
         """Close all but the `keep` lowest screens, unless one of them holds work and the player says no."""
-        holder = next((screen for screen in reversed(self.screens[keep:]) if screen.holds_work()), None)
+        holder = next((screen for screen in reversed(self.screens[keep:]) if screen.has_unsaved_work()), None)
         self.close(keep=self.screens.index(holder) + 1 if holder else keep)
         if holder:
             holder.ask_to_leave(lambda: self.leave(keep))

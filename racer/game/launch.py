@@ -7,7 +7,7 @@ from pathlib import Path
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import Challenge, SetupData
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.game.app import App
 from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
@@ -173,5 +173,5 @@ def _finish(app: App, draw: Callable[[], None], options: DisplayOptions) -> None
         run_window(app)
     if options.screenshot:
         draw()
-        with failing_alone():
+        with reporting_write_errors():
             app.display.save(options.screenshot)

@@ -8,7 +8,7 @@ from time import perf_counter, sleep
 
 import pygame
 
-from racer.files.hang_guard import WINDOW_LIMIT_S, hangs_stopped
+from racer.files.hang_guard import WINDOW_LIMIT_S, stopping_hangs
 from racer.game.app import App
 
 MAX_FRAMES_PER_S = 144
@@ -61,7 +61,7 @@ def manual_collection() -> Iterator[Callable[[], None]]:
 
 def run_window(app: App) -> None:
     """Handle events and draw frames until the last screen is closed."""
-    with manual_collection() as collect_garbage, hangs_stopped(WINDOW_LIMIT_S):
+    with manual_collection() as collect_garbage, stopping_hangs(WINDOW_LIMIT_S):
         _main_loop(app, collect_garbage)
 
 

@@ -75,7 +75,7 @@ def motor_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun]
         car.place(0.0, 0.0, 0.0, rpm / RPM * radius)
         for _ in range(round(MOTOR_SETTLE_S * TICK_HZ)):
             for wheel in car.wheels:
-                wheel.rest(rpm / RPM * radius)
+                wheel.reset(rpm / RPM * radius)
             car.step(Controls(throttle=pedal), DT)
         return car.powertrain.motors.total_wheel_nm()
 

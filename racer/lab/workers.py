@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from racer.files.errors import InputError
-from racer.files.hang_guard import hangs_stopped
+from racer.files.hang_guard import stopping_hangs
 from racer.lab.experiment import Experiment, Outcome
 
 MAX_PROCESSES = 61
@@ -43,7 +43,7 @@ def _init_worker() -> None:
 
 def _outcome_of(experiment: Experiment) -> Outcome:
     """Run an experiment in a worker."""
-    with hangs_stopped():
+    with stopping_hangs():
         return experiment.outcome()
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mypy_extensions import mypyc_attr
 
 from racer.race.route_progress import RouteProgress
-from racer.race.stuck_notice_timer import StuckDetector
+from racer.race.stuck_detector import StuckDetector
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle

@@ -27,7 +27,7 @@ class ReplaySource:
         """Move playback to a race time in seconds, clamped to the replay."""
         self.time = clamp(time, self.replay.begins, self.replay.ends)
         self.poses = self.replay.poses_at(self.time)
-        self.index = int(self.replay.place(self.time) + 1e-6)
+        self.index = int(self.replay.sample_index(self.time) + 1e-6)
         """Index of the last sample at or before the playback time."""
 
     def events_since(self, time: float) -> list[RaceEvent]:
@@ -37,7 +37,7 @@ class ReplaySource:
     def loose(self) -> list[PropPose]:
         """Return the position of each loose prop at the playback time."""
         props = []
-        share = self.replay.place(self.time) - self.index
+        share = self.replay.sample_index(self.time) - self.index
         for samples, places in self._moves:
             next_move = bisect_right(samples, self.index)
             if next_move == 0:

@@ -46,7 +46,7 @@ class Replay:
         """The race time at the last sample, in seconds."""
         return self.begins + (len(self.poses) - 1) * SAMPLE_S
 
-    def place(self, time: float) -> float:
+    def sample_index(self, time: float) -> float:
         """Convert a race time in seconds to a fractional sample index, clamped to the recording."""
         return clamp((time - self.begins) / SAMPLE_S, 0, len(self.poses) - 1)
 
@@ -56,14 +56,14 @@ class Replay:
 
     def poses_at(self, time: float) -> list[Pose]:
         """Return every car's pose at a race time in seconds, interpolated between samples."""
-        place = self.place(time)
+        place = self.sample_index(time)
         pairs = zip(self.sample(floor(place)), self.sample(ceil(place)), strict=True)
         return [before.toward(after, place % 1) for before, after in pairs]
 
     def lap(self, car: int, started: float, ended: float) -> "Replay":
         """Return a ghost: a replay of one player's car between two race times, with time 0 at `started`."""
-        first = floor(self.place(started))
-        end = ceil(self.place(ended)) + 1
+        first = floor(self.sample_index(started))
+        end = ceil(self.sample_index(ended)) + 1
         whole = self.channel_logs[car]
         log = ChannelLog.of(
             whole.frame(index, time=self.begins + index * SAMPLE_S - started) for index in range(first, end)

@@ -77,7 +77,7 @@ class RaceSession(Stateful):
         car = self.race.player.vehicle.spec
         hosts = self.race.hosts
         running = replace(car, parts={slot: host.wanted for slot, host in hosts.items()})
-        live, waiting = replace(car, parts=parts).live_after(running)
+        live, waiting = replace(car, parts=parts).live_version(running)
         for slot, host in hosts.items():
             host.retune(live.parts[slot])
         if self.mode_runner:

@@ -46,7 +46,7 @@ class Regulations:
             return True
         return bool(dot) and (owner in self.free or f"{owner}.*" in self.free)
 
-    def opens(self, owner: str) -> bool:
+    def allows_changes_to(self, owner: str) -> bool:
         """Return whether any change is allowed to `owner`, which is a part position or "car"."""
         return any(name.partition(".")[0] == owner for name in self.free)
 

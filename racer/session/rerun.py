@@ -79,8 +79,8 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
     samples = min(len(replay.poses) - 1, ticks // SAMPLE_TICKS)
     if not samples:
         raise ReplayError("this replay is too short to drive again")
-    first = 0 if request.start is None else round(replay.place(request.start))
-    last = samples if request.end is None else min(samples, round(replay.place(request.end)))
+    first = 0 if request.start is None else round(replay.sample_index(request.start))
+    last = samples if request.end is None else min(samples, round(replay.sample_index(request.end)))
     if first >= last:
         start = replay.begins + first * SAMPLE_S
         end = replay.begins + last * SAMPLE_S
@@ -119,7 +119,7 @@ def _start(drive: RerunDrive, replay: Replay, index: int, first: int) -> tuple[i
 def _near_moved_prop(replay: Replay, index: int, time: float) -> bool:
     """Return whether the car is near any place, past or present, of a prop that was moved before `time`."""
     pose = replay.poses_at(time)[index]
-    moves = [row for row in replay.loose_moves.tolist() if row[0] <= replay.place(time)]
+    moves = [row for row in replay.loose_moves.tolist() if row[0] <= replay.sample_index(time)]
     moved = {prop for sample, prop, *_ in moves if sample}
     return any(prop in moved and hypot(x - pose.x, y - pose.y) < PROP_REACH_M for _, prop, x, y, _ in moves)
 

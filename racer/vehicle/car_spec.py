@@ -34,7 +34,7 @@ class CarSpec:
     description: str = ""
     sound: SoundSpec = field(default_factory=SoundSpec)
 
-    def live_after(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
+    def live_version(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
         """Return the version of this spec that can be applied to a car that is running with `running`.
 
         A parameter that is not `live` cannot change during a race, so it keeps its value from `running`. The

@@ -107,7 +107,7 @@ class Driveline(Stateful):
         """1 / dt of the last tick. Multiply one of that tick's impulses by this to get a torque."""
         self._solved_engine_speed = 0.0
 
-    def rest(self, engine_speed: float) -> None:
+    def reset(self, engine_speed: float) -> None:
         """Reset every clutch to carry no torque, and set the engine's speed in rad/s."""
         self.center = Clutch()
         self.front = Clutch()

@@ -55,7 +55,7 @@ class ElectricDrive(Stateful):
         self.energy_kj = min(self.energy_kj, self._capacity_kj)
         self.torques = {host.position: self.torque_at(host.position) for host in hosts}
 
-    def rest(self, recharge: bool) -> None:
+    def reset(self, recharge: bool) -> None:
         """Stop every motor. If `recharge` is true, also reset the battery to its starting charge."""
         self.torques = {}
         self.speeds = {}

@@ -48,9 +48,9 @@ class Powertrain(Stateful):
         self._center = hosts["center"]
         self._front = hosts["front"]
         self._rear = hosts["rear"]
-        self.rest()
+        self.reset()
 
-    def rest(self) -> None:
+    def reset(self) -> None:
         """Reset the powertrain to neutral, with no throttle demand and no engine torque."""
         self._bite = 1.0
         self.gear = 0

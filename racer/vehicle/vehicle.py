@@ -141,7 +141,7 @@ class Vehicle(Stateful, ABC):
         """
         if spec.is_hover != self.spec.is_hover:
             return ["the change between wheels and a chassis"]
-        self.spec, waiting = spec.live_after(self.spec)
+        self.spec, waiting = spec.live_version(self.spec)
         self._facts = spec.facts
         self.body.mass = spec.body.mass_kg
         self.body.moment = spec.body.yaw_inertia

@@ -55,7 +55,7 @@ class Wheel(Stateful):
         self.rest_load = 1.0
         self.max_stiffness = 1.0
         self.set_surface(next(iter(surfaces().values())))
-        self.rest(0.0)
+        self.reset(0.0)
 
     def set_surface(self, surface: Surface) -> None:
         """Set the surface that is under the wheel. Call this again after changing `grips`."""
@@ -68,7 +68,7 @@ class Wheel(Stateful):
         self._ellipse = self.grip.peak / self.grip.peak_along
         """Peak friction across the wheel, divided by peak friction along the wheel."""
 
-    def rest(self, speed: float) -> None:
+    def reset(self, speed: float) -> None:
         """Reset the wheel to roll freely at `speed` m/s, with its static load and no tyre force."""
         self.spin = speed / self.radius
         self.solved_spin = self.spin

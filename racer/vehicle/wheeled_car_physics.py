@@ -103,12 +103,12 @@ class WheeledVehicle(Vehicle):
 
     def place(self, x: float, y: float, heading: float, speed: float = 0.0, rescue: bool = False) -> None:
         super().place(x, y, heading, speed, rescue)
-        self.powertrain.rest()
-        self.powertrain.motors.rest(recharge=not rescue)
-        self.driveline.rest(self.spec.body.idle_rpm / RPM if self.powertrain.has_engine else 0.0)
+        self.powertrain.reset()
+        self.powertrain.motors.reset(recharge=not rescue)
+        self.driveline.reset(self.spec.body.idle_rpm / RPM if self.powertrain.has_engine else 0.0)
         self.rear_steer_angle = 0.0
         for wheel in self.wheels:
-            wheel.rest(speed)
+            wheel.reset(speed)
             height, _, _, surface = self.ground.at(*self.wheel_position(wheel))
             wheel.set_surface(surface)
             wheel.compression = height - self.z - wheel.x * self.pitch - wheel.y * self.roll

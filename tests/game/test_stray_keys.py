@@ -161,4 +161,4 @@ def test_a_stage_that_is_rewound_to_before_its_start_still_guards_its_penalties(
     game.hold(0.1, "F")
     game.wait(0.3, 0.05)
     assert screen.race.time < screen.player.start_time and screen.player.penalty_s == 10
-    assert screen.holds_work()
+    assert screen.has_unsaved_work()

@@ -8,7 +8,7 @@ from pytest import approx
 from racer.api import Controls
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
-from racer.race.stuck_notice_timer import StuckDetector
+from racer.race.stuck_detector import StuckDetector
 from racer.session.race_session import RaceSession
 from racer.vehicle.constants import DT
 from racer.vehicle.factory import make_parked

@@ -13,7 +13,7 @@ import tomli_w
 
 from racer.catalog.catalog import Catalog
 from racer.files import hang_guard
-from racer.files.hang_guard import hangs_stopped
+from racer.files.hang_guard import stopping_hangs
 from racer.race.ai.car_limits import limits_of, part_time_limit_s
 
 from support.builders import cli, cli_json, refused, write_car, write_plugin
@@ -115,7 +115,7 @@ def test_saving_a_hang_brings_the_last_version_back_in_every_car(tmp_path, home,
     parts = {"engine": "sine_engine", "throttle": "linear", "gearbox": "sequential", "center": "mine"}
     car.write_text(tomli_w.dumps({"format": 1, "parts": parts | {"front": "open", "rear": "open"}}))
     game = RaceHarness(catalog=Catalog([folder]), car="mine", opponents=3)
-    with hangs_stopped():
+    with stopping_hangs():
         game.hold(0.1)
         write_plugin(tmp_path, body="while True: pass")
         assert game.hold(0.5)[-1]["center.lock"] == 0.25

@@ -8,7 +8,7 @@ import shapely
 
 from racer.check.content import trial_race
 from racer.files.errors import InputError
-from racer.game.art.level_poster import paint_map
+from racer.game.art.level_poster import paint_poster
 from racer.track.barriers import BARRIER_RADIUS_M
 
 from support.builders import catalog, level
@@ -74,7 +74,7 @@ def test_an_odd_level_is_raced_and_has_a_poster(data):
     for _ in range(60):
         session.step()
     assert math.isfinite(session.race.competitors[0].vehicle.z) and not session.race.faults
-    assert paint_map(session.race.level, 80, 60).size == (80, 60)
+    assert paint_poster(session.race.level, 80, 60).size == (80, 60)
 
 
 def test_a_long_roads_barriers_keep_their_distance_where_its_stretches_join():

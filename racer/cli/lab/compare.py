@@ -25,7 +25,7 @@ from racer.cli.lab.terminal_tables import print_key, print_wide_table, short_nam
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.printing import print_json, print_written, warn
 from racer.files.errors import InputError
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.comparison import Column, Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES, Experiment
 from racer.lab.logged_laps import compare_logs, logged_channels
@@ -112,7 +112,7 @@ def command(
     if plot:
         from racer.lab.plots import plot_comparison
 
-        with failing_alone():
+        with reporting_write_errors():
             plot_comparison(plot, comparison, wanted.plotted)
     if as_json:
         units = {metric.name: metric.unit for metric in comparison.metrics}

@@ -13,7 +13,7 @@ from racer.cli.output_paths import GuardedCommand
 from racer.cli.printing import print_json, print_table, print_written
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.dyno import DynoRun, engine_runs, motor_runs
 
 MAX_PEDALS = 11
@@ -68,7 +68,7 @@ def command(
         title = f"Dyno: {spec.name}"
         if motors:
             title += ", its motors at the wheels"
-        with failing_alone():
+        with reporting_write_errors():
             plot_dyno(plot, title, all_runs)
     if as_json:
         print_json({"pulls": [asdict(run) | {"power_kw": run.power_kw} for run in all_runs]})

@@ -10,7 +10,7 @@ from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_table, print_written
 from racer.cli.probe import held_signals, probed_part
 from racer.files.errors import InputError
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.part_map import Axis, PartMap, part_map
 
 MAX_PARTS = 4
@@ -86,7 +86,7 @@ def command(
     if plot:
         from racer.lab.plots import plot_maps
 
-        with failing_alone():
+        with reporting_write_errors():
             plot_maps(plot, f"{output} over {x_axis.name} and {y_axis.name}{held_text}", maps)
     if as_json:
         grids = [{"part": grid.label, "values": grid.values} for grid in maps]

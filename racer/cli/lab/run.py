@@ -18,7 +18,7 @@ from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.number_format import format_value
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.printing import print_json, print_table, print_written, warn
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace
 from racer.session.telemetry_csv import csv_telemetry
@@ -54,7 +54,7 @@ def command(
         from racer.lab.plots import plot_comparison
 
         column = Column(test_car.label, (), Trace.of(run.frames, chosen=chosen.plotted))
-        with failing_alone():
+        with reporting_write_errors():
             plot_comparison(plot, Comparison(experiment.title, (), [column]), chosen.plotted)
     if as_json:
         faults = [asdict(fault) for fault in run.faults]

@@ -24,7 +24,7 @@ from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.printing import print_json, print_lines, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
 from racer.files.errors import InputError
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.lab.comparison import seeds_from
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.sweep import Sweep
@@ -88,12 +88,12 @@ def command(
     warn(sweep.faults)
     points = [_point_json(sweep, point) for point in sweep.done()]
     if table and points:
-        with failing_alone():
+        with reporting_write_errors():
             write_table(table, [point["values"] | point["metrics"] for point in points])
     if plot and points:
         from racer.lab.plots import plot_sweep
 
-        with failing_alone():
+        with reporting_write_errors():
             plot_sweep(plot, sweep, wanted)
     if as_json:
         best = sweep.best(wanted)

@@ -27,7 +27,7 @@ from racer.cli.printing import command_line, print_json, print_lines, print_tabl
 from racer.cli.process_setup import interrupted_status
 from racer.files.errors import InputError
 from racer.files.folders import home_folder
-from racer.files.output_failures import failing_alone
+from racer.files.output_failures import reporting_write_errors
 from racer.files.text import check_writable, save_text_with_backup
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Metric
@@ -144,12 +144,12 @@ def command(
         saved = None
         backup = None
         if is_better:
-            with failing_alone():
+            with reporting_write_errors():
                 saved, backup = _save(tuner, best, name, out)
     if plot:
         from racer.lab.plots import plot_tuning
 
-        with failing_alone():
+        with reporting_write_errors():
             plot_tuning(plot, tuner)
     if as_json:
         print_json(

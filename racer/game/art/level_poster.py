@@ -27,7 +27,7 @@ _MAX_DISCS = 1500
 
 
 @lru_cache(maxsize=64)
-def paint_map(level: Level, width: int, height: int) -> pygame.Surface:
+def paint_poster(level: Level, width: int, height: int) -> pygame.Surface:
     """Return a level's poster, `width` by `height` pixels."""
     roads = level.route.roads if level.route else []
     is_open = bool(level.file.arena) or not roads

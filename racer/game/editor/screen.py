@@ -79,7 +79,7 @@ class EditorScreen(Screen):
         self.app.close(keep=self.app.screens.index(self) + 1)
 
     def enter(self) -> None:
-        self.app.display.name("Editor")
+        self.app.display.set_title("Editor")
         self._ignore_input_s = IGNORE_INPUT_S
         if not self._entered:
             self._entered = True
@@ -96,7 +96,7 @@ class EditorScreen(Screen):
                 self.app.report("your unsaved level is kept, and the editor will offer it when it next opens")
             controller.map_view.preview.close()
 
-    def holds_work(self) -> bool:
+    def has_unsaved_work(self) -> bool:
         self._end_typing()
         return self.controller is not None and self.controller.state.draft.unsaved
 

@@ -54,7 +54,7 @@ def _is_allowed(row: Row, rules: Regulations) -> bool:
     return flag not in ("--fit", "--set") or rules.allows(name)
 
 
-def takes(press: Press) -> bool:
+def is_garage_control(press: Press) -> bool:
     """Return whether an open garage consumes `press`, so that it does not drive the car."""
     if press.on_wheel:
         return press.menu_action not in ("", "back")
@@ -162,7 +162,7 @@ class Garage:
         """Handle a press, and return True if the garage consumed it, so the race should ignore it."""
         if field := self._field:
             self._run(lambda: self._type(field, press))
-        elif takes(press):
+        elif is_garage_control(press):
             self._run(lambda: self._key(press.menu_action, press.shift))
         else:
             return False

@@ -75,14 +75,14 @@ class Display:
         self.frame_began = inf
         """The value of `perf_counter` when work on the current frame began."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
-        self.use(None)
+        self.set_viewport(None)
 
     def begin(self) -> pygame.Rect:
         """Start a frame, and return the rectangle of the whole window, in pixels."""
-        self.use(None)
+        self.set_viewport(None)
         return self._renderer.get_viewport()
 
-    def use(self, viewport: pygame.Rect | None) -> None:
+    def set_viewport(self, viewport: pygame.Rect | None) -> None:
         """Set the viewport, or None for the whole window. Coordinates start at its top left corner."""
         self._renderer.set_viewport(viewport)
         self._view: pygame.Surface | None = None
@@ -215,7 +215,7 @@ class Display:
 
     def snapshot(self) -> pygame.Surface:
         """Return an image of everything drawn since the frame began."""
-        self.use(None)
+        self.set_viewport(None)
         return self._renderer.to_surface()
 
     def save(self, path: Path) -> None:
@@ -248,7 +248,7 @@ class Display:
         """Set the icon that the task bar shows for the window."""
         self._window.set_icon(image)
 
-    def name(self, screen: str) -> None:
+    def set_title(self, screen: str) -> None:
         """Put the current screen's name in the window's title."""
         self._window.title = f"Difflock - {screen}" if screen else "Difflock"
 

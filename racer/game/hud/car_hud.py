@@ -181,9 +181,9 @@ class Hud:
         layout = self._layouts.get(style)
         if style != self._last_style:
             self._last_style = style
-            panels.forget()
+            panels.clear_cache()
             if layout:
-                layout.forget()
+                layout.clear_cache()
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
         self._notices.area = area
         narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + MIN_MIDDLE_GAP

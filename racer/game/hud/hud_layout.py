@@ -69,7 +69,7 @@ class HudLayout(ABC):
     def draw(self, content: HudContent, area: Rect) -> None:
         """Draw the layout's panels inside `area`."""
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Clear the cached minimap and footer lines, which go out of date while the layout is hidden."""
         self._minimap = None
         self._lines = None

@@ -63,7 +63,7 @@ class PanelSet:
         draw(panel)
         return panel
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Clear the cache, so that every panel is repainted before it is next shown."""
         self._panels.clear()
 

@@ -67,7 +67,7 @@ class Pads:
         """Return the slot of the pad with this SDL instance id, or None."""
         return next((slot for slot, pad in self.slots.items() if pad.instance == instance), None)
 
-    def deal(self, players: int) -> list[int]:
+    def assign(self, players: int) -> list[int]:
         """Return the pad slot for each split-screen player. A slot may have no pad in it yet.
 
         If there are too few pads, players 3 and 4 get pads first, since their keys are the most awkward.

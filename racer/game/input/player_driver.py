@@ -123,7 +123,7 @@ class PlayerDriver(Driver):
         """Clear `driving_with`. Call this when the player has changed to other controls."""
         self._last_presses.clear()
 
-    def holds(self, action: str) -> bool:
+    def is_holding(self, action: str) -> bool:
         """Return whether the player is holding down the control for `action`."""
         return self._read(action)[0] > 0.5
 

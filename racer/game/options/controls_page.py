@@ -57,10 +57,10 @@ class ControlsPage(Page):
     def focus(self) -> object:
         return self.row, self.column
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         """Return the control hints. While waiting for a new control, the only hint is Esc to cancel."""
         if not self.takes_every_key:
-            return super().hints_now()
+            return super().current_hints()
         return [] if self.app.input.on_pad else [("back", "Cancel")]
 
     def _bind(self, control: str) -> None:

@@ -155,7 +155,7 @@ class WheelGuidePage(Page):
         super().update(seconds)
         self._watch(min(seconds, 0.1))
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         skips = [("enter", "Skip"), ("after", "Skip the rest")] if self._optional else []
         return [*skips, ("back", "Step back" if len(self._history) > 1 else "Cancel")]
 

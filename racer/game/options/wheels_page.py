@@ -171,8 +171,8 @@ class WheelsPage(Page):
     def leave(self) -> None:
         self._devices.offer_setup = False
 
-    def hints_now(self) -> list[tuple[str, str]]:
-        hints = super().hints_now()
+    def current_hints(self) -> list[tuple[str, str]]:
+        hints = super().current_hints()
         if self._action:
             hints.append(("delete", "Clear"))
         return hints

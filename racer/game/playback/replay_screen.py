@@ -97,12 +97,12 @@ class ReplayScreen(Screen):
         return self.split_screen.views[0]
 
     def enter(self) -> None:
-        self.app.display.name("Replay")
+        self.app.display.set_title("Replay")
 
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
         self.playback.seek(time)
-        self.split_screen.renderer.wheel_effects.lift()
+        self.split_screen.renderer.wheel_effects.end_marks()
         self._unsettled_s = 0.0
 
     def settle(self) -> None:
@@ -112,7 +112,7 @@ class ReplayScreen(Screen):
         hud = self.view.hud
         self._unsettled_s = None
         self.split_screen.renderer.tiles.clear_marks()
-        self.split_screen.renderer.wheel_effects.lift()
+        self.split_screen.renderer.wheel_effects.end_marks()
         self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last = playback.index

@@ -16,7 +16,7 @@ class RerunScreen(ReplayScreen):
         self._ghost = repainted(recording.entrants[car], GHOST_COLOR)
 
     def enter(self) -> None:
-        self.app.display.name("Rerun")
+        self.app.display.set_title("Rerun")
 
     def draw(self) -> None:
         pose = self._recording.poses_at(self.playback.time)[self._car]

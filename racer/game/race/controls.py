@@ -25,9 +25,9 @@ class RaceControls:
         self.drivers = [] if config.driver else self.people
         """The people who drive a car. Empty if a plugin drives."""
 
-    def holds(self, action: str) -> bool:
+    def is_holding(self, action: str) -> bool:
         """Whether any person is holding down the control for `action`."""
-        return any(person.holds(action) for person in self.people)
+        return any(person.is_holding(action) for person in self.people)
 
     def tap(self, press: Press, garage_pauses: bool) -> None:
         """Pass a press to the drivers. Driving with keys that the garage does not use ends its pause."""
@@ -41,7 +41,7 @@ class RaceControls:
         keys: Collection[str] = ()
         if shown:
             keys = garage.KEYS if shown.typed is None else _EVERY_KEY
-        for person, slot in zip(self.people, self._app.input.pads.deal(len(self.people)), strict=True):
+        for person, slot in zip(self.people, self._app.input.pads.assign(len(self.people)), strict=True):
             person.busy_keys = keys
             person.busy_buttons = garage.BUTTONS if shown else ()
             if len(self.people) > 1 and on_grid:

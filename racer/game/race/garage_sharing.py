@@ -1,14 +1,14 @@
 """How a driver and an open garage share the keyboard and the pad."""
 
 from racer.game.app import App
-from racer.game.garage.garage import KEYS, Garage, takes
+from racer.game.garage.garage import KEYS, Garage, is_garage_control
 from racer.game.input.player_driver import PEDALS_AND_STEERING, PlayerDriver
 from racer.game.preferences.bindings import SOLO_COLUMNS
 
 
 def must_pause(garage: Garage, driver: PlayerDriver) -> bool:
     """Whether the garage has taken controls that the player was driving with."""
-    return garage.typed is not None or any(map(takes, driver.driving_with))
+    return garage.typed is not None or any(map(is_garage_control, driver.driving_with))
 
 
 def controls_note(app: App, garage: Garage, driver: PlayerDriver) -> str:

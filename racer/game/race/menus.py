@@ -103,7 +103,7 @@ class RaceMenus:
         """Close the pause menu."""
         self.paused = False
         self.menu = None
-        self._app.display.name(self.title)
+        self._app.display.set_title(self.title)
 
     def show_results(self) -> None:
         """Open the results menu."""
@@ -123,7 +123,7 @@ class RaceMenus:
     def _open(self, menu: Menu) -> None:
         self.menu = menu
         self._app.input.stop_repeating()
-        self._app.display.name(self.title)
+        self._app.display.set_title(self.title)
 
     def draw(self, modal: Modal) -> None:
         """Draw the open menu, if any, in `modal`."""

@@ -113,7 +113,7 @@ class RacePresenter:
         return any(each.overlay is self._shadows_overlay and overlays.is_on(each) for each in overlays.slots)
 
     def _after_jump(self) -> None:
-        self.split_screen.renderer.wheel_effects.lift()
+        self.split_screen.renderer.wheel_effects.end_marks()
         self.load_overlays(restarted=True)
         for driver in self.player_drivers:
             driver.forget_taps()

@@ -66,7 +66,7 @@ class RaceScreen(Screen):
         self.menus = RaceMenus(
             self.app, self.running, self.view, self._restart, self._exit, self.toggle_garage
         )
-        self.app.display.name(self.menus.title)
+        self.app.display.set_title(self.menus.title)
 
     @property
     def run(self) -> RacePresenter:
@@ -97,7 +97,7 @@ class RaceScreen(Screen):
         return self.running.cars_in_view
 
     def enter(self) -> None:
-        self.app.display.name(self.menus.title)
+        self.app.display.set_title(self.menus.title)
         if self._assists != self.app.settings.assists:
             self._assists = self.app.settings.assists
             self.running.tuning.assists = self._assists
@@ -117,7 +117,7 @@ class RaceScreen(Screen):
         for name in self.running.tuning.save_edits():
             self.app.toasts.say(f"Your garage edits are kept as the setup {name}")
 
-    def holds_work(self) -> bool:
+    def has_unsaved_work(self) -> bool:
         return not self._agreed_to_leave and bool(self.running.cost_of("leave"))
 
     def ask_to_leave(self, then: Callable[[], object]) -> None:
@@ -212,11 +212,13 @@ class RaceScreen(Screen):
         if not cost:
             self._run_action(action, press)
             return
-        people = [person for person in self._controls.people if person.holds(action)] or self._controls.people
+        people = [
+            person for person in self._controls.people if person.is_holding(action)
+        ] or self._controls.people
         self._guard.begin(
             Hold(
                 hint=f"Hold {people[0].label(action)} to {HOLD_VERBS[action]}: {cost}",
-                is_held=lambda: any(person.holds(action) for person in people),
+                is_held=lambda: any(person.is_holding(action) for person in people),
                 act=lambda: self._run_action(action, press),
             )
         )
@@ -272,7 +274,7 @@ class RaceScreen(Screen):
         self._start_note = self.activity.prepare(self.run, seconds)
         paused = self.menus.paused or self.view.help_open or self._paused_for_garage or bool(self._start_note)
         self._guard.update(seconds)
-        self._rewind_held = self._rewind_held and self._controls.holds("rewind")
+        self._rewind_held = self._rewind_held and self._controls.is_holding("rewind")
         if not paused:
             self.run.rewind.update(self._rewind_held, seconds)
         running.advance(seconds, paused, skip_while=lambda: self._should_skip(paused))

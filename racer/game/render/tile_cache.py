@@ -231,11 +231,11 @@ class TileCache:
             if changed:
                 tile.unshown = changed.union(tile.unshown) if tile.unshown else changed
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Free everything cached for this level. The caches are rebuilt on demand."""
         self._tiles.clear()
         self._copies.clear()
-        self.level.ground.forget()
+        self.level.ground.clear_cache()
         for cache in (sprite_of, tall_shadow_of, tree_slices):
             cache.cache_clear()
 

@@ -46,7 +46,7 @@ class WheelEffects:
         self._time = 0.0
         self._random = Random(0)
 
-    def lift(self) -> None:
+    def end_marks(self) -> None:
         """End every skid mark and clear the particles. Call this when the race jumps to another time."""
         self._last.clear()
         self._dusty_until.clear()

@@ -67,7 +67,7 @@ class WorldRenderer:
         level = self._source.level
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
-                tiles.forget()
+                tiles.clear_cache()
             tiles = TileCache(self._display, level, detail)
         self.tiles = tiles
         self._loose_detail = 2 * detail

@@ -150,7 +150,7 @@ class RaceSetup(Page):
             )
 
         items = [MenuItem("Players", None, str(count), step, "Two side by side, or up to four in quarters.")]
-        for number, slot in enumerate(app.input.pads.deal(count)):
+        for number, slot in enumerate(app.input.pads.assign(count)):
             keys = [app.settings.bindings.table[action][number] for action in PEDALS_AND_STEERING]
             wheel = app.input.devices.wheels.get(slot)
             device = wheel.setup.devices[0] if wheel else f"Pad {slot + 1}"

@@ -129,7 +129,7 @@ class Title(Page):
         else:
             super().point(at, click, drag)
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         hints: list[tuple[str, str]] = list(self.hints)
         if self.app.settings.offer_lesson:
             hints += [("right", "Take the lesson"), ("delete", "Skip the lesson")]

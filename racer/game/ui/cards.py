@@ -13,7 +13,7 @@ from racer.catalog.fingerprint import HANDLING_VERSION
 from racer.files.faults import PLUGIN_ERRORS
 from racer.game.app import App
 from racer.game.art.car_portrait import paint_portrait
-from racer.game.art.level_poster import paint_map
+from racer.game.art.level_poster import paint_poster
 from racer.game.art.medal_icons import draw_medal
 from racer.game.gfx.panel import Panel
 from racer.race.time_format import format_time
@@ -71,7 +71,7 @@ def level_facts(level: Level, miles: bool) -> str:
 
 def draw_map(panel: Panel, level: Level, box: FRect) -> None:
     """Draw a level's map so that it fills `box`."""
-    poster = paint_map(level, round(box.width * panel.scale), round(box.height * panel.scale))
+    poster = paint_poster(level, round(box.width * panel.scale), round(box.height * panel.scale))
     panel.picture(poster, box.center, 8)
 
 

@@ -46,7 +46,7 @@ class Dialog(Page):
 
     def enter(self) -> None:
         super().enter()
-        self.app.display.name(self.heading)
+        self.app.display.set_title(self.heading)
 
     def _activate(self, button: DialogButton) -> None:
         if not button.destructive or self._age_s >= IGNORE_INPUT_S:

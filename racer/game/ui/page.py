@@ -60,7 +60,7 @@ class Page(Screen):
         self._buttons: list[tuple[pygame.FRect, str]] = []
 
     def enter(self) -> None:
-        self.app.display.name(self.title)
+        self.app.display.set_title(self.title)
         if self.menu:
             self.menu.refresh()
         self.stale = True
@@ -146,7 +146,7 @@ class Page(Screen):
         """Darken the race or demo that is drawn behind the page."""
         self.app.display.fill((0, 0, *window.size), Palette.PANEL, DIM_ALPHA)
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         """Return the (menu action, description) hints that apply to the focused element."""
         if self.menu and self.menu.item.step:
             return list(self.hints)
@@ -156,7 +156,7 @@ class Page(Screen):
         """Draw the row of control hints, which the mouse can also click as buttons."""
         x = LEFT
         self._buttons = []
-        for action, meaning in self.hints_now():
+        for action, meaning in self.current_hints():
             key, button = _CONTROLS[action]
             control = key if self.keys_only else self.app.input.menu_label(action, key, button)
             width = max(26.0, panel.measure(control, 11) + 18)

@@ -42,7 +42,7 @@ class Picker(Page):
     def paint_details(self, panel: Panel, name: str, box: FRect) -> None:
         """Draw the details of the focused choice."""
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         hints = list(self.hints)
         if len(self.names) > self.columns * self.rows:
             hints += [("before", "Previous page"), ("after", "Next page")]

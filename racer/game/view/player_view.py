@@ -78,7 +78,7 @@ class PlayerView:
         """Draw the world and the HUD."""
         camera = self.camera
         source = self._source
-        self._display.use(self._viewport)
+        self._display.set_viewport(self._viewport)
         renderer.draw(camera, self.car)
         if self.hud and with_hud:
             own = source.poses[self.car]
@@ -88,7 +88,7 @@ class PlayerView:
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
             self.hud.draw_world(self._canvas)
             self.hud.draw(camera, self._scale)
-        self._display.use(None)
+        self._display.set_viewport(None)
 
     def _draw_marker(self, x: float, y: float, share: float) -> None:
         y = y - 2.4 * self.camera.scale

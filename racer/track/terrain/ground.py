@@ -108,7 +108,7 @@ class Ground(GroundQuery):
             _cache(self._chunks, (column, row), self.baker.bake_grids(column, row))
         return self._chunks[column, row]
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Clear all cached chunks. Chunks are baked again when they are needed."""
         self._chunks.clear()
         self._baked.clear()

@@ -48,7 +48,7 @@ def test_any_run_of_edits_can_be_undone_and_redone(seed, tmp_path):
         if step % 5 == 0:
             harness.app.draw()
     harness.tap("RETURN", "RETURN")
-    harness.editor.holds_work()
+    harness.editor.has_unsaved_work()
     while draft.future:
         harness.tap("Y", mod=CTRL)
     end = draft.data

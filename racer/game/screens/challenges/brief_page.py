@@ -114,7 +114,7 @@ class BriefPage(Page):
         if state.attempt and state.attempt.done:
             outcome = state.attempt.medal or "no medal"
             title = f"{title}: {outcome}" if title else outcome
-        self.app.display.name(title)
+        self.app.display.set_title(title)
 
     def handle_action(self, action: str) -> bool:
         if action == "back":

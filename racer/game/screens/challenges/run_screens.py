@@ -65,7 +65,7 @@ class WatchScreen(Screen):
         return self.app.screens[-1] is self
 
     def enter(self) -> None:
-        self.app.display.name(self._title)
+        self.app.display.set_title(self._title)
 
     def _escape(self) -> None:
         if self.view.help_open:
@@ -175,7 +175,7 @@ class GarageScreen(Screen):
         return self.garage.typed is not None
 
     def enter(self) -> None:
-        self.app.display.name("Garage")
+        self.app.display.set_title("Garage")
 
     def leave(self) -> None:
         self.garage.close()

@@ -154,7 +154,7 @@ class RecordList(Page):
         else:
             self.app.toasts.say("This record has no ghost to watch", warning=True)
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         hints = []
         if self.rows:
             hints.append(("enter", "Watch the ghost"))

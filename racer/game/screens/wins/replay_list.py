@@ -67,7 +67,7 @@ class ReplayList(Page):
             if isinstance(header, Header):
                 self._items[row] = replace(self._items[row], label=header.level_name)
 
-    def hints_now(self) -> list[tuple[str, str]]:
+    def current_hints(self) -> list[tuple[str, str]]:
         hints = [("enter", "Choose")]
         if len(self._files) > ROWS:
             hints += [("before", "Previous page"), ("after", "Next page")]
