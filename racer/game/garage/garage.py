@@ -93,7 +93,7 @@ class Garage:
         tuned = [*tuning.race_parts, *fitted, *shared, "car"]
         if rules := tuning.config.regulations:
             owners = {tab: SLOTS[slot].positions for tab, slot in _SLOT_TABS.items()}
-            tuned = [tab for tab in tuned if any(map(rules.opens, owners.get(tab, [tab])))]
+            tuned = [tab for tab in tuned if any(map(rules.allows_changes_to, owners.get(tab, [tab])))]
         self.tabs = [*tuned, "setups", "overlays"] if tuned else ["overlays"]
         if self.tab not in self.tabs:
             self.tab = self.tabs[0]
