@@ -35,7 +35,7 @@ class Piece(NamedTuple):
 
 
 def json_line(stream: str, value: object) -> Piece:
-    """Return a piece that appends `value` to `stream` as one line of JSON."""
+    """Return a chunk for the replay journal that appends `value` to `stream` as one line of JSON."""
     return Piece(stream, json.dumps(value).encode() + b"\n")
 
 
@@ -141,7 +141,7 @@ class JournalReader:
         return dict(json.loads(lines[-1]))
 
     def _moves(self, first_sample: int) -> Iterator[bytes]:
-        """Yield the pieces of `loose`, with samples counted from the start of the journal."""
+        """Yield the journal chunks for the moved props in `loose`, numbered from the journal's start."""
         for piece in self._pieces("loose"):
             rows = np.frombuffer(piece, "<f4").reshape(-1, MOVE_WIDTH).copy()
             rows[:, 0] -= first_sample

@@ -30,7 +30,7 @@ class PlayerMark(NamedTuple):
 
 
 class PlayerRecorder:
-    """Encodes one player's car as journal pieces. A rewind must restore the `mark` attribute."""
+    """Encodes one player's car as chunks of the replay journal. A rewind must restore `mark`."""
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
         self.car = competitor.index
@@ -54,16 +54,16 @@ class PlayerRecorder:
         return {"car": self.car, "rerun": rerun}
 
     def current_car(self, tick: int) -> list[Piece]:
-        """Return the pieces that describe the car, for a recording that begins at `tick`."""
+        """Return the journal chunks that record the car's parts and values, for a start at `tick`."""
         return self._entry("cars", tick, raced_car_text(self.mark.spec, []))
 
     def keyframe(self, tick: int) -> list[Piece]:
-        """Return the pieces of a keyframe at `tick`, or an empty list if a part's state cannot be stored."""
+        """Return the journal chunks of a keyframe at `tick`, or none if a part's state cannot be stored."""
         text = self._keyframer.capture()
         return self._entry("keyframes", tick, text) if text else []
 
     def after_tick(self, tick: int) -> list[Piece]:
-        """Return the pieces for the tick that has just ended, with a keyframe at each whole second."""
+        """Return the chunks to append to the replay journal for this tick, with a keyframe each second."""
         vehicle = self._vehicle
         pieces = [
             Piece(f"inputs-{self.car}", _INPUT_ROW.pack(*_read_inputs(vehicle.controls))),
@@ -82,7 +82,7 @@ class PlayerRecorder:
         return pieces
 
     def frame(self, frame: Frame) -> Piece:
-        """Return a frame as a journal piece. The caller must also write the pieces from `new_table_rows`."""
+        """Return a frame as a journal chunk. The caller must also write those from `new_table_rows`."""
         return Piece(f"frames-{self.car}", self._encoder.encode(frame).tobytes())
 
     def new_table_rows(self) -> list[Piece]:

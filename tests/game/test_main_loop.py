@@ -10,7 +10,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from racer.game import frame_limiter
+from racer.game import main_loop
 from racer.game.app import Screen
 from racer.game.main_loop import run_window
 
@@ -22,9 +22,9 @@ from support.game_harness import GameHarness, display
 )
 def test_frames_come_144_a_second_and_a_slow_one_does_not_wait(monkeypatch, work_s, oversleep_s, rate):
     spans = []
-    monkeypatch.setattr(frame_limiter, "perf_counter", lambda: sum(spans))
-    monkeypatch.setattr(frame_limiter, "sleep", lambda seconds: spans.append(seconds + oversleep_s))
-    limiter = frame_limiter.FrameLimiter()
+    monkeypatch.setattr(main_loop, "perf_counter", lambda: sum(spans))
+    monkeypatch.setattr(main_loop, "sleep", lambda seconds: spans.append(seconds + oversleep_s))
+    limiter = main_loop.FrameLimiter()
     for _ in range(200):
         spans.append(work_s)
         limiter.wait()

@@ -21,7 +21,7 @@ _NOT_READING = ("exists", "is_file", "isfile", "stat", "unlink", "remove", "pare
 _WRITING_MODE = re.compile(r"[wax][bt+]{0,2}")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[\d.]*[sdf]")
 _ASSIGNMENT_DEPTH = 3
-"""Number of assignments that are followed from a write back to the name of its file."""
+"""How many variable assignments the source analysis follows, from a write call to its file name."""
 _MAX_PATH = 260
 
 

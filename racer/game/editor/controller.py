@@ -14,7 +14,7 @@ from racer.game.editor.model.level_data import POINTS, Data, get
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.mouse import MouseTool
 from racer.game.editor.panels.sidebar import Sidebar
-from racer.game.editor.panels.toolbars import Hit, Toolbars
+from racer.game.editor.panels.toolbars import PickedItem, Toolbars
 from racer.game.editor.saving.save_flow import SaveFlow
 from racer.game.editor.saving.source_file import SourceFile
 from racer.game.editor.shortcuts import NUDGES
@@ -103,9 +103,9 @@ class EditorController:
             self._pixel = self._app.display.to_pixels(event.pos)
         pixel = self._pixel
         if sidebar.sliding:
-            hit = Hit("side", "", toolbars.on_card("side", pixel))
+            hit = PickedItem("side", "", toolbars.on_card("side", pixel))
         elif self.mouse_tool.pressed:
-            hit = Hit("", "", pixel)
+            hit = PickedItem("", "", pixel)
         else:
             hit = toolbars.under(pixel)
         card, action, at = hit

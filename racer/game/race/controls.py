@@ -30,7 +30,7 @@ class RaceControls:
         return any(person.is_holding(action) for person in self.people)
 
     def tap(self, press: Press, garage_pauses: bool) -> None:
-        """Pass a press to the drivers. Driving with keys that the garage does not use ends its pause."""
+        """Pass a press to each player's input. If `garage_pauses`, a free driving key resumes the race."""
         for driver in self.drivers:
             if garage_pauses and driver.action_of(press) in PEDALS_AND_STEERING:
                 driver.forget_driving_with()

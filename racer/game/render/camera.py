@@ -216,7 +216,7 @@ class Camera:
 
     @property
     def eye(self) -> Point:
-        """The pixel that tall things lean away from."""
+        """The screen's centre of perspective, in pixels. The tops of tall objects are drawn away from it."""
         return EYE[0] * self.width, EYE[1] * self.height
 
     def from_eye(self, x: float, y: float) -> complex:

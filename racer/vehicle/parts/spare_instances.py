@@ -32,7 +32,7 @@ class WhatIfParts:
         self._faults: list[Fault] = []
 
     def refresh(self, channels: Mapping[str, float]) -> None:
-        """Use the car's latest `channels`, and copy its live signals again at the next `ask`."""
+        """Store the car's latest `channels`, so that the next what-if query of a part uses them."""
         self._channels = channels
         self._stale = True
 

@@ -32,7 +32,7 @@ _BUTTON_FILL = (34, 41, 54)
 _DISABLED_TEXT = (104, 114, 130)
 
 
-class Hit(NamedTuple):
+class PickedItem(NamedTuple):
     """What is under the mouse."""
 
     card: str
@@ -90,15 +90,15 @@ class Toolbars:
         )
         return FRect([side * self._state.view.unit for side in box])
 
-    def under(self, pixel: Point) -> Hit:
+    def under(self, pixel: Point) -> PickedItem:
         """Return the card and the button at a pixel."""
         for name in reversed(self.cards):
             at = self.on_card(name, pixel)
             card = self.cards[name]
             if FRect((0, 0), card.box.size).collidepoint(at):
                 action = next((action for action, box in card.buttons.items() if box.collidepoint(at)), "")
-                return Hit(name, action, at)
-        return Hit("", "", pixel)
+                return PickedItem(name, action, at)
+        return PickedItem("", "", pixel)
 
     def on_card(self, name: str, pixel: Point) -> Point:
         """Convert a window pixel to panel units from the corner of the card called `name`."""

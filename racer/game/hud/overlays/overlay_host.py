@@ -140,7 +140,7 @@ class Overlays:
                 self._guarded(state, partial(state.overlay.observe, frame))
 
     def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
-        """Return the choices for each of an overlay's options, and update the overlay's `chosen`.
+        """Return the choices for each of an overlay's options, and set `overlay.chosen` to the picks.
 
         The choices are cached until the car's parts or channels change.
         """
