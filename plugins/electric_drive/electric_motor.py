@@ -56,5 +56,5 @@ class ElectricMotor(Motor):
         if value is None and name != self.unheard:
             self.unheard = name
             if near := get_close_matches(name, list(signals.channels), n=1, cutoff=0.8):
-                raise ValueError(f"it follows '{name}', which is no channel; did you mean '{near[0]}'?")
+                raise ValueError(f"it follows '{name}', which is not a channel; did you mean '{near[0]}'?")
         return value

@@ -215,7 +215,7 @@ def test_two_devices_of_one_model_are_told_apart_and_can_be_swapped(desk, exampl
     desk.do(wheel.axis, 2, -1)
     assert desk.frame()["throttle"] == 0
     desk.replug(pedals, wheel)
-    game.choose("Settings", "Wheel and pedals", "Swap the two alike")
+    game.choose("Settings", "Wheel and pedals", "Swap the identical pair")
     game.tap("ESCAPE", "ESCAPE", "ESCAPE")
     desk.do(pedals.axis, 2, -1)
     desk.do(wheel.axis, 1, 1)

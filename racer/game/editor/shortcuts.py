@@ -37,7 +37,7 @@ MOUSE = (
     ("Right click", "Delete a handle, or finish a line"),
     ("Wheel", "Zoom, or change the row under it"),
     (f"1 to {len(TOOLS)}", "Choose a tool"),
-    ("Arrows, Enter", "Work the side panel"),
+    ("Arrows, Enter", "Use the side panel"),
     ("Shift+Arrows", "Nudge the selection by 1 m"),
 )
 """Help lines for the mouse, and for the keys that are not in `SHORTCUTS`."""

@@ -56,7 +56,7 @@ class PlotRow(Row):
             used = max(map(max, self._lines)) - param.min
             cursor.top = min(param.max, param.min + max(1.4 * used, (param.max - param.min) / 10))
         self._top = cursor.top
-        self.keys = "Drag a point, or press Enter. Delete takes it back."
+        self.keys = "Drag a point, or press Enter. Delete: reset."
         if cursor.editing:
             more = "Shift+sideways, Insert, Delete." if isinstance(value, Curve) else ""
             self.keys = f"Arrows pick and move. {more} Enter ends."

@@ -79,7 +79,7 @@ class Row:
 class Button(Row):
     """A row that runs an action."""
 
-    keys = "Enter does it."
+    keys = "Press Enter to do this."
 
     def __init__(self, label: str, help: str, act: Callable[[], None], note: str = "") -> None:
         super().__init__(label, help)
@@ -146,7 +146,7 @@ class Slider(Row):
     """A slider for a numeric parameter, with a tick mark at the `stock` value."""
 
     height = 38.0
-    keys = "Left and right, with Shift for more. Delete takes it back."
+    keys = "Left and right, with Shift for more. Delete: reset."
 
     def __init__(
         self, label: str, unit: str, param: ParamSpec, value: float, stock: float, set_to: Setter

@@ -141,7 +141,7 @@ class ControlsPage(Page):
         if action == RESET:
             box = FRect(label.right, label.y, len(_HEADINGS[side]) * _CELL_WIDTH - 5, label.height)
             self.boxes[row, first] = box
-            self._paint_cell(panel, box, "Put every control back", self.action == RESET)
+            self._paint_cell(panel, box, "Reset all controls", self.action == RESET)
             return
         panel.text((label.x, label.centery), panel.fit(ACTIONS[action].title, 14, label.width - 2), size=14)
         for index, column in enumerate(_HEADINGS[side]):

@@ -126,7 +126,7 @@ class SettingsPage(Page):
                 {size: size.replace("x", " × ") for size in WINDOWS},
                 "It can also be dragged to any size.",
             ),
-            _slider(app, "Volume", "volume", 10, "Of everything."),
+            _slider(app, "Volume", "volume", 10, "The volume of all sound."),
             _slider(app, "Engine volume", "engine_volume", 10, "Turn it down to hear more of the tyres."),
             _slider(app, "Co-driver volume", "co_driver_volume", 10, "The voice that calls the pace notes."),
             _slider(app, "Music volume", "music_volume", 10, "It plays in the menus."),

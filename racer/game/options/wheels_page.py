@@ -89,7 +89,7 @@ class WheelsPage(Page):
             items.append(MenuItem("Wheel", None, shown, self._show_next, "Each is one player's controls."))
         if twins := self._devices.joysticks.twins():
             help = f"Two of {twins[0].name} are told apart only by the order in which they were plugged in."
-            items.append(MenuItem("Swap the two alike", partial(self._swap, *twins), help=help))
+            items.append(MenuItem("Swap the identical pair", partial(self._swap, *twins), help=help))
         steer = partial(self._guide, setup.bound("left", None).bound("right", None), STEERING_STEPS)
         items += [
             self._slider(setup, "steering_range", 5, "Lower it to reach full lock with less turning."),

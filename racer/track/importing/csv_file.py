@@ -117,7 +117,7 @@ def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
     if len(numeric) > 2 and (np.diff(values[:, 0]) == 1).all() and values[0, 0] in (0, 1):
         numeric = numeric[1:]
         values = values[:, 1:]
-        notes.append("Took the first column for row numbers")
+        notes.append("Read the first column as row numbers")
     if len(numeric) not in _UNNAMED:
         problem = f"cannot tell what its {len(numeric)} columns mean; {_HEADER_HINT}"
         raise InputError(problem, table.path, table.header_line)

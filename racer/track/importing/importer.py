@@ -188,7 +188,7 @@ def _clean_up(
     # A circuit from a map may pass one place twice, but has no paddock that should be left out.
     if lap and len(lap.line) > 2 and not (source.closed and lap.off_m > 0):
         rest = f", and left out {lap.off_m:.0f} m off the circuit" if lap.off_m > 0 else ""
-        changes.insert(len(source.notes), f"Made one lap from the {lap.laps:.1f} that it drives{rest}")
+        changes.insert(len(source.notes), f"Made one lap from the {lap.laps:.1f} laps recorded{rest}")
         line = lap.line
         closed = True
     else:
@@ -233,7 +233,7 @@ def _make_drivable(line: Floats, closed: bool, verge_m: float, changes: list[str
             f"Moved the road away from itself in {_count(parted, 'place')}, to fit a barrier between"
         )
     if tight or parted:
-        changes.append(f"No part of it moved more than {shifts.max():.1f} m for that")
+        changes.append(f"That moved the road by at most {shifts.max():.1f} m")
     met = polyline.stretches(np.bincount(crossings(moved, closed)[0], None, len(moved)) > 0)
     if met:
         changes.append(
@@ -249,7 +249,7 @@ def _fit_widths(line: Floats, closed: bool, changes: list[str]) -> Floats:
     clamped_count = polyline.stretches(np.abs(clamped - line).max(axis=1) > REPORTED_WIDTH_M)
     if clamped_count:
         limits = f"{MIN_WIDTH_M:g} to {MAX_WIDTH_M:g} m"
-        changes.append(f"Held its width to {limits}, in {_count(clamped_count, 'place')}")
+        changes.append(f"Limited the width to {limits}, in {_count(clamped_count, 'place')}")
     narrow = line_to_route.narrowed(clamped, closed)
     folded = polyline.stretches((clamped - narrow)[:, LEFT:HEIGHT].max(axis=1) > REPORTED_SHIFT_M)
     if folded:
@@ -285,7 +285,7 @@ def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> I
         )
     landscape = options.landscape or usual_landscape
     surface = options.surface or themes()[landscape].surfaces[0]
-    changes.append(f"Laid it in {surface}, with {landscape} scenery and barriers")
+    changes.append(f"Gave the road a {surface} surface, with {landscape} scenery and barriers")
     # Widely spaced points would miss the dip that brings two roads to the same height where they cross.
     dips = np.concatenate(crossings(line, closed)) if line[:, HEIGHT].any() else None
     route = line_to_route.route_table(line, closed, line_to_route.point_distances(line, closed, dips))

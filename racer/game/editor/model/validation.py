@@ -32,7 +32,7 @@ class Problem(NamedTuple):
     fatal: bool = False
     at: Point | None = None
     path: KeyPath = ()
-    tag: str = "Mend this"
+    tag: str = "Fix this"
     """The problem's label on the map."""
 
 

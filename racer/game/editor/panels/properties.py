@@ -90,7 +90,11 @@ class Properties:
             rows.text("Name", file.name, MAX_NAME_LENGTH, self._setter("name"), "Click to type another."),
             self._choice("Landscape", file.landscape, list(landscapes()), ("landscape",)),
             self._choice(
-                "Fence", fence, BARRIER_KINDS, ("barrier",), "What lines the road. Only looks differ."
+                "Fence",
+                fence,
+                BARRIER_KINDS,
+                ("barrier",),
+                "What lines the road. The kinds differ only in looks.",
             ),
             self._choice(
                 "Time of day", landscape.time_of_day, TIMES_OF_DAY, ("look", "time_of_day"), _LOOK_HELP

@@ -176,10 +176,10 @@ class Sidebar:
         elif self.heading:
             help = "Drag it to move it. Shift and the arrows nudge it."
         else:
-            help = "Select a point or a thing to change it."
+            help = "Select a point or an item to edit it."
         if focus and self.typing:
             self._paint_typing(panel, focus.boxes[focus.chosen])
-            help = "Enter keeps it, and Esc leaves it as it was."
+            help = "Enter: accept. Esc: cancel."
         panel.paragraph((20, y + 12), help, WIDTH - 40, Palette.DIM, 12, 2)
 
     def _paint_typing(self, panel: Panel, row: FRect) -> None:

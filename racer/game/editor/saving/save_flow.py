@@ -130,7 +130,7 @@ class SaveFlow:
         try:
             load_level(data)
         except InputError:
-            app.toasts.say(printable(f"{message}. It cannot be raced until it is mended"), warning=True)
+            app.toasts.say(printable(f"{message}. It cannot be raced until it is fixed"), warning=True)
         else:
             app.toasts.say(printable(message))
         then()
