@@ -1,6 +1,6 @@
 """A plate limited-slip differential. Its lock is the usual locking percentage of the ramp in use."""
 
-from racer.api import DiffCommand, Differential, Signals, clamp
+from racer.api import DiffCommand, Differential, Signals
 
 
 class ClutchLsd(Differential):
@@ -15,5 +15,5 @@ class ClutchLsd(Differential):
             ramp = p.coast_ramp
         split = p.split if self.position == "center" else 0.5
         larger_share = split if split > 0.5 else 1.0 - split
-        lock = clamp(ramp / larger_share)
+        lock = ramp / larger_share if ramp < larger_share else 1.0
         return DiffCommand(lock=lock, capacity_nm=p.preload_nm + ramp * abs(torque), split=split)

@@ -14,5 +14,7 @@ class RxLsd(Differential):
             return DiffCommand(lock=0.0, capacity_nm=0.0, split=p.split, disconnect=True, declutch=pulled)
         self.mode = "power" if torque >= 0 else "coast"
         ramp = p.power_ramp if torque >= 0 else p.coast_ramp
-        lock = min(1.0, ramp / max(p.split, 1 - p.split))
-        return DiffCommand(lock=lock, capacity_nm=p.preload_nm + ramp * abs(torque), split=p.split)
+        split = p.split
+        larger_share = split if split > 0.5 else 1.0 - split
+        lock = ramp / larger_share if ramp < larger_share else 1.0
+        return DiffCommand(lock=lock, capacity_nm=p.preload_nm + ramp * abs(torque), split=split)
