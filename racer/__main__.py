@@ -4,7 +4,10 @@ import sys
 
 
 def main() -> None:
-    """Run the command line, and exit cleanly even if Ctrl+C is pressed while it is being imported."""
+    """Run the command line interface.
+
+    Ctrl+C exits cleanly, even while the interface's modules are still being imported.
+    """
     try:
         from racer import cli
 

@@ -1,7 +1,8 @@
-"""The optional compiled tick: the modules that mypyc builds, and the import of their extensions.
+"""Optional compiled versions of the modules that run on every simulation tick.
 
-A build is stored in a folder that is named by a digest of its source files. After any edit to those files no
-folder matches, so the Python source runs instead. docs/performance.md explains how to compile.
+This module lists the modules that mypyc compiles, and makes imports use the compiled versions. A build is
+stored in a folder that is named by a digest of its source files. After any edit to those files no folder
+matches, so the Python source runs instead. docs/performance.md explains how to compile.
 """
 
 import hashlib
@@ -68,7 +69,10 @@ class ExtensionFinder:
 
 
 def use_build() -> None:
-    """Make later imports load the compiled tick, if an up-to-date build exists and is not disabled."""
+    """Make later imports use the simulation modules compiled by mypyc, in place of their Python source.
+
+    This does nothing if there is no up-to-date build, or if the environment variable `RACER_COMPILED` is 0.
+    """
     if os.environ.get(SWITCH) == "0" or not BUILDS.is_dir():
         return
     folder = build_folder()
@@ -77,5 +81,5 @@ def use_build() -> None:
 
 
 def is_compiled() -> bool:
-    """Return whether this process runs the compiled tick."""
+    """Return whether this process uses the simulation modules compiled by mypyc."""
     return any(isinstance(finder, ExtensionFinder) for finder in sys.meta_path)

@@ -46,9 +46,10 @@ def _from_numpy(number: Any) -> Any:
 
 
 def _conditions_of(config: RaceConfig, assists: str | None) -> dict[str, object]:
-    """Return what two simulations must have in common to share states, apart from `_Arguments`.
+    """Return the settings that two simulations must share for one to load the other's saved state.
 
-    Levels, cars and parts are compared by fingerprints of their contents, not by their paths.
+    The fields of `_Arguments` must match too, but are not included here. Levels, cars and parts are
+    represented by fingerprints of their contents, not by their paths.
     """
     parts = {slot: part_fingerprint(part) for slot, part in config.race_parts().items()}
     return {

@@ -54,9 +54,10 @@ __all__ = [
 
 
 def signals(channels: Mapping[str, float] | None = None, **values: float) -> Signals:
-    """Return `Signals` with the given values, as `racer probe` does. Others are 0, but `max_rpm` is 8000.
+    """Return a `Signals` object with the given values, built as `racer probe` builds it.
 
-    Use `channels` for dotted names: a wheel's signal such as `fl.slip`, or a channel such as `center.lock`.
+    Signals that are not given are 0, except `max_rpm`, which is 8000. Use `channels` for dotted names: a
+    wheel's signal such as `fl.slip`, or a channel such as `center.lock`.
     """
     return make_signals({**values, **(channels or {})})
 
@@ -66,7 +67,11 @@ def _fail(fault: Fault) -> None:
 
 
 class Bench:
-    """A test bench for one part, with no car. Commands are checked as in a race; a fault fails the test."""
+    """A test bench that runs one part on its own, with no car.
+
+    The commands that the part returns are checked as they are in a race. A fault in the part raises
+    `AssertionError`, which fails the test.
+    """
 
     def __init__(self, configured: ConfiguredPart, position: str, car: CarFacts) -> None:
         self._host = PartHost(position, configured, car, _fail)

@@ -1,21 +1,28 @@
-"""A test driver that follows the centre line, and sets the pedals by distance whatever the car does."""
+"""A scripted driver for challenges, which follows the road's centre line.
+
+Its target speed, pedal limits and handbrake use are looked up by the distance that the car has travelled.
+"""
 
 from math import atan2, copysign, cos, hypot, sin
 
 from racer.api import Controls, Frame, RaceDriver, RoadView, clamp
 
 PEDAL_PER_M_S = 0.6
-"""Pedal travel for each m/s of difference from the target speed."""
+"""Throttle or brake (0..1) that the driver applies for each m/s away from the target speed."""
 BRAKE_MARGIN = 1.0
 """The driver brakes once the car is this much over the target speed, in m/s."""
 CRAWL_SPEED = 3.0
-"""Speed below which the driver ignores a slide, in m/s."""
+"""Speed in m/s below which the driver neither steers against a slide nor uses the handbrake."""
 MAX_HANDBRAKE_SLIP = 0.7
 """Slip angle at which the driver releases the handbrake, in radians."""
 
 
 class ScriptedTestDriver(RaceDriver):
-    """Steers by pure pursuit of the centre line. The seed shifts the line and the pedal points a little."""
+    """A scripted driver that steers at a point ahead on the road's centre line (pure pursuit).
+
+    The race's random seed moves the driver's path a little to one side, and makes the driver use the pedals a
+    little earlier or later.
+    """
 
     in_menus = False
 

@@ -16,12 +16,18 @@ MIN_SLIDE_SPEED = 3.0
 SPINNING = 3.0
 """A wheel counts as spinning when its tread is this much faster than the car, in m/s."""
 TAIL_SLIDE = 0.35
-"""Slip angle above which leaving the road is blamed on the tail, in radians."""
+"""Slip angle in radians above which a car that leaves the road is reported to have slid off.
+
+At a smaller angle, the failure message says that the car ran wide.
+"""
 TRAIL_STEP_M = 0.7
 
 
 class ChallengeJudge(RaceMode):
-    """The mode that judges a challenge. Each metric is published as a channel, and lower is better."""
+    """The race mode that measures the car in a challenge, and decides whether it passes.
+
+    Each measurement, such as time or wheelspin, is published as a channel. For all of them, lower is better.
+    """
 
     title = "Challenge"
     in_menus = False

@@ -1,4 +1,4 @@
-"""What the judge measures in one frame."""
+"""Measurements that the challenge judge takes from one frame of a car's telemetry."""
 
 from math import cos, sin
 
@@ -24,9 +24,10 @@ def clutch_power_w(frame: Frame) -> float:
 
 
 def wind_up_nm(frame: Frame) -> float:
-    """Return the wind-up: the total torque with which differential outputs oppose each other.
+    """Return the drivetrain's wind-up, in Nm at the wheels.
 
-    The result is in Nm at the wheels.
+    A differential is wound up when one of its outputs drives while the other brakes. The smaller of those two
+    torques is summed over all the differentials.
     """
     total = 0.0
     for at in DIFFERENTIALS:

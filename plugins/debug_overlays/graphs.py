@@ -31,7 +31,10 @@ class Graphs(Overlay):
         self.history: deque[Frame] = deque()
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """Return each graph's choices. The top graphs default to a differential's or chassis's channels."""
+        """Return the channel names that each graph can show, with that graph's default first.
+
+        The top graphs default to channels that a differential or a hover chassis publishes.
+        """
         parts = sorted(frame.parts.items(), key=lambda item: item[1].slot not in ("differential", "chassis"))
         declared = [f"{position}.{name}" for position, part in parts for name in part.channels]
         # Take one channel from each part before a second from any, so that a newly fitted part shows at once.
@@ -100,7 +103,7 @@ def channel_spec(frame: Frame, name: str) -> ChannelSpec | None:
 
 
 def minimum_range(name: str, spec: ChannelSpec | None) -> tuple[float, float]:
-    """Return the range of values that a channel's graph always covers."""
+    """Return the `(low, high)` range that the y axis of a channel's graph always includes."""
     if spec:
         return spec.min, spec.max
     return (0.0, 1.0) if name.partition(".")[2] == "lock" else (0.0, 0.01)

@@ -1,4 +1,4 @@
-"""Offers the overlays to the game."""
+"""The plugin hook that registers the debug overlays with the game."""
 
 from racer.api import Overlay, hookimpl
 

@@ -5,10 +5,13 @@ from math import hypot
 from racer.api import Canvas, Frame, Hull, Overlay, Palette, Point, Vector
 
 LEAN = (0.62, -0.78)
-"""The direction in which depth is drawn, the same as shadows. From above, a vertical ray would be a dot."""
+"""The (east, north) direction in which points below the craft are shifted when they are drawn.
+
+Without this shift, a vertical ray seen from above would be a dot. Shadows fall in the same direction.
+"""
 DEPTH_SCALE = 2.2
 METRES_PER_G = 7.0
-"""The drawn length of a force that equals the craft's weight."""
+"""The scale of the force lines: the length in metres of a force equal to the craft's weight."""
 MAX_FORCE_LENGTH_M = 6.0
 
 

@@ -1,4 +1,7 @@
-"""A heat map of lock over two signals, found by probing a spare of whatever differential is fitted."""
+"""An overlay that shows, as a heat map, how a differential's lock depends on two input signals.
+
+Each cell is computed by running a separate copy of the fitted differential, so the car is not affected.
+"""
 
 from collections.abc import Mapping, Sequence
 from time import perf_counter
@@ -9,9 +12,12 @@ COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
 SETTLE_S = 0.5
 BUDGET_S = 0.001
-"""Time budget for probing in each redraw, in seconds. A slow part's map takes several redraws."""
+"""Seconds that each redraw may spend computing cells of the heat map.
+
+If the differential's code is slow, one heat map takes several redraws to complete.
+"""
 FIRST_BUDGET_S = 0.5
-"""Time budget for probing in the first redraw, when there is no map to show yet, in seconds."""
+"""Seconds that the first redraw may spend computing cells, when there is no heat map to show yet."""
 AXES = {
     "pedal": (-1.0, 1.0, "brake", "throttle"),
     "steer": (1.0, -1.0, "left", "right"),
@@ -27,9 +33,10 @@ AXES = {
     "accel_y": (15.0, -15.0, "15", "-15 m/s²"),
     "rpm": (0.0, 8000.0, "0", "8000"),
 }
-"""For each signal: the axis's start and end values, then their labels.
+"""The signals that an axis of the heat map can show, by name.
 
-`pedal` runs from full brake to full throttle.
+Each entry is (start value, end value, start label, end label). `pedal` combines both pedals, and runs from
+full brake to full throttle.
 """
 _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
 
@@ -89,9 +96,11 @@ class LockMap(Overlay):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
-        """Compute more cells of the next map, and show that map once it is complete.
+        """Compute more cells of the next heat map, and show that heat map once it is complete.
 
-        The live signals are frozen while a map is computed, or their changes would show as stripes.
+        Each cell is the lock that a copy of the differential at `position` gives. `across` and `up` name the
+        signals on the x and y axes. The other signals in `AXES` are held fixed for a whole heat map, or their
+        changes would show as stripes.
         """
         is_first = self.mapped_axes != (position, across, up)
         self.mapped_axes = (position, across, up)
@@ -120,7 +129,7 @@ class LockMap(Overlay):
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:
-    """Return the signal values at the fraction `share` of the way along `axis`."""
+    """Return the signal values, by name, at the fraction `share` along the heat map's axis `axis`."""
     start, end = AXES[axis][:2]
     value = start + (end - start) * share
     return {"throttle": max(0.0, value), "brake": max(0.0, -value)} if axis == "pedal" else {axis: value}
@@ -138,7 +147,7 @@ def live_value(frame: Frame, position: str, axis: str) -> float:
 
 
 def share_now(frame: Frame, position: str, axis: str) -> float:
-    """Return how far along `axis` the signal's current value lies, from 0 to 1."""
+    """Return where the signal `axis` is now on its heat map axis: 0 at the start, 1 at the end."""
     start, end = AXES[axis][:2]
     return clamp((live_value(frame, position, axis) - start) / (end - start))
 

@@ -1,16 +1,16 @@
-"""Each tyre's friction circle, force, slip angle and load, drawn out beside its wheel."""
+"""An overlay that draws each tyre's friction circle, force, slip angle and load beside its wheel."""
 
 from math import cos, degrees, hypot, sin
 
 from racer.api import WHEELS, Canvas, Frame, Overlay, Palette, Point
 
 METRES_PER_G = 5.2
-"""The radius of a friction circle whose grip equals the car's whole weight, in metres."""
+"""The drawing scale: the radius in metres of a friction circle for grip equal to the car's weight."""
 CIRCLE_AHEAD_M = 3.6
 CIRCLE_SIDE_M = 4.0
 MAX_RADIUS_M = 3.4
 NEAR_LIMIT = 0.88
-"""The share of a tyre's grip above which its circle turns red."""
+"""A tyre's friction circle turns red when the tyre uses more than this share of its grip."""
 
 
 class Tyres(Overlay):

@@ -1,15 +1,19 @@
-"""A chain of linked drifts."""
+"""A drift chain: the points from consecutive drifts, multiplied by the number of corners drifted."""
 
 from dataclasses import dataclass
 from math import inf
 
 LINK_M = 10.0
-"""A corner joins the chain once the car has scored along this many metres of it."""
+"""Metres of a corner along which the car must score for that corner to count in the multiplier."""
 
 
 @dataclass
 class DriftChain:
-    """One car's unbanked points, their multiplier, and how the car's last chain ended."""
+    """One car's current run of linked drifts: its points and its score multiplier.
+
+    The points join the car's score only when the chain is banked, and can be lost before that. This object
+    also records how the car's previous chain ended.
+    """
 
     points: float = 0.0
     corners: int = 0
@@ -39,13 +43,15 @@ class DriftChain:
 
     @property
     def value(self) -> float:
-        """The points that banking the chain now would give."""
+        """The points times the multiplier: what the car would score if the chain ended safely now."""
         return float(round(self.points * self.multiplier))
 
     def follow_road(self, worth: float) -> None:
-        """Start a new corner if the road's turn has changed direction. `worth` is from `corner_worth`.
+        """Start counting a new corner if the road has changed between left, right and straight.
 
-        Only the road decides where a corner ends, so two slides in one corner count as one corner.
+        `worth` is positive in a left turn, negative in a right turn and 0 on a straight, as `corner_worth`
+        returns it. Only the road decides where a corner ends, so two slides in one corner count as one
+        corner.
         """
         if worth > 0:
             side = 1
@@ -58,7 +64,11 @@ class DriftChain:
             self.corner_m = 0.0
 
     def add(self, points: float, metres: float, dt: float, max_multiplier: int) -> None:
-        """Add the `points`, which may be 0, from driving `metres` of road in `dt` seconds."""
+        """Add the `points`, which may be 0, from driving `metres` of road in `dt` seconds.
+
+        A corner adds to the multiplier, up to `max_multiplier`, once the car has scored along `LINK_M` metres
+        of it.
+        """
         self.linked_s += dt
         if not points:
             self.idle_s += dt

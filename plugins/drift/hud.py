@@ -1,4 +1,4 @@
-"""What the drift mode draws: the chain's panel, its points behind the car, and the corners that score."""
+"""The drift mode's drawing: a HUD panel, the points shown behind the car, and corner markers."""
 
 from collections.abc import Callable
 from math import ceil, cos, sin
@@ -9,13 +9,16 @@ from .chain import DriftChain
 
 SIZE = (236, 116)
 ENDING_S = 2.0
-"""Seconds for which the result of a chain is shown."""
+"""Seconds for which the points won or lost are shown after a drift chain ends."""
 PULSE_S = 0.4
-"""Seconds for which a new multiplier is drawn larger."""
+"""Seconds for which the score multiplier is drawn larger after it rises."""
 MULTIPLIER_COLORS: list[Color] = [Palette.TEXT, Palette.LOCK, (255, 226, 84), Palette.TORQUE, (255, 110, 210)]
 MARK_SPACING_M = 5.0
 MARKS = range(-5, 15)
-"""The places where a corner's dots may be drawn, in steps of `MARK_SPACING_M` ahead of the car."""
+"""Where along the road the dots that mark scoring corners may be drawn.
+
+Each number counts steps of `MARK_SPACING_M` ahead of the car. Negative numbers are behind the car.
+"""
 BEHIND_M = 7.5
 """Distance behind the car at which the chain's points are drawn, in metres."""
 
@@ -41,7 +44,11 @@ def _ending(chain: DriftChain, race: RaceView) -> tuple[str, str, Color] | None:
 
 
 def draw_panel(canvas: Canvas, chain: DriftChain, race: RaceView, params: Params) -> None:
-    """Draw the panel: the chain's points and multiplier, the time left to link, and the slip angle."""
+    """Draw the drift mode's HUD panel.
+
+    It shows the chain's points and multiplier, the time left for the next drift to extend the chain, and the
+    car's slip angle.
+    """
     color = _multiplier_color(chain.multiplier)
     if ending := _ending(chain, race):
         label, amount, color = ending
@@ -88,7 +95,11 @@ def draw_at_car(canvas: Canvas, chain: DriftChain, race: RaceView, car: RaceCar)
 
 
 def draw_corners(canvas: Canvas, race: RaceView, car: RaceCar, worth_at: Callable[[float], float]) -> None:
-    """Draw dots along the inside of each corner that scores. Larger dots mark more points."""
+    """Draw dots along the inside edge of each nearby corner in which drifting scores.
+
+    Larger dots mean more points. `worth_at` takes a distance along the road in metres, and returns the share
+    of full points there: positive in a left turn and negative in a right turn.
+    """
     for mark in MARKS:
         metres = MARK_SPACING_M * (ceil(car.distance / MARK_SPACING_M) + mark)
         if metres > 0 and (worth := worth_at(metres)):

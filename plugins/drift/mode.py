@@ -1,4 +1,7 @@
-"""Drifting: points for sliding through corners, in chains that are lost on touching a wall."""
+"""The drift mode, in which cars score points for sliding through corners.
+
+Consecutive drifts form a chain, whose points are lost if the car touches a wall.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,9 +13,13 @@ from . import hud
 from .chain import DriftChain
 
 POINTS_PER_M = 10.0
-"""Points per metre at full angle and `PAR_SPEED`, in a corner with a radius of `TIGHT_M` or less."""
+"""Drift points per metre of road, under reference conditions.
+
+These are a slip angle of at least the `full_angle_deg` parameter, a speed of `PAR_SPEED`, and a corner with a
+radius of `TIGHT_M` or less.
+"""
 PAR_SPEED = 20.0
-"""Speed along the road that earns exactly `POINTS_PER_M`, in m/s."""
+"""Speed along the road in m/s at which a drift earns `POINTS_PER_M`. Points scale with speed."""
 MIN_SPEED = 5.0
 """Minimum speed for scoring, in m/s."""
 TIGHT_M = 80.0
@@ -21,7 +28,11 @@ STRAIGHT_M = 200.0
 """Corner radius at or above which a corner earns nothing, in metres."""
 BEHIND_M = 10.0
 AHEAD_M = 16.0
-"""Curvature is averaged from `BEHIND_M` behind to this far ahead, so a slide may start early and end late."""
+"""Metres ahead of the car up to which the road's curvature is averaged for scoring.
+
+The average starts `BEHIND_M` behind the car. It lets a slide score a little before and after the corner
+itself.
+"""
 MIN_HOVER_TURN = 2.5
 """Minimum acceleration toward the inside of a corner for a hover craft to score, in m/s².
 
@@ -32,13 +43,16 @@ OPEN_GROUND_S = 60.0
 MEDAL_SHARES = (0.35, 0.27, 0.19)
 """The shares of `ideal_score` that win gold, silver and bronze."""
 EASE = {"tarmac": 0.6, "wet": 0.6, "snow": 1.25, "ice": 1.25}
-"""How easily a car holds a slide on each surface, where gravel is 1."""
+"""How easily a car holds a slide on each surface, relative to gravel (1).
+
+It scales the ideal score, on which the medal targets are based.
+"""
 STEP_M = 4.0
 """Spacing of the road samples that `ideal_score` takes, in metres."""
 MAX_STEPS = 5000
 GRAVITY = 9.81
 ACCELERATION_SHARE = 0.45
-"""The share of its grip that the ideal car uses to accelerate and to brake."""
+"""The share of its grip that the car simulated by `ideal_score` uses to accelerate and to brake."""
 
 Road = Callable[[float], RoadPoint]
 
@@ -50,7 +64,10 @@ def mean_curvature(road: Road, metres: float) -> float:
 
 
 def corner_worth(curvature: float) -> float:
-    """Return a corner's share of full points: 0 on a straight, 1 in a tight left, -1 in a tight right."""
+    """Return the share of full drift points that a road of this `curvature` (1/m) earns.
+
+    The sign gives the direction of the turn: 1 in a tight left, 0 on a straight and -1 in a tight right.
+    """
     return copysign(clamp((abs(curvature) - 1 / STRAIGHT_M) / (1 / TIGHT_M - 1 / STRAIGHT_M)), curvature)
 
 
@@ -60,12 +77,19 @@ def sideways_acceleration(car: RaceCar) -> float:
 
 
 def points(metres: float, speed: float, worth: float) -> float:
-    """Return the points for drifting `metres` at full angle and `speed`, in a corner of this `worth`."""
+    """Return the points for drifting `metres` at `speed` m/s, at a slip angle that earns full points.
+
+    `worth` is the corner's share of full points, from `corner_worth`. Its sign is ignored.
+    """
     return POINTS_PER_M * metres * abs(worth) * speed / PAR_SPEED
 
 
 class Drift(RaceMode):
-    """The drift mode. A car scores only on road it has not yet covered, with its nose into a corner."""
+    """The race mode that awards points for drifting through corners.
+
+    A car scores only on road that it has not yet covered, and only while its nose points toward the inside of
+    the corner.
+    """
 
     size = hud.SIZE
 
@@ -90,7 +114,11 @@ class Drift(RaceMode):
         return [float(f"{share * ideal:.2g}") for share in MEDAL_SHARES] if ideal >= 100 else ()
 
     def ideal_score(self, race: RaceFacts, road: Road) -> float:
-        """Return the score for drifting every corner at full angle and at the limit of grip, times `EASE`."""
+        """Return the score of a perfect run, on which the medal targets are based.
+
+        The perfect run drifts every corner at the limit of grip, at a slip angle that earns full points. The
+        points on each surface are scaled by `EASE`.
+        """
         steps = min(MAX_STEPS, round(race.length_m / STEP_M))
         step = race.length_m / max(1, steps)
         curvatures = [mean_curvature(road, n * step) for n in range(steps)]
@@ -135,7 +163,11 @@ class Drift(RaceMode):
         self.publish(chain=self.chains[race.player.index].value)
 
     def score(self, race: RaceView, car: RaceCar, chain: DriftChain, dt: float) -> None:
-        """Add the points that `car` has earned since the last update, and bank a chain that has timed out."""
+        """Add to `chain` the drift points that `car` has earned since the last update.
+
+        If the car has not scored for `link_s` seconds, the chain ends and its value is added to the car's
+        score.
+        """
         before = self.furthest.get(car.index, max(0.0, car.distance))
         self.furthest[car.index] = max(before, car.distance)
         # The route's distance jumps on the inside of a hairpin, and after a short cut is corrected.

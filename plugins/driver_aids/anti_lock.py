@@ -9,13 +9,16 @@ The clutch is opened during a release, since the engine's drag would keep the wh
 from racer.api import Controller, ControllerCommand, Signals, clamp
 
 PROPORTIONAL_S = 0.04
-"""Gain of the proportional term: the excess acts at once as if integrated for this many seconds."""
+"""Gain of the proportional term of the brake release, as a multiple of the integral gain.
+
+It is in seconds: excess wheel slip at once releases as much brake as the integral term would after this long.
+"""
 
 
 class AntiLock(Controller):
     def reset(self) -> None:
         self.held = [0.0] * 4
-        """Each wheel's integral term."""
+        """The integral term of each wheel's brake release, 0..1, built up from excess wheel slip."""
 
     def update(self, signals: Signals, dt: float) -> ControllerCommand:
         p = self.params

@@ -13,9 +13,15 @@ FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT = range(4)
 GRAVITY = 9.81
 MIN_SPEED = 5.0
 SLIDE_PER_S = 4.0
-"""The gain k in the module's formula: rad/s of yaw error for each radian of excess slip angle."""
+"""How strongly a slide counts as a yaw rate error: rad/s per radian of slip angle past the limit.
+
+This is the gain k in the formula in the module's docstring.
+"""
 UNDERSTEER_SHARE = 0.15
-"""The share of the brake torque used against understeer. A braked rear wheel soon loses side grip."""
+"""The share of the `brake_nm` parameter that is used when correcting understeer.
+
+It is small because understeer is corrected by braking a rear wheel, which soon loses its sideways grip.
+"""
 
 
 class StabilityControl(Controller):

@@ -8,9 +8,15 @@ At rest with both pedals pressed, launch control opens the clutch and holds the 
 from racer.api import Controller, ControllerCommand, Signals, clamp
 
 CRAWL_SPEED = 5.0
-"""Minimum speed that wheelspin is measured against, in m/s. A car needs some wheelspin to pull away."""
+"""The lowest car speed, in m/s, by which wheelspin is divided to turn it into a ratio.
+
+This allows more wheelspin at low speed, which a car needs to pull away.
+"""
 PROPORTIONAL_S = 0.12
-"""Gain of the proportional term: the error acts at once as if integrated for this many seconds."""
+"""Gain of the proportional term of the torque cut, as a multiple of the integral gain.
+
+It is in seconds: excess wheelspin at once cuts as much torque as the integral term would after this long.
+"""
 LAUNCH_BAND_RPM = 600.0
 
 

@@ -10,12 +10,18 @@ from difflib import get_close_matches
 from racer.api import Motor, MotorCommand, Signals, clamp
 
 FADE_RAD_S = 15.0
-"""The range of wheel speed over which drive fades before top speed, and charging before rest, in rad/s."""
+"""The width of the band of wheel speed over which the motor's torque fades to zero, in rad/s.
+
+Drive torque fades just below top speed, and regenerative braking fades just before the wheel stops.
+"""
 
 
 class ElectricMotor(Motor):
     unheard = ""
-    """The name in the `follows` parameter, once that channel has been found to be missing."""
+    """The name of the channel that the motor should follow, once that channel is found to be missing.
+
+    It is remembered so that the check for a misspelt name runs only once.
+    """
 
     def update(self, signals: Signals, dt: float) -> MotorCommand:
         p = self.params

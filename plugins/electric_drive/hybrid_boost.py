@@ -1,9 +1,12 @@
-"""A rally hybrid. A wide-open throttle spends an allowance of boost energy, which braking earns back."""
+"""A rally hybrid's electric motor, which adds torque when the throttle is wide open.
+
+Boosting spends a limited allowance of energy, and braking earns the allowance back.
+"""
 
 from racer.api import Motor, MotorCommand, Signals, clamp
 
 FADE_RAD_S = 30.0
-"""Shaft speed below which charging fades out, in rad/s."""
+"""Shaft speed below which regenerative braking fades out, in rad/s."""
 
 
 class HybridBoost(Motor):
@@ -11,7 +14,7 @@ class HybridBoost(Motor):
         self.allowance_kj = self.params.allowance_kj
 
     def on_rescue(self) -> None:
-        """Keep the allowance as it is, so that a rescue does not refill it."""
+        """Keep the remaining boost energy unchanged, so that a rescue does not refill it."""
 
     def update(self, signals: Signals, dt: float) -> MotorCommand:
         p = self.params

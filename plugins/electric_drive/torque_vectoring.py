@@ -10,7 +10,10 @@ from racer.api import WHEELS, Controller, ControllerCommand, Signals, clamp
 FULL_TURN_SPEED = 8.0
 """Speed above which torque vectoring has its full effect, in m/s."""
 SPIN_BAND = 6.0
-"""At full `lock`, a wheel this much faster than the mean of all four loses all its drive, in m/s."""
+"""How much faster than the mean of all four a wheel must spin to lose all its drive, in m/s.
+
+This holds when the `lock` parameter is 1. A lower `lock` allows more spin.
+"""
 
 
 class TorqueVectoring(Controller):

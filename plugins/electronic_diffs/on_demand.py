@@ -1,4 +1,7 @@
-"""Part-time four-wheel drive. The clutch closes quickly on slip and opens slowly, to avoid hunting."""
+"""Part-time four-wheel drive: a clutch connects the second axle when the driven axle slips.
+
+The clutch closes quickly and opens slowly, so that it does not keep switching on and off.
+"""
 
 from racer.api import DiffCommand, Differential, Signals, approach, clamp
 

@@ -1,4 +1,4 @@
-"""A torque-vectoring axle. Its clutch pulls the outer wheel faster than it would roll."""
+"""A torque-vectoring differential, which helps the car turn by speeding up the outer wheel."""
 
 from math import degrees
 

@@ -1,4 +1,4 @@
-"""A race in which the last car drops out each time that the clock runs down."""
+"""The elimination mode: whenever a countdown ends, the car in last place is put out of the race."""
 
 from math import ceil
 

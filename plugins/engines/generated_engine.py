@@ -1,6 +1,7 @@
 """An engine whose torque curve is computed from its airflow.
 
-Torque follows the air in each stroke. Past a choke the flow stops growing, so torque falls as 1 / rpm.
+Torque is proportional to the air drawn in on each stroke. Above the revs at which the intake, exhaust or
+restrictor chokes, the airflow stops growing, so torque falls as 1 / rpm.
 """
 
 from math import exp
@@ -10,21 +11,28 @@ from racer.api import EngineCommand
 from .turbo import TurboEngine
 
 NM_PER_LITRE = 125.0
-"""Torque per litre with the cylinders filled at atmospheric pressure: 15.7 bar mean effective pressure."""
+"""Torque in Nm per litre of displacement, with the cylinders full at atmospheric pressure.
+
+This equals a mean effective pressure of 15.7 bar.
+"""
 IDLE_FILL = 0.45
-"""The share of each cylinder that fills at 0 rpm. A slow engine fills its cylinders poorly."""
+"""The share of each cylinder that fills with air at 0 rpm. A slow engine fills its cylinders poorly."""
 FILL_RPM = 2200.0
-"""The revs by which the cylinders have regained most of the filling that they lack at rest."""
+"""The rpm scale over which the cylinders' filling with air rises from `IDLE_FILL` toward 1.
+
+The rise is exponential, and is about 63% complete at this engine speed.
+"""
 DUCT_SHARPNESS = 6
 RESTRICTOR_SHARPNESS = 16
 FRICTION_NM_PER_LITRE = (4.0, 32.0)
-"""Friction torque per litre at 0 rpm, and at the rev limit."""
+"""The engine's friction torque in Nm per litre of displacement: (at 0 rpm, at the rev limit)."""
 
 
 def flow_share(rpm: float, choke_rpm: float, sharpness: int) -> float:
-    """Return the share of air that passes a choke: 1 at low revs, and `choke_rpm / rpm` at high revs.
+    """Return the share of the air that the engine wants which gets through a narrow duct.
 
-    A higher `sharpness` makes the choke set in more suddenly.
+    The share is 1 well below `choke_rpm`, and `choke_rpm / rpm` well above it. A higher `sharpness` makes the
+    change between the two more sudden.
     """
     return float((1 + (rpm / choke_rpm) ** sharpness) ** (-1 / sharpness))
 

@@ -1,4 +1,4 @@
-"""An engine whose torque is a quarter of a sine wave up to its peak, and falls the same way after it."""
+"""An engine whose full-throttle torque follows a sine curve over the revs, peaking at `peak_rpm`."""
 
 from math import pi, sin
 

@@ -1,4 +1,4 @@
-"""An engine whose torque is a list of points, as from a dyno sheet."""
+"""An engine whose torque curve is given as (rpm, torque) points, as measured on a dynamometer."""
 
 from racer.api import EngineCommand
 

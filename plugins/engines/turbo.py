@@ -9,7 +9,7 @@ BLOW_OFF_S = 0.25
 ANTI_LAG_RPM = 0.3
 """The share of the rev limit under which anti-lag is off, so that the engine can idle."""
 ANTI_LAG_PUSH = 0.6
-"""The share of engine braking that full anti-lag takes away."""
+"""The share of engine braking that is removed when the `anti_lag` parameter is 1."""
 
 
 class TurboEngine(Engine):
@@ -19,7 +19,7 @@ class TurboEngine(Engine):
         self.boost = 0.0
 
     def unboosted_share(self, rpm: float) -> float:
-        """Return the share of the curve's torque that is available at `rpm` with no boost."""
+        """Return the share of the full-boost torque that the engine gives at `rpm` with no boost."""
         return 1.0
 
     def update(self, signals: Signals, dt: float) -> EngineCommand:

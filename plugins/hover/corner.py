@@ -1,4 +1,8 @@
-"""A hover craft on four cushions, with a stabilizer on two outriggers. Seven rays in all."""
+"""A hover craft chassis that is lifted by an air cushion at each of its four corners.
+
+It casts seven rays to find the ground: one for each cushion, one from the centre, and one from an outrigger
+on each side. A stabilizer uses the outriggers' rays to right a tipped hull.
+"""
 
 from math import atan2, copysign, cos, degrees, radians, sin
 
@@ -9,9 +13,12 @@ from .drive import DOWN, GROUND_REACH, HoverDrive
 CORNER = 0.42
 """Each cushion's offset from the centre, as a share of the hull's length and width."""
 MAST_M = 0.9
-"""Height at which the outriggers' rays start, in metres, so that a tipped hull's rays still hit ground."""
+"""Height above the hull's centre at which the stabilizer's two rays start, in metres.
+
+They start high so that they still hit the ground when the hull is tipped.
+"""
 SPLAY = radians(25)
-"""The angle by which each outrigger's ray leans outward."""
+"""The angle in radians by which each of the stabilizer's two rays leans outward from straight down."""
 OUTRIGGER_RAY_M = 5.0
 AIR_DAMPING = 4.0
 """Damping of pitch and roll, in 1/s. It stops the craft tumbling even in the air."""
@@ -22,7 +29,7 @@ class HoverCorner(HoverDrive):
         x, y = CORNER * self.car.length_m, CORNER * self.car.width_m
         self.corners = [(x, y, 0.0), (x, -y, 0.0), (-x, y, 0.0), (-x, -y, 0.0)]
         self.before: list[float | None] = [None] * 4
-        """Each cushion's compression in the last tick."""
+        """How far each air cushion was compressed in the previous tick, 0..1, or None at first."""
 
     def update(self, signals: Signals, dt: float) -> ChassisCommand:
         hull = signals.hull
@@ -48,9 +55,10 @@ class HoverCorner(HoverDrive):
         return command
 
     def stabilize(self, signals: Signals, command: ChassisCommand) -> Force | None:
-        """Return the force that rights a tipped hull, or None, and set `command.stabilizer_nm`.
+        """Return the force that pushes a tipped hull upright, or None if no force is needed.
 
-        The force pushes back along the shorter outrigger ray, which cannot tell a wall from rising ground.
+        A ray is cast down and outward on each side, and the force pushes back along the shorter ray. The rays
+        cannot tell a wall from rising ground. The force's torque is stored in `command.stabilizer_nm`.
         """
         p = self.params
         out, down = sin(SPLAY), cos(SPLAY)

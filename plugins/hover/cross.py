@@ -1,4 +1,8 @@
-"""A hover craft on one cushion, whose attitude follows a cross of four rays. Five rays in all."""
+"""A hover craft chassis that is lifted by one central air cushion, and tilts to match the ground.
+
+It casts five rays to find the ground: one for the cushion, and four in a cross (front, rear, left and right)
+that give the slope.
+"""
 
 from math import asin, atan2, cos, degrees, hypot, sin
 
@@ -15,7 +19,7 @@ class HoverCross(HoverDrive):
         x, y = 0.55 * self.car.length_m, 0.65 * self.car.width_m
         self.cross = [(x, 0.0, 0.0), (-x, 0.0, 0.0), (0.0, y, 0.0), (0.0, -y, 0.0)]
         self.before: float | None = None
-        """The cushion's compression in the last tick."""
+        """How far the air cushion was compressed in the previous tick, 0..1, or None at first."""
 
     def update(self, signals: Signals, dt: float) -> ChassisCommand:
         p = self.params
@@ -40,7 +44,10 @@ class HoverCross(HoverDrive):
 
 
 def span(end: Vector | None, start: Vector | None, middle: Vector) -> Vector | None:
-    """Return the vector from `start` to `end`. `middle` replaces a missing end; with both missing, None."""
+    """Return the vector from the point `start` to the point `end`, or None if both are None.
+
+    If only one of the two is None, the point `middle` is used in its place.
+    """
     if end is None and start is None:
         return None
     x1, y1, z1 = end or middle
@@ -49,9 +56,10 @@ def span(end: Vector | None, start: Vector | None, middle: Vector) -> Vector | N
 
 
 def attitude(hull: Hull, ahead: Vector | None, left: Vector | None) -> tuple[float, float]:
-    """Return the pitch and roll that lay the hull in the plane of the ground vectors `ahead` and `left`.
+    """Return the pitch and roll, in radians, that make the hull parallel to the ground.
 
-    The hull keeps its heading. A missing vector is taken to be level.
+    `ahead` and `left` are world vectors that lie along the ground. One that is None is taken to be level. The
+    hull keeps its heading.
     """
     c, s = cos(hull.heading), sin(hull.heading)
     ax, ay, az = ahead or (c, s, 0.0)

@@ -8,11 +8,20 @@ G = 9.81
 TARMAC_GRIP = 1.17
 DOWN = (0.0, 0.0, -1.0)
 GROUND_REACH = 1.5
-"""The centre ray's length, as a multiple of a lifting ray's. If that ray misses, the craft is airborne."""
+"""The length of the ray cast down from the hull's centre, as a multiple of `ray_length_m`.
+
+If that ray hits nothing, the craft is airborne.
+"""
 LOCK_S = 0.25
-"""The displayed lock is the share of sideways speed that traction removes in this many seconds."""
+"""The time span in seconds that is used to express a hover craft's traction as a 0..1 `lock`.
+
+The `lock`, which is only for display, is the share of sideways speed that traction removes in this time.
+"""
 STOP_RATE = 20.0
-"""Damping rate of the brake near rest, in 1/s. A constant force would shake the craft back and forth."""
+"""The brake's deceleration for each m/s of speed when the craft has almost stopped, in 1/s.
+
+The brake fades with speed because a constant force would shake the craft back and forth.
+"""
 
 
 class HoverDrive(Chassis):
@@ -31,7 +40,10 @@ class HoverDrive(Chassis):
         )
 
     def drive(self, signals: Signals, ground: RayHit | None) -> ChassisCommand:
-        """Return a command with every force except lift. `ground` is the centre ray's hit, if any."""
+        """Return a command with the craft's thrust, drag, steering and traction, but no lift.
+
+        `ground` is where the ray from the hull's centre hit the ground, or None if the craft is airborne.
+        """
         p = self.params
         mass = self.car.mass_kg
         slide = signals.hull.side_speed
@@ -58,9 +70,10 @@ class HoverDrive(Chassis):
         )
 
     def lift(self, compression: float, before: float | None, dt: float) -> float:
-        """Return a cushion's lift in newtons, given its compression now and in the tick `before`.
+        """Return the lift of one air cushion in newtons, modelled as a spring with a damper.
 
-        The damping acts on the compression, not the height, or the craft would bottom out on a climb.
+        `compression` is 0..1, and `before` is its value in the previous tick, if any. The damper acts on the
+        change in compression, not in the craft's height, or the craft would hit the ground on a climb.
         """
         if not compression:
             return 0.0

@@ -1,4 +1,8 @@
-"""An active centre differential like the World Rally Car's, with curves as maps and actuator lag."""
+"""An active centre differential like the World Rally Car's, tuned with editable curves.
+
+The curves map the pedals, steering and speed to an amount of lock. The lock changes at a limited rate, to
+model the actuator's lag.
+"""
 
 from math import degrees
 
@@ -36,7 +40,7 @@ class MappedActive(Differential):
         return DiffCommand(lock=self.lock, capacity_nm=capacity, split=p.split, disconnect=released)
 
     def lock_from_pedals(self, signals: Signals) -> float:
-        """Return the lock that the pedals ask for, and set `mode`."""
+        """Return the lock (0..1) that the throttle and brake ask for, and set the HUD label `mode`."""
         p = self.params
         throttle, brake = signals.throttle, signals.brake
         if throttle > 0 and brake > p.left_foot_threshold:
@@ -55,7 +59,7 @@ class MappedActive(Differential):
         return float(p.min_lock + share * (top - p.min_lock))
 
     def unlock_from_steering(self, signals: Signals) -> float:
-        """Return the amount of lock that the steering removes."""
+        """Return how much to subtract from the differential's lock (0..1) because of the steering."""
         p = self.params
         steer = max(0.0, abs(self.steer) - p.steering_dead_zone) / (1 - p.steering_dead_zone)
         fade = p.speed_map(abs(signals.speed) * 3.6)

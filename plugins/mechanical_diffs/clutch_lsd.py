@@ -1,4 +1,8 @@
-"""A plate limited-slip differential. Its lock is the usual locking percentage of the ramp in use."""
+"""A clutch-plate limited-slip differential, whose locking torque grows with the input torque.
+
+It has one strength (ramp) under power and another when coasting. The `lock` that it reports is the usual
+locking percentage of the ramp in use.
+"""
 
 from racer.api import DiffCommand, Differential, Signals
 

@@ -1,4 +1,4 @@
-"""An open differential: gears, and no clutch."""
+"""An open differential, which splits the torque and lets its two outputs turn at any speeds."""
 
 from racer.api import DiffCommand, Differential, Signals
 

@@ -1,4 +1,7 @@
-"""No centre differential, as on Rally2 cars. A dog clutch frees the rear, so the handbrake can lock it."""
+"""A solid shaft between the axles in place of a centre differential, as on Rally2 cars.
+
+Pulling the handbrake disconnects the rear axle, so that the rear wheels can lock on their own.
+"""
 
 from racer.api import LOCKED_NM, DiffCommand, Differential, Signals
 

@@ -1,6 +1,7 @@
-"""A torque-sensing differential.
+"""A torque-sensing (Torsen) differential, which locks in proportion to its input torque.
 
-The outputs get torques T/2 + J and T/2 - J. For their ratio to be the bias B, J = T/2 * (B - 1) / (B + 1).
+With input torque T and locking torque J, the outputs get T/2 + J and T/2 - J. For the ratio of those two to
+equal the bias ratio B, J = T/2 * (B - 1) / (B + 1).
 """
 
 from racer.api import DiffCommand, Differential, Signals

@@ -1,4 +1,7 @@
-"""A viscous coupling. Its lock is the torque at the current slip, as a share of the maximum torque."""
+"""A viscous coupling, which transfers torque in proportion to its outputs' speed difference.
+
+The `lock` that it reports is that torque as a share of the maximum torque.
+"""
 
 from racer.api import DiffCommand, Differential, Signals
 

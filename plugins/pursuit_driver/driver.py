@@ -1,4 +1,4 @@
-"""A driver that steers at a point on the centre line, and brakes for the slowest bend in sight."""
+"""A driver that steers at a point ahead on the road's centre line, and brakes in time for bends."""
 
 from math import atan2, hypot, sin, sqrt
 
@@ -10,9 +10,12 @@ SIGHT_M = range(0, 150, 5)
 
 
 class PursuitDriver(RaceDriver):
-    """Steers by pure pursuit: curvature = 2 sin(bearing) / distance.
+    """A driver that steers along an arc to a point ahead on the road's centre line (pure pursuit).
 
-    The target speed v for a bend at distance s is given by v² = grip / curvature + 2 braking s.
+    The arc's curvature is 2 sin(bearing) / distance, for the bearing and distance of that point.
+
+    The target speed is the lowest v that any bend ahead allows. For a bend at distance s, v² = grip /
+    curvature + 2 * braking * s, where grip and braking are accelerations.
     """
 
     def update(self, frame: Frame, road: RoadView, dt: float) -> Controls:

@@ -1,4 +1,4 @@
-"""A rally stage: interval starts, and split times against the cars that have gone before."""
+"""The rally stage mode: cars start one at a time, and are compared at timing points (splits)."""
 
 from math import cos, sin
 
@@ -19,7 +19,7 @@ ROWS = 4
 ROW_HEIGHT = 19
 EMPTY_BOX = (34, 41, 54)
 BOARD_SEEN_M = 120.0
-"""Distance from the car within which a split's line and label are drawn, in metres."""
+"""A timing point's line and label are drawn on the road when the car is within this many metres."""
 OPEN_GROUND_S = 60.0
 """Time limit on a level with no route, in seconds."""
 
@@ -40,9 +40,10 @@ def clock(seconds: float) -> str:
 
 
 class RallyStage(RaceMode):
-    """A rally stage with interval starts.
+    """A race mode in which cars start one at a time, and are timed at points along the road (splits).
 
-    The player starts last, so a car that reaches a split after the player is slower, penalties aside.
+    The player starts last. So, penalties aside, any car that reaches a split after the player has a slower
+    time there.
     """
 
     title = "Rally stage"
@@ -51,7 +52,7 @@ class RallyStage(RaceMode):
         self.times: dict[int, list[float]] = {}
         """Each car's time at each split so far, including the penalties that it had by then."""
         self.before: dict[int, float] = {}
-        """Each car's distance at the last update."""
+        """Each car's distance along the route at the last update, in metres, by car index."""
         self.size = (236, 62)
 
     def rules(self, race: RaceFacts) -> ModeRules:
@@ -65,7 +66,7 @@ class RallyStage(RaceMode):
         )
 
     def marks(self, race: RaceView) -> list[float]:
-        """Return each split's distance from the start, in metres."""
+        """Return the distance of each timing point (split) from the start, in metres."""
         total = race.facts.length_m * race.facts.laps
         count = self.params.splits
         return [total * (n + 1) / (count + 1) for n in range(count)] if total else []
@@ -90,9 +91,9 @@ class RallyStage(RaceMode):
         self.size = (236, 62 + table_height)
 
     def table(self, race: RaceView, car: RaceCar, split: int | None = None) -> list[tuple[float, RaceCar]]:
-        """Return `(time, car)` rows for a split, quickest first.
+        """Return a `(time, car)` row for each car that has passed a timing point, quickest first.
 
-        The default is the last that `car` passed.
+        `split` is the index of the timing point. It defaults to the last one that `car` passed.
         """
         if split is None:
             split = len(self.times.get(car.index, ())) - 1
@@ -112,7 +113,11 @@ class RallyStage(RaceMode):
         self.draw_table(canvas, race, car)
 
     def draw_splits(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        """Draw a heading, and a box for each split with the gap or the time of `car`."""
+        """Draw a heading, and a row of boxes with one box for each timing point (split).
+
+        Once `car` has passed a split, the box shows its gap to the quickest other car, or its own time if no
+        other car has passed.
+        """
         times = self.times.get(car.index, [])
         count = self.params.splits
         heading = f"SPLIT {len(times)} OF {count}" if times else "GAP TO THE QUICKEST"
@@ -135,7 +140,10 @@ class RallyStage(RaceMode):
                 canvas.text((middle, 40), f"{gap:+.1f}", Palette.PANEL, size, "center")
 
     def draw_table(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
-        """Draw the times at the last split that `car` passed: the quickest, then those around `car`."""
+        """Draw a leaderboard for the last timing point (split) that `car` passed.
+
+        It lists the quickest car, and then the cars that are placed around `car`.
+        """
         table = self.table(race, car)
         rows = list(enumerate(table, 1))
         place = next((place for place, (_, other) in rows if other is car), 1)

@@ -1,4 +1,7 @@
-"""A rallycross car's mechanical centre differential, whose handbrake also opens the engine's clutch."""
+"""A rallycross car's mechanical limited-slip centre differential.
+
+Pulling the handbrake disconnects the rear axle, and also opens the engine's clutch.
+"""
 
 from racer.api import DiffCommand, Differential, Signals
 

@@ -1,6 +1,7 @@
 """A sequential gearbox with an automatic clutch.
 
-Automatic shifts go by road speed more than by revs, so wheelspin does not run it up through the gears.
+Automatic shifts depend on road speed more than on revs, so that wheelspin does not cause one upshift after
+another.
 """
 
 from math import hypot, tan, tau
@@ -8,13 +9,19 @@ from math import hypot, tan, tau
 from racer.api import Gearbox, GearCommand, Signals, clamp
 
 DOWNSHIFT = 0.86
-"""Shift down once the lower gear would turn the engine at less than this share of the upshift revs."""
+"""The threshold for an automatic downshift, as a share of the rpm at which the gearbox shifts up.
+
+The gearbox shifts down once the engine would turn slower than this in the lower gear.
+"""
 SPIN_UPSHIFT = 0.72
-"""In wheelspin at the rev limiter, shift up once the road speed is this share of the upshift speed."""
+"""The share of the usual road speed for an upshift that is enough when the wheels are spinning.
+
+It applies when wheelspin has already taken the engine past the revs for an upshift.
+"""
 SETTLE_S = 0.3
 """Minimum time between automatic shifts, in seconds."""
 CHANGE_DIRECTION_SPEED = 4.0
-"""The gearbox waits in neutral while the car moves the wrong way faster than this, in m/s."""
+"""The gearbox stays in neutral while the car rolls against the wanted gear faster than this, in m/s."""
 BITE = 1.08
 """The multiple of idle speed at which the automatic clutch starts to close."""
 ANTI_STALL = 1.5
@@ -98,7 +105,10 @@ class Sequential(Gearbox):
         return gear
 
     def automatic_clutch(self, signals: Signals) -> float:
-        """Return the engagement of a centrifugal clutch, 0..1. From rest, more throttle closes it later."""
+        """Return how far the automatic clutch is engaged, 0..1. It closes as the engine speeds up.
+
+        In first gear and reverse, more throttle raises the revs at which the clutch is fully closed.
+        """
         idle = self.car.idle_rpm
         closed_at = ANTI_STALL * idle
         if self.gear in (1, -1):

@@ -1,4 +1,4 @@
-"""A throttle map whose demand equals the pedal position."""
+"""A throttle map that asks the engine for a share of its torque equal to the pedal position."""
 
 from racer.api import Signals, ThrottleCommand, ThrottleMap
 

@@ -1,4 +1,4 @@
-"""A drive-by-wire map: any demand for any pedal position and engine speed."""
+"""A throttle map that looks up the demand on the engine in a table, by pedal position and rpm."""
 
 from racer.api import Signals, ThrottleCommand, ThrottleMap
 

@@ -1,4 +1,7 @@
-"""Plots the engine's torque against revs: at full throttle, closed, and at the current pedal position."""
+"""An overlay that plots the engine's torque against its revs.
+
+It has curves for full throttle, closed throttle and the current pedal position.
+"""
 
 from racer.api import Canvas, Frame, Overlay, Palette, Spares, hookimpl
 
@@ -18,7 +21,7 @@ class TorqueCurves(Overlay):
     def __init__(self) -> None:
         self.spares: Spares | None = None
         self.curve: list[tuple[float, float, float]] = []
-        """The engine's revs, closed torque and full torque at each point."""
+        """The points to plot, each as (rpm, Nm at closed throttle, Nm at full throttle)."""
 
     def applies(self, frame: Frame) -> bool:
         return "engine" in frame.parts and frame.spares is not None

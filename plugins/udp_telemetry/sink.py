@@ -1,4 +1,4 @@
-"""Sends each frame as one JSON object in one UDP datagram."""
+"""A telemetry sink that sends each frame of a car's channels as a JSON object in a UDP datagram."""
 
 import json
 import re

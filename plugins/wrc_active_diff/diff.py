@@ -8,7 +8,10 @@ It is locked on full throttle or brake with the wheel straight, and open when co
 from racer.api import DiffCommand, Differential, Signals, clamp
 
 MIN_FADE = 0.1
-"""The share of the steering's effect that remains at `speed_map_kmh`."""
+"""The share of the steering's unlocking effect that remains at high speed.
+
+The effect fades as the car speeds up, and reaches this share at the speed in the `speed_map_kmh` parameter.
+"""
 
 
 class WrcActive(Differential):

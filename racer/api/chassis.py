@@ -1,4 +1,7 @@
-"""The `chassis` slot, whose part replaces the wheels, engine and differentials of a hover craft."""
+"""The API of the `chassis` slot, whose part lifts, drives and steers a hover craft.
+
+A hover craft has a chassis part in place of wheels, an engine and differentials.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -50,7 +53,7 @@ class ChassisCommand:
     attitude_rate: float = field(default=6.0, metadata=within(0.0, 1e4))
     """The rate at which the hull approaches `attitude`, in 1/s."""
     lock: float = field(default=0.0, metadata=SHARE)
-    """The share of sideways speed that traction removes, 0..1. For display only."""
+    """The share of the craft's sideways speed that its traction removes, 0..1. For display only."""
     stabilizer_nm: float = field(default=0.0, metadata=PUSH)
     """The torque that is righting the hull, in Nm. For display only.
 
@@ -71,13 +74,14 @@ class Handling:
     yaw_rate: float = 1.5
     """Steady yaw rate at full steering, in rad/s."""
     traction: float = 3.0
-    """Sideways acceleration for each m/s of sideways speed, in 1/s."""
+    """How strongly the craft resists a slide: sideways m/s² for each m/s of sideways speed (1/s)."""
 
 
 class Chassis(Part):
-    """The base class for the `chassis` slot, whose parts read `signals.hull`.
+    """The base class for the `chassis` slot, whose part lifts, drives and steers a hover craft.
 
-    By itself it is a plain sledge that slides along the ground.
+    A chassis reads the state of the craft's body from `signals.hull`. If not subclassed, it is a plain sledge
+    that slides along the ground.
     """
 
     def update(self, signals: Signals, dt: float) -> ChassisCommand:

@@ -1,4 +1,8 @@
-"""The commands that parts return. Only the solver moves torque, so no command can break physics."""
+"""The commands that a car's parts return in each tick.
+
+A command only asks for a setting. The drivetrain solver is what transfers torque, so no command can break the
+laws of physics.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,12 +10,16 @@ from dataclasses import dataclass, field
 from racer.api.ranges import CLUTCH_TORQUE, ENGINE_TORQUE, REAR_STEER, SHARE, STEERING, for_each_wheel, within
 
 LOCKED_NM = 100_000.0
-"""The maximum clutch capacity in Nm: enough to act as a solid shaft, yet finite."""
+"""The most torque that a clutch can be set to hold, in Nm. It is finite, but acts as a solid shaft."""
 
 
 @dataclass(slots=True, kw_only=True)
 class DiffCommand:
-    """A differential's setting for one tick. Torques are at the differential's own shafts."""
+    """What a differential asks the drivetrain to do for one tick.
+
+    Torques are measured at the differential's own shafts. The first output is the front axle or the left
+    wheel, and the second is the rear axle or the right wheel.
+    """
 
     lock: float = field(metadata=SHARE)
     """How hard the differential is locking, 0..1 on the part's own scale.
@@ -21,19 +29,19 @@ class DiffCommand:
     capacity_nm: float = field(metadata=CLUTCH_TORQUE)
     """Maximum torque that the clutch may transfer from the faster output to the slower, in Nm."""
     split: float = field(default=0.5, metadata=within(0.0, 1.0))
-    """The first output's share of the input torque, 0..1. Centre differential only."""
+    """The front axle's share of the input torque, 0..1. Centre differential only."""
     damping_nm_s: float | None = field(default=None, metadata=CLUTCH_TORQUE)
     """If set, the clutch is viscous: it transfers this many Nm per rad/s of slip, up to `capacity_nm`."""
     speed_ratio: float = field(default=1.0, metadata=within(0.2, 5.0))
-    """The ratio of first to second output speed that the clutch pulls toward, for torque vectoring."""
+    """The clutch's target for first output speed / second output speed. Used for torque vectoring."""
     disconnect: bool = False
     """Whether the rear axle runs free and the front gets all the drive. Centre differential only."""
     declutch: bool = False
     """Whether to open the engine's clutch. Centre differential only."""
     brake_first_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
-    """Brake torque to apply to the first output's wheels, in Nm."""
+    """Brake torque in Nm for the first output: the front wheels, or an axle's left wheel."""
     brake_second_nm: float = field(default=0.0, metadata=CLUTCH_TORQUE)
-    """Brake torque to apply to the second output's wheels, in Nm."""
+    """Brake torque in Nm for the second output: the rear wheels, or an axle's right wheel."""
     torque_cut: float = field(default=0.0, metadata=SHARE)
     """The share of engine torque to cut, 0..1."""
 
@@ -72,9 +80,10 @@ class GearCommand:
 
 @dataclass(slots=True, kw_only=True)
 class ControllerCommand:
-    """A controller's changes for one tick. A field that is left out changes nothing.
+    """The changes that a controller, such as ABS, makes to the car's controls for one tick.
 
-    Every part that runs after the controller sees the replaced controls in its signals.
+    A field that is left at its default changes nothing. Every part that runs after the controller sees the
+    replaced controls in its signals.
     """
 
     throttle: float | None = field(default=None, metadata=SHARE)

@@ -26,8 +26,8 @@ class Controls:
     shift: int = field(default=0, metadata=within(-1, 1))
     """+1 to shift up or -1 to shift down, for the one tick in which the driver pulls the lever."""
     dial: int = field(default=0, metadata=within(-1000, 1000))
-    """The number of clicks to turn the dial at `dial_index` in this tick."""
+    """Clicks by which to turn a dial (a part setting adjustable while driving) in this tick."""
     dial_index: int = field(default=0, metadata=within(-1000, 1000))
-    """The index of the car's dial that `dial` turns. The index wraps around."""
+    """Which of the car's dials (settings adjustable while driving) `dial` turns. The index wraps."""
     rescue: bool = field(default=False, metadata=SWITCH)
     """Whether to put the car back on the road. Acts once, in the tick in which it becomes true."""

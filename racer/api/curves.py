@@ -31,7 +31,10 @@ def _axis(values: Iterable[float], name: str) -> tuple[float, ...]:
 
 
 def _between(axis: Sequence[float], at: float) -> tuple[int, int, float]:
-    """Return the indices of `axis` on either side of `at`, and the fraction of the way between them."""
+    """Return the indices of the two values in `axis` that lie on either side of `at`.
+
+    The third item returned is how far `at` lies from the first value to the second, 0..1.
+    """
     upper = bisect_right(axis, at)
     if upper == 0:
         return 0, 0, 0.0

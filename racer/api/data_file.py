@@ -1,4 +1,4 @@
-"""The value of a `file` parameter."""
+"""`DataFile`, through which a part reads a file that one of its parameters names."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,7 +6,10 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class DataFile:
-    """The contents of the file that a `file` parameter names. Saving that file restarts the part."""
+    """The contents of a file that a part's parameter of kind `file` names.
+
+    When that file is saved again on disk, the part is restarted.
+    """
 
     name: str = ""
     """The file's name as written in the parameter. Both `name` and `data` are empty if no file is named."""

@@ -1,4 +1,4 @@
-"""The frame: a read-only snapshot of one car's channels."""
+"""`Frame`: a read-only snapshot of one car's channels, which are its named telemetry values."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,13 +14,14 @@ from racer.api.specs import PartSpec
 
 
 class Spares(Protocol):
-    """Spare instances of a car's parts, for asking "what if?" without affecting the car."""
+    """Separate copies of a car's parts, which can be run on made-up inputs without affecting the car."""
 
     def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:
-        """Reset and run the spare of the part at `position`, and return its command.
+        """Reset and run a separate copy of the part at `position`, and return the copy's command.
 
-        The spare sees the car's live signals, except those given in `signals`. It runs for one tick, or for
-        `seconds` unless its command stops changing sooner.
+        The copy sees the car's live signals, except those overridden in `signals`, as in `ask("throttle",
+        rpm=3000)`. It runs for one tick by default. Given `seconds`, it runs for that long, or until its
+        command stops changing.
         """
 
     def torque(self, rpm: float) -> EngineCommand:
@@ -28,7 +29,11 @@ class Spares(Protocol):
 
 
 class _NoChannel(KeyError):
-    """The error for a missing channel. The message is built lazily, as `Frame.get` raises on every miss."""
+    """The error raised when a frame has no channel of the requested name.
+
+    The message is built only when it is read, because `Frame.get` raises and catches this error for every
+    missing name.
+    """
 
     def __str__(self) -> str:
         name, known = self.args
@@ -40,9 +45,12 @@ def _api_base(cls: type[Part]) -> type[Part]:
 
 
 class Frame(Mapping[str, float]):
-    """A read-only snapshot of one car's channels, such as `frame["speed"]` or `frame["center.lock"]`.
+    """A read-only snapshot of one car's channels, which are its named telemetry values.
 
-    A frame can be pickled. The copy has no `spares`, and each part's `cls` is its slot's base class.
+    Read a channel as `frame["speed"]` or `frame["center.lock"]`.
+
+    A frame can be pickled. In the unpickled copy, `spares` is None, and the `cls` of each entry in `parts` is
+    replaced by the base class of that part's slot.
     """
 
     __slots__ = ("_channels", "car", "forces", "labels", "parts", "published", "rays", "spares")
@@ -56,7 +64,7 @@ class Frame(Mapping[str, float]):
     car: CarFacts
     """The car's fixed properties, such as its mass and wheelbase."""
     rays: Sequence[Ray]
-    """The rays that the chassis cast in the last tick."""
+    """The rays that a hover craft's chassis cast to find the ground in the last tick."""
     forces: Sequence[Force]
     """The forces that the chassis applied to the hull in the last tick."""
     spares: Spares | None

@@ -30,7 +30,7 @@ class RaceEvent:
     time: float
     """The time of the event, in seconds since the race started."""
     car: int | None = None
-    """The car's index in the entry list, or None if the event concerns the whole race."""
+    """The car's index among the race's cars, or None if the event concerns the whole race."""
     player: bool = False
     """Whether the event's car belongs to a player."""
     value: float = 0.0
@@ -38,24 +38,25 @@ class RaceEvent:
 
 
 class Hooks:
-    """The specification of every hook.
+    """The specification of every hook that a plugin can implement.
 
-    The game implements the parts, cars and levels hooks for each plugin, from its manifest and folders.
+    The game itself implements `racer_parts`, `racer_cars` and `racer_levels` for each plugin, from the
+    plugin's manifest and folders.
     """
 
     @hookspec
     def racer_parts(self) -> Iterable[PartSpec]:
-        """Return parts that can be fitted."""
+        """Return the declaration of each part that this plugin adds to the game."""
         return ()
 
     @hookspec
     def racer_cars(self) -> Iterable[Path]:
-        """Return car files. A car's id is its file's name without `.toml`."""
+        """Return the paths of this plugin's car files. A car's id is its file's name without `.toml`."""
         return ()
 
     @hookspec
     def racer_levels(self) -> Iterable[Path]:
-        """Return level files. A level's id is its file's name without `.toml`."""
+        """Return the paths of this plugin's level files. A level's id is its file's name without `.toml`."""
         return ()
 
     @hookspec

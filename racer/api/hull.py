@@ -6,7 +6,7 @@ from math import cos, sin
 from typing import TypeAlias
 
 Vector: TypeAlias = tuple[float, float, float]
-"""A 3D vector. Hull axes are forward, left and up from the centre of mass; world axes east, north and up."""
+"""A 3D vector: (forward, left, up) from a hull's centre of mass, or (east, north, up) in the world."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -27,10 +27,10 @@ class RayHit:
 
 @dataclass(frozen=True, slots=True)
 class Ray:
-    """A ray that was cast, as the frame records it."""
+    """The record of one ray that a hover craft's chassis cast, as listed in `Frame.rays`."""
 
     at: Vector
-    """The ray's origin on the hull."""
+    """The ray's origin in the hull's axes: metres forward, left and up from the centre of mass."""
     start: Vector
     """The ray's origin in the world."""
     end: Vector
@@ -51,7 +51,7 @@ def _level_tarmac(at: Vector, start: Vector, direction: Vector, length: float) -
 
 @dataclass(kw_only=True)
 class Hull:
-    """The state of a hover craft's body, with ray casts.
+    """The position and motion of a hover craft's body, with a method to cast rays at the ground.
 
     Outside a race, the ground is flat tarmac at z = 0.
     """
@@ -91,9 +91,10 @@ class Hull:
         return x * fx + y * sx + z * ux, x * fy + y * sy + z * uy, x * fz + y * sz + z * uz
 
     def ray(self, at: Vector, length: float, direction: Vector | None = None) -> RayHit | None:
-        """Cast a ray from `at` on the hull, and return its hit, or None if there is none within `length` m.
+        """Cast a ray from the point `at`, and return its hit, or None if none is within `length` metres.
 
-        `direction` is a unit vector on the hull. By default the ray points straight down in the world.
+        `at` and the unit vector `direction` are in the hull's axes (forward, left, up). By default the ray
+        points straight down in the world, however the hull is tilted.
         """
         x, y, z = self.to_world(at)
         along = (0.0, 0.0, -1.0) if direction is None else self.to_world(direction)

@@ -1,4 +1,4 @@
-"""The base class for the `mode` slot, with its rules and its view of a race."""
+"""The API for game modes: the base class, the rules that a mode sets, and its view of a race."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ class RaceFacts:
     laps: int
     """The number of laps that the player asked for, or else the level's default."""
     cars: int
-    """The number of cars that start, if the mode has opponents."""
+    """The number of cars that will start, assuming that the mode's rules allow opponents."""
     hover: bool = False
     """Whether the first player's car is a hover craft."""
 
@@ -52,7 +52,7 @@ class ModeRules:
     Above 0, all cars start from the same spot, and each is timed from its own start.
     """
     jokers: bool = field(default=True, metadata=SWITCH)
-    """Whether cars must take the level's compulsory (joker) branches, if the race has a last lap."""
+    """Whether cars must take the level's compulsory detours (jokers). Ignored on an endless circuit."""
     collisions: bool = field(default=True, metadata=SWITCH)
     """Whether cars can hit each other. Walls are always solid."""
     opponents: bool = field(default=True, metadata=SWITCH)
@@ -69,14 +69,14 @@ class ModeRules:
 
 
 class RaceCar(Protocol):
-    """One car in a race, as a mode sees it. Only `frame` is slow to read."""
+    """One car in a race, as a game mode sees it. Every attribute but `frame` is cheap to read."""
 
     score: float
     """The car's score, which starts at 0. Set it, or add to it, in the mode's `update`."""
 
     @property
     def index(self) -> int:
-        """The car's index in the entry list, as in `RaceEvent.car`."""
+        """The car's index in `RaceView.cars`. `RaceEvent.car` uses the same index."""
 
     @property
     def name(self) -> str:
@@ -156,7 +156,10 @@ class RaceCar(Protocol):
         """Finish the car's race now, if the car is racing."""
 
     def retire(self, reason: str = "retired") -> None:
-        """Retire the car, even if it has finished. It ranks behind every car that lasts longer."""
+        """Put the car out of the race, even if it has finished.
+
+        The car ranks behind every car that stays in the race for longer.
+        """
 
 
 class RaceView(Protocol):
@@ -197,14 +200,17 @@ class RaceView(Protocol):
 
 
 class RaceMode(Part):
-    """The base class for the `mode` slot: a game's rules, score and HUD. By itself it is a plain race."""
+    """The base class for the `mode` slot, whose part sets a race's rules, scoring and HUD.
+
+    If not subclassed, it runs a plain race.
+    """
 
     title: str = ""
     """The mode's name in the menus and on the HUD. If empty, the mode's id is used."""
     in_menus: bool = True
     """Whether the race menus offer this mode. `--mode` and challenges can use it either way."""
     size: tuple[int, int] = (236, 60)
-    """The width and height of the panel that `draw` is given."""
+    """The width and height of the HUD panel that `draw` draws on, in pixels of a 1280x720 window."""
 
     def rules(self, race: RaceFacts) -> ModeRules:
         """Return the rules for `race`.

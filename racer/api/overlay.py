@@ -20,11 +20,11 @@ class Overlay:
     space: Literal["panel", "world"] = "panel"
     """Where the overlay draws: on a panel of its own, or on the ground in metres."""
     size: tuple[int, int] = (290, 130)
-    """The width and height of the overlay's panel."""
+    """The width and height of the overlay's panel, in pixels of a 1280x720 window."""
     shown: bool = False
     """Whether the overlay is visible when the race starts."""
     engineer_only: bool = False
-    """Whether `shown` applies only to the engineer's HUD, and not to the racing HUD."""
+    """Whether the overlay starts hidden on the racing HUD, so `shown` affects only the engineer's HUD."""
     time_axis: tuple[float, float, float] | None = None
     """The time axis of a panel that plots history: left end's x, present's x, and seconds between them.
 
@@ -32,10 +32,13 @@ class Overlay:
     """
 
     chosen: Mapping[str, str] = {}
-    """The player's choice for each entry of `options`, by name. The game sets this before `draw`."""
+    """The player's choice for each setting that `options` lists, by name. Set before each `draw`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """Return each option's choices by name, for the car in `frame`. The first choice is the default."""
+        """Return the overlay's settings for the car in `frame`, as {setting name: possible values}.
+
+        The first value of each setting is its default. The player's choices arrive in `chosen`.
+        """
         return {}
 
     def observe(self, frame: Frame) -> None:

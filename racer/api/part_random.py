@@ -1,4 +1,4 @@
-"""The seeded random generator of a part."""
+"""The seeded random number generator that each part has as `self.random`."""
 
 from random import Random
 from typing import Any
@@ -8,9 +8,10 @@ _MASK = 2**64 - 1
 
 
 class PartRandom(Random):
-    """A `random.Random` whose whole state is a count of draws, stored on the part that owns it.
+    """A part's `random.Random`, whose only state is a count of the numbers generated so far.
 
-    The count is saved, rewound and recorded with the part's other attributes. The algorithm is SplitMix64.
+    The count is stored on the part, so it is saved, rewound and recorded with the part's other attributes.
+    The algorithm is SplitMix64.
     """
 
     def __init__(self, part: Any) -> None:

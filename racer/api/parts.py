@@ -1,4 +1,4 @@
-"""The base class for each slot of a wheeled car.
+"""The base classes of a wheeled car's parts: one for each kind (slot) of part.
 
 Each base class is also a working part, which the game runs in place of a part that has failed.
 """
@@ -66,9 +66,9 @@ class CarFacts:
 
 
 class Part:
-    """The base of every part: a small control law that turns signals into a command.
+    """The base class of every part: a small piece of code that turns input signals into a command.
 
-    Each car gets its own instances.
+    Each car has its own instance of each of its parts.
     """
 
     params: Params
@@ -102,9 +102,10 @@ class Part:
         return PartRandom(self)
 
     def reset(self) -> None:
-        """Set up the part's state.
+        """Set the part's state to its initial values.
 
-        Do that here, not in `__init__`. Called at the start and after a reload.
+        Create state here, not in `__init__`. The game calls this method at the start, and after the part is
+        reloaded.
         """
 
     def on_rescue(self) -> None:
@@ -148,7 +149,7 @@ class ThrottleMap(Part):
 
 
 class Engine(Part):
-    """The base class for the `engine` slot. By itself it gives a flat, modest torque."""
+    """The base class for the `engine` slot. By itself it gives the same modest torque at all revs."""
 
     def curve(self, rpm: float, max_rpm: float) -> EngineCommand:
         """Return the steady-state torque at `rpm`, for an engine whose rev limit is `max_rpm`.

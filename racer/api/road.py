@@ -47,8 +47,8 @@ class RoadView(Protocol):
     def ahead(self, metres: float) -> RoadPoint:
         """Return the point on the road's centre line `metres` ahead of the car, or behind if negative.
 
-        The line follows any joker branch that the car must take. On a level with no route, it runs straight
-        ahead.
+        The centre line follows any compulsory detour (joker branch) that the car must still take. On a level
+        with no route, it runs straight ahead of the car.
         """
 
     def traffic(self, metres: float = 60.0) -> Sequence[TrafficCar]:

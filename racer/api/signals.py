@@ -27,7 +27,7 @@ class WheelSignals:
 
 @dataclass(kw_only=True)
 class Signals:
-    """The driver's input in this tick, and the car's measurements from the previous tick.
+    """A part's inputs: the driver's controls in this tick, and the car's state from the previous tick.
 
     A car reuses one instance for every part and every tick, so store numbers or a `copy()`, not the instance.
     Setting a signal raises `AttributeError`. To change the controls, return a `ControllerCommand` from a
@@ -60,7 +60,7 @@ class Signals:
     accel_y: float = 0.0
     """Sideways acceleration in m/s², left positive."""
     rpm: float = 0.0
-    """Engine speed in rpm. The wheels can drag the engine past `max_rpm`; this reads at most twice that."""
+    """Engine speed in rpm. It can exceed `max_rpm` if the wheels force it, but reads at most 2x that."""
     max_rpm: float = 8000.0
     """The engine's rev limit, in rpm."""
     gear: int = 0

@@ -1,4 +1,4 @@
-"""The parsed declarations of a manifest: parts, parameters and channels."""
+"""The declarations of parts, parameters and channels, as parsed from a plugin's manifest."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -27,9 +27,9 @@ POSITIONS = {
     "motor": "motor",
     **{f"motor_{place}": "motor" for place in ("front", "rear", *WHEELS)},
 }
-"""Each position on a car, and the slot of the parts that fit it."""
+"""Maps each place on a car where a part can be fitted to the kind (slot) of part that fits there."""
 RACE_SLOTS = ("driver", "mode")
-"""The slots whose parts belong to a race rather than a car. Each has one position, of the same name."""
+"""The kinds (slots) of part that belong to a race, not a car. Each is also its only position's name."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,15 +41,15 @@ class ParamSpec:
     default: Value
     """The parameter's value if nothing overrides it."""
     min: float = 0.0
-    """The minimum of a number, of a curve's y values or of a table's cells."""
+    """The lowest allowed value. For a curve or a table, it applies to each y value or cell."""
     max: float = 1.0
-    """The maximum of a number, of a curve's y values or of a table's cells."""
+    """The highest allowed value. For a curve or a table, it applies to each y value or cell."""
     step: float | None = None
     """The change in value for one click of a slider or a dial."""
     integer: bool = False
     """Whether the value must be a whole number."""
     choices: tuple[str, ...] = ()
-    """The allowed values of a choice."""
+    """The allowed values, if the parameter's `kind` is `choice`."""
     x_label: str = ""
     """The label of a curve's or a table's x axis."""
     y_label: str = ""
@@ -61,7 +61,7 @@ class ParamSpec:
     dial: bool = False
     """Whether the driver can adjust the parameter while driving."""
     label: str = ""
-    """The parameter's name in the garage and on the HUD. If empty, its key is shown as words."""
+    """The name shown in the garage and on the HUD. If empty, the manifest's name is shown as words."""
     unit: str | None = None
     """The unit shown after the value. If None, the unit is taken from the end of the parameter's name."""
     value_labels: tuple[str, ...] = ()

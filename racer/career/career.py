@@ -29,9 +29,11 @@ class Career:
         self._upgrade_keys(catalog)
 
     def _upgrade_keys(self, catalog: Catalog) -> None:
-        """Upgrade format 1 keys at startup, since they cannot be recognised after a part is edited.
+        """Convert the keys of lap records and scores that were saved in file format 1.
 
-        A car or a plugin that is only ever named on the command line is upgraded when it is first raced.
+        This runs at startup, because a format 1 key can no longer be recognised once one of the car's parts
+        is edited. Keys for a car or a plugin that is only ever named on the command line are converted when
+        it is first raced.
         """
         if self.records.store.is_old_format:
             for course, car in {(record.level, record.car) for record in self.records.stored}:
@@ -46,9 +48,10 @@ class Career:
                     self.scores.upgrade_keys(race_part(catalog, "mode", mode), level, stock)
 
     def runs_as_rally(self, cup: str) -> bool:
-        """Return whether a cup is run as a rally rather than for points.
+        """Return whether the cup with id `cup` is run as a timed rally, not as a points championship.
 
-        A cup that has legs is a rally, except while the player has an unfinished points season in that cup.
+        A cup whose definition has `legs` is a rally, except while the player has an unfinished points season
+        in that cup.
         """
         season = self.championships.season(cup)
         has_season = season is not None and bool(season.rounds) and not season.over

@@ -32,14 +32,21 @@ class ChallengesFile(Schema):
 
 
 class ChallengeProgress:
-    """The player's stored medal and setup for each challenge. `plugins` lists the installed plugins."""
+    """The player's saved best medal and last car setup for each challenge.
+
+    `plugins` lists the installed plugins. It is used to update entries that were saved under a plugin's
+    folder name.
+    """
 
     def __init__(self, report: Report, plugins: Sequence[FoundPlugin]) -> None:
         self.store = Store(home_folder() / "challenges.toml", ChallengesFile, report)
         self._rename_folder_keys(plugins)
 
     def _rename_folder_keys(self, plugins: Sequence[FoundPlugin]) -> None:
-        """Rename stored keys that start with a plugin's folder name so that they start with its `key`."""
+        """Rename saved challenge keys from `FOLDER/challenge` to `PLUGIN_KEY/challenge`.
+
+        FOLDER is the name of a plugin's folder, and PLUGIN_KEY is that plugin's `FoundPlugin.key`.
+        """
         keys = {plugin.key for plugin in plugins}
         renamed = {plugin.folder.name: plugin.key for plugin in plugins if plugin.folder.name not in keys}
 

@@ -31,7 +31,7 @@ class Cup(Schema):
     opponents: int
     levels: list[Name]
     legs: list[int] = Field([])
-    """Number of stages in each leg if the cup is a rally. Empty for a points championship."""
+    """For a rally, the number of stages in each leg (group of stages). Empty for a championship."""
 
 
 class _Cups(Schema):
@@ -132,7 +132,7 @@ class Season(Event):
 class _ChampionshipsFile(Schema):
     seasons: dict[str, Season] = Field({})
     best: BestPlaces = Field({})
-    """The player's best final place in the stock class, by cup and then by rival skill."""
+    """The player's best final place in the stock class, by cup id and then by AI difficulty."""
     best_open: BestPlaces = Field({})
 
 
@@ -141,7 +141,7 @@ def _best_key(car_class: str) -> str:
 
 
 class Championships:
-    """The player's progress in each cup."""
+    """The player's saved season and best final places in each championship (cup)."""
 
     def __init__(self, report: Report) -> None:
         self.store = Store(home_folder() / "championships.toml", _ChampionshipsFile, report)
@@ -151,14 +151,15 @@ class Championships:
         return self.store.value.seasons.get(cup)
 
     def best(self, cup: str, car_class: str = STOCK) -> dict[str, int]:
-        """Return the player's best final place in a cup and class, by rival skill."""
+        """Return the player's best final place in a cup and car class, for each AI difficulty."""
         return dict(getattr(self.store.value, _best_key(car_class)).get(cup, {}))
 
     def keep(self, cup: str, season: Season, given_up: Season | None = None) -> None:
         """Save a season, and record the player's final place if the season is over.
 
-        The stored season is not replaced if that would lose a round, such as one saved by a second open game.
-        `given_up` is a season that the player has abandoned, so its rounds may be lost.
+        The stored season is not replaced if that would lose a round's results, such as those saved by another
+        running copy of the game. `given_up` is a season that the player has abandoned, so its results may be
+        overwritten.
         """
 
         def change(file: _ChampionshipsFile) -> _ChampionshipsFile:

@@ -12,7 +12,7 @@ from racer.session.race_config import MAX_OPPONENTS
 from racer.track.surfaces import one_of
 
 BestPlaces = dict[str, dict[str, Whole]]
-"""The player's best final place, by cup id and then by rival skill."""
+"""The player's best final places, as {cup id: {AI difficulty: place}}."""
 
 
 class Event(Schema):
@@ -51,8 +51,9 @@ class Event(Schema):
 def may_replace(stored: Event | None, new: Event, given_up: Event | None) -> bool:
     """Return whether `new` may be saved over `stored` without losing any race result.
 
-    `given_up` is an event that the player has abandoned, so its results may be lost. The check is needed
-    because a second open game may have saved results that this game has not seen.
+    `given_up` is a season or rally that the player has abandoned, so its results may be overwritten. The
+    check is needed because another running copy of the game may have saved results that this copy has not
+    seen.
     """
     if stored is None:
         return True
@@ -61,7 +62,7 @@ def may_replace(stored: Event | None, new: Event, given_up: Event | None) -> boo
 
 
 def with_place(best: BestPlaces, cup: str, event: Event) -> BestPlaces:
-    """Return a copy of `best` with the player's final place in `event`, if that place is a new best."""
+    """Return a copy of `best`, updated with the player's final place in `event` if that is a new best."""
     places = dict(best.get(cup, {}))
     places[event.skill] = min(event.place, places.get(event.skill, event.place))
     return best | {cup: places}

@@ -1,7 +1,7 @@
-"""The keys that file format 1 gave to records, scores and stored searches, for upgrading those files.
+"""Support for upgrading lap records, scores and stored searches that were saved in file format 1.
 
-A format 1 key was a digest that included the text of each part's file, so a key cannot be converted directly.
-A key can only be recognised, by computing the same digest for a car that has not changed.
+Format 1 keyed each entry by a hash that included the source code of the car's parts, so a key cannot be
+converted directly. A key can only be recognised, by computing the same hash for a car that has not changed.
 """
 
 import gzip
@@ -21,13 +21,13 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 LAST_HANDLING = 2
-"""The last handling version that format 1 was written with."""
+"""The last `HANDLING_VERSION` (version of the physics and AI) that saved files in format 1."""
 _MARKED_DIGEST = re.compile(r"(?:h([0-9]{1,6})-)?(.*?)(-open)?", re.DOTALL)
 
 
 @cache
 def _shipped_sources() -> dict[str, str]:
-    """Return the text of each shipped part's file in the last release that wrote format 1, by id."""
+    """Return each built-in part's source code, by part id, as of the last release to use file format 1."""
     packed = Path(__file__).with_name("format1_sources.json.gz").read_bytes()
     sources: dict[str, str] = json.loads(gzip.decompress(packed))
     return sources
@@ -45,25 +45,29 @@ def _part_identity(part: ConfiguredPart) -> tuple[object, ...]:
 
 
 def car_digest(spec: CarSpec) -> str:
-    """Return the digest that format 1 gave this car."""
+    """Return the hash by which files saved in format 1 identify the car `spec`."""
     parts = {position: _part_identity(part) for position, part in spec.parts.items()}
     return digest_of(*car_figures(spec), parts)
 
 
 def marked_car_digest(spec: CarSpec) -> str:
-    """Return `car_digest` prefixed with the handling version, as format 1 scores and searches stored it."""
+    """Return the car's hash in the form that scores and searches saved in file format 1 use.
+
+    This is `car_digest` with the version of the physics and AI in front, as in `h2-DIGEST`.
+    """
     return f"h{LAST_HANDLING}-{car_digest(spec)}"
 
 
 def score_version(mode: ConfiguredPart, level: Level, stock: CarSpec) -> str:
-    """Return the `version` that format 1 gave a score."""
+    """Return the hash of a mode, level and stock car that file format 1 saved as a score's `version`."""
     return digest_of(_part_identity(mode), level_fingerprint(level), marked_car_digest(stock))
 
 
 def upgrade_records(data: dict[str, Any]) -> dict[str, Any]:
-    """Upgrade the data of a format 1 records file.
+    """Return the parsed contents of a lap records file, upgraded from file format 1.
 
-    Each record gains `handling`, `car_class` and `ghost` fields, which format 1 derived from its `spec`.
+    Each record gains `handling`, `car_class` and `ghost` fields. Format 1 did not store these, but derived
+    them from the record's `spec` field.
     """
     if not isinstance(data.get("records"), list):
         return data

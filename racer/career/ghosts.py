@@ -14,13 +14,16 @@ from racer.replay.replay_file import SUFFIX, read_replay, save_replay
 
 
 def ghost_prefix(level: str, car: str, key: object) -> str:
-    """Return the start of the file name that all ghosts with one record key share."""
+    """Return the start of the file name for any ghost (replay) of the lap record with this `key`."""
     words = re.sub("[^a-z0-9_]+", "-", f"{level} {car}".lower())[:80]
     return f"{words}-{digest_of(key)}-"
 
 
 class Ghosts:
-    """Reads, saves and deletes ghosts by file name. A file that cannot be read is never overwritten."""
+    """Reads, saves and deletes ghosts (replays of record laps) by file name.
+
+    A file that cannot be read is never overwritten.
+    """
 
     def __init__(self, report: Report) -> None:
         self.folder = home_folder() / "ghosts"
@@ -32,9 +35,9 @@ class Ghosts:
         return [path.name for path in listed_files(self.folder, SUFFIX)]
 
     def read(self, name: str) -> Replay | None:
-        """Return the ghost with this file name, or None if the file is missing or damaged.
+        """Return the ghost replay with this file name, or None if the file is missing or damaged.
 
-        A damaged file is reported and set aside.
+        A damaged file is reported, and renamed to `NAME.unreadable` if possible.
         """
         path = self.folder / name
         if not name or not os.path.lexists(path) or path in self._unreadable:

@@ -16,12 +16,15 @@ from racer.vehicle.car_spec import CarSpec
 PAR_RATIOS = {"gold": 1.03, "silver": 1.12, "bronze": 1.25}
 """The slowest lap time that earns each medal, as a multiple of the par time."""
 PAR_LAPS = 2
-"""Number of laps that the AI drives to set the par time: one from a standstill and one flying."""
+"""Number of laps that the AI drives to set the par time: one from a standstill, one already at speed."""
 _RULES = replace(FREE_DRIVE, laps=PAR_LAPS)
 _USUAL_LAP_RATIO = 1.08
-"""Typical ratio of the AI's actual lap time to its planned lap time."""
+"""Typical ratio of the AI's actual lap time to the lap time that its planned speeds would give."""
 _PRIOR_S = 30.0
-"""Weight of `_USUAL_LAP_RATIO` in an estimate of the par time, in seconds of observed driving."""
+"""How much the par time estimate trusts `_USUAL_LAP_RATIO` over the AI's measured pace.
+
+The usual ratio counts for as much as this many seconds of measured driving.
+"""
 
 
 def medal_for(time: float, par: float | None) -> str:
@@ -39,7 +42,10 @@ def medal_for_place(place: int) -> str:
 
 
 class ParTimeRunner:
-    """A solo AI race that measures the par time. It runs a few ticks at a time, so the game never stalls."""
+    """Runs a solo AI race to measure the par time, the lap time on which medals are based.
+
+    The race is advanced a few ticks at a time, so that the game never stalls.
+    """
 
     def __init__(self, level: Level, spec: CarSpec) -> None:
         assert level.route

@@ -1,4 +1,8 @@
-"""Rallies: timed stages grouped into legs, won on total time, and saved after each stage and service."""
+"""Rallies: series of timed stages that are won on total time.
+
+Stages are grouped into legs, and the car can be adjusted in a service before each leg. Progress is saved
+after each stage and each service.
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,11 +24,11 @@ from racer.session.regulations import Regulations
 from racer.track.level import Level
 
 RESTART_S = 10.0
-"""Time penalty for each start of a stage after the first, in seconds."""
+"""Time penalty in seconds for each time that the player restarts a rally stage."""
 REWIND_S = 10.0
 """Time penalty for each rewind during a stage, in seconds."""
 RETIREMENT_S = 60.0
-"""Seconds added to the slowest time on a stage to give the time of a car that did not finish."""
+"""Penalty in seconds for not finishing a stage. It is added to the slowest time on that stage."""
 STAGE_REGULATIONS = Regulations("a rally stage")
 
 
@@ -71,11 +75,14 @@ class Rally(Event):
     """
 
     legs: list[Annotated[list[Name], Field(min_length=1)]] = Field(min_length=1)
-    """The level ids of the stages in each leg."""
+    """The level ids of the rally's stages, grouped into legs. A service comes before each leg."""
     service: Service = Service()
-    """The tyres, torque split and tuning that the player last chose in a service."""
+    """The tyres, torque split and tuning that the player chose at the latest service stop."""
     serviced: Whole = Field(0, ge=0)
-    """Number of the latest leg whose service the player has completed, counted from 1, or 0 for none."""
+    """The latest leg (group of stages) for which the player has serviced the car.
+
+    Legs are counted from 1, and 0 means that there has been no service yet.
+    """
     starts: Whole = Field(0, ge=0)
     """Number of times that the player has started the current stage."""
     stages: list[list[StageTime]] = Field([])
@@ -102,7 +109,7 @@ class Rally(Event):
 
     @property
     def service_open(self) -> bool:
-        """Whether the car may be serviced, which is allowed until the leg's first stage has been started."""
+        """Whether the player may adjust the car now, which is allowed only before a leg's first start."""
         return not self.starts and len(self.stages) == sum(map(len, self.legs[: self.leg]))
 
     @property
@@ -111,7 +118,10 @@ class Rally(Event):
         return self.service_open and self.serviced <= self.leg
 
     def standings(self) -> list[OverallRow]:
-        """Return the overall standings, leader first. A tie goes to the driver who was quicker earlier."""
+        """Return the overall standings, lowest total time first.
+
+        A tie goes to the driver who was quicker on the first stage where their times differ.
+        """
         rows = []
         for name in self.drivers:
             times = [_time_of(name, stage) for stage in self.stages]
@@ -128,7 +138,10 @@ class Rally(Event):
         return self.changed(stages=[*self.stages, times], starts=0)
 
     def rival_services(self, catalog: Catalog, leg: Sequence[Level]) -> list[Service]:
-        """Return each opponent's service choices for the current leg. `leg` lists that leg's levels."""
+        """Return the car setup that each opponent chooses for the current leg (group of stages).
+
+        `leg` lists the levels of that leg's stages.
+        """
         return sensible_services(catalog, self.car, leg, self.opponents, f"{self.seed} {self.leg}")
 
     def next_stage(self, catalog: Catalog, level: Level, leg: Sequence[Level], assists: str) -> RaceConfig:
@@ -159,11 +172,11 @@ class Rally(Event):
 class _RalliesFile(Schema):
     rallies: dict[str, Rally] = Field({})
     best: BestPlaces = Field({})
-    """The player's best final place, by rally and then by rival skill."""
+    """The player's best final place, by the rally's cup id and then by AI difficulty."""
 
 
 class Rallies:
-    """The player's progress in each cup that is a rally."""
+    """The player's saved progress and best final places in each rally."""
 
     def __init__(self, report: Report) -> None:
         self.store = Store(home_folder() / "rallies.toml", _RalliesFile, report)
@@ -173,9 +186,10 @@ class Rallies:
         return self.store.value.rallies.get(cup)
 
     def best(self, cup: str, earlier: dict[str, int] | None = None) -> dict[str, int]:
-        """Return the player's best final place in a rally, by rival skill.
+        """Return the player's best final place in the rally with id `cup`, for each AI difficulty.
 
-        `earlier` holds the best places from the same cup's points seasons, which count too.
+        `earlier` holds the player's best places from running the same cup as a points championship. They
+        count too.
         """
         best = dict(earlier or {})
         for skill, place in self.store.value.best.get(cup, {}).items():
@@ -183,10 +197,13 @@ class Rallies:
         return best
 
     def keep(self, cup: str, rally: Rally, given_up: Rally | None = None) -> None:
-        """Save a rally, and record the player's final place if it is over and most of its stages were run.
+        """Save a rally, and record the player's final place if the rally is over.
 
-        The stored rally is not replaced if that would lose a stage, such as one saved by a second open game.
-        `given_up` is a rally that the player has abandoned, so its stages may be lost.
+        The place is recorded only if more than half of the stages were actually run.
+
+        The stored rally is not replaced if that would lose a stage's results, such as those saved by another
+        running copy of the game. `given_up` is a rally that the player has abandoned, so its results may be
+        overwritten.
         """
 
         def change(file: _RalliesFile) -> _RalliesFile:

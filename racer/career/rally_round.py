@@ -9,10 +9,11 @@ from racer.session.observer import Observer
 
 
 class RallyRound(Observer):
-    """An observer that applies the penalties on the next stage of `rally`, and scores that stage.
+    """A race observer for the next stage of `rally`: it gives penalties and records the stage times.
 
-    `keep` is called with the updated rally whenever the player's clock starts, and when the stage ends.
-    Saving each start means that closing the game costs the same penalty as a restart.
+    The penalties are for restarting and rewinding. `keep` is called to save the updated rally whenever the
+    player's clock starts, and when the stage ends. Because each start is saved, closing the game costs the
+    same penalty as a restart.
     """
 
     def __init__(self, rally: Rally, keep: Callable[[Rally], object]) -> None:

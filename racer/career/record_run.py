@@ -11,9 +11,10 @@ CHANGED = "changed car"
 
 
 class RecordRun(Observer, ABC):
-    """Base class for a run that may set a record.
+    """Base class for a race observer that tracks whether the player's run may still set a record.
 
-    The run can no longer set a record once it is rewound, a part fails, or the car breaks its class rules.
+    A run can no longer set a record once it is rewound, a part fails, or the car breaks the rules of its car
+    class (stock or open).
     """
 
     def __init__(self) -> None:
@@ -27,7 +28,10 @@ class RecordRun(Observer, ABC):
 
     @abstractmethod
     def _check_class(self, spec: CarSpec) -> None:
-        """Check the car against the run's class. Called at the start, and whenever the car changes."""
+        """Check that the car `spec` is allowed in the car class (stock or open) of this run.
+
+        Called at the start, and whenever the car changes.
+        """
 
     def invalidate(self, reason: str) -> None:
         """Stop the rest of the run from setting a record. The first reason given is the one shown."""

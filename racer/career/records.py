@@ -18,12 +18,18 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
 REVERSED_SUFFIX = "/reversed"
-"""Suffix that marks a reversed level in a record. No level id can contain a slash, so none can clash."""
+"""Suffix added to a level's id in a lap record when the level was driven in reverse.
+
+No level id can contain a slash, so the result never equals another level's id.
+"""
 _PAR_RUNNERS_KEPT = 4
 
 
 class RecordKey(NamedTuple):
-    """The conditions of a lap. Only a lap with the same key can replace a record."""
+    """The conditions under which a lap was driven, such as the level, the car and the car class.
+
+    A lap can replace a record only if both have the same key.
+    """
 
     level: str
     layout: str
@@ -38,10 +44,10 @@ class Record(Schema):
 
     level: Text
     layout: Text
-    """The level's fingerprint when the lap was driven."""
+    """The fingerprint (hash) that the level's road, ground and solid props had when the lap was driven."""
     car: Text
     spec: Text
-    """The stock car's fingerprint when the lap was driven."""
+    """The fingerprint (hash) that the car, with no setup applied, had when the lap was driven."""
     handling: Whole
     car_class: Literal["stock", "open"] = "stock"
     time: float = Field(gt=0)
@@ -54,7 +60,10 @@ class Record(Schema):
     parts: Text = ""
     """Comma-separated ids of the fitted differentials and throttle map. Empty in the stock class."""
     ghost: str = Field("", pattern=r"^([\w-]+\.(?i:replay))?$")
-    """File name of the lap's ghost, or of the previous record's ghost if this one could not be saved."""
+    """File name of the lap's ghost, the replay that the player races against, or "" for none.
+
+    If this lap's ghost could not be saved, this names the ghost of the previous record.
+    """
 
     @property
     def key(self) -> RecordKey:
@@ -69,7 +78,11 @@ class _RecordsFile(Schema):
         return next((record for record in self.records if record.key == key), None)
 
     def with_record(self, record: Record) -> "_RecordsFile":
-        """Return a copy with `record` added last, unless a quicker lap has the same key."""
+        """Return a copy of the file's contents with `record` added as the last record.
+
+        It replaces any record with the same key. If that record is quicker, the contents are returned
+        unchanged.
+        """
         existing = self.with_key(record.key)
         if existing and existing.time < record.time:
             return self
@@ -77,7 +90,10 @@ class _RecordsFile(Schema):
 
 
 def course_of(level: Level) -> str:
-    """Return the name that a level's records are kept under, which differs for each direction."""
+    """Return the name that a level's records are kept under.
+
+    This is the level's id, followed by "/reversed" if the level is driven in reverse.
+    """
     return level.id + REVERSED_SUFFIX if level.is_reversed else level.id
 
 
@@ -115,7 +131,11 @@ class Records:
         return self.store.value.with_key(record_key(level, stock, car_class))
 
     def outdated(self, level: Level, stock: CarSpec) -> Record | None:
-        """Return the latest stock record that was set before the level, the car or the handling changed."""
+        """Return the latest out-of-date lap record for this level and car in the stock class, or None.
+
+        A record is out of date if the level, the car or the handling model has changed since it was set.
+        `stock` is the car with no setup.
+        """
         key = record_key(level, stock)
         for record in reversed(self.stored):
             same_level_and_car = record.level == key.level and record.car == key.car
@@ -124,7 +144,11 @@ class Records:
         return None
 
     def upgrade_keys(self, stock: CarSpec) -> None:
-        """Replace the format 1 digest with the current fingerprint in every record set by the car `stock`."""
+        """Upgrade a car's records from version 1 of the file format, so that they still match the car.
+
+        Version 1 identified a car by a different hash. Each record that has the old hash of `stock`, the car
+        with no setup, gets the car's current fingerprint instead.
+        """
         fingerprint = car_fingerprint(stock)
         others = {record.spec for record in self.stored if record.car == stock.id} - {fingerprint}
         if not others:
@@ -144,9 +168,10 @@ class Records:
         self.store.change(change)
 
     def par_runner(self, level: Level, stock: CarSpec) -> ParTimeRunner:
-        """Return the AI run that measures a car's par time on a level.
+        """Return the AI run that measures a car's par time, the lap time on which medals are based.
 
-        The most recent runs are cached, so restarting a time trial continues the same run.
+        The most recent runs are cached, so restarting a time trial continues the same run. `stock` is the car
+        with no setup.
         """
         key = record_key(level, stock)
         runner = self._par_runners.pop(key, None) or ParTimeRunner(level, stock)

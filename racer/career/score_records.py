@@ -34,7 +34,10 @@ class ScoreKey(Schema):
     rivals: Text = ""
     """The number and skill of the rivals, such as "3 hard", or "" if there were none."""
     version: Text
-    """A digest of the mode, the level, the stock car and the handling version when the score was set."""
+    """A hash of the mode, the level, the stock car and the handling version when the score was set.
+
+    A change to any of them gives a different key, so later scores start a new record.
+    """
 
 
 class ScoreRecord(Schema):
@@ -58,7 +61,10 @@ def _version(mode: ConfiguredPart, level: Level, stock: CarSpec) -> str:
 
 
 def score_key(config: RaceConfig, stock: CarSpec, car_class: str) -> ScoreKey:
-    """Return the score key for a race in a plugin's mode. `stock` is the player's car with no setup."""
+    """Return the key under which the score of a race is stored. The race's mode must be a plugin's.
+
+    `stock` is the player's car with no setup.
+    """
     mode = config.race_parts()["mode"]
     rules = config.mode_rules()
     route = config.level.route
@@ -87,7 +93,10 @@ def beats(score: float, other: float, lowest_wins: bool) -> bool:
 
 
 def score_medal(score: float, targets: Sequence[float], lowest_wins: bool) -> str:
-    """Return the best medal that a score earns, or "" for none. `targets` runs from gold to bronze."""
+    """Return the best medal that a score earns, or "" for none.
+
+    `targets` has the scores needed for gold, silver and bronze, in that order.
+    """
     for medal, target in zip(MEDALS, targets, strict=False):
         if not beats(target, score, lowest_wins):
             return medal
@@ -115,7 +124,11 @@ class ScoreRecords:
         return next((record for record in self.store.value.scores if record.key == key), None)
 
     def upgrade_keys(self, mode: ConfiguredPart, level: Level, stock: CarSpec) -> None:
-        """Replace the format 1 `version` with the current one in the scores for a mode, level and car."""
+        """Upgrade the scores for a mode, level and car from version 1 of the file format.
+
+        That format computed the hash in `ScoreKey.version` differently. Replacing the old hash with the
+        current one lets new scores be compared with the stored ones.
+        """
         old = format1.score_version(mode, level, stock)
         if HANDLING_VERSION != format1.LAST_HANDLING or all(each.key.version != old for each in self.stored):
             return

@@ -30,7 +30,7 @@ class ScoredRun(RecordRun):
         self.targets = runner.medals(vehicle) if runner else []
         """The scores for gold, silver and bronze, if the mode has medals."""
         self.faults = runner.early_faults if runner else []
-        """Faults that the mode raised when it was asked for its medal targets."""
+        """The errors that the game mode's code raised when it was asked for its medal scores."""
         self.improved = False
         self._finished = False
         records.upgrade_keys(self._mode, config.level, self._stock)
@@ -47,11 +47,14 @@ class ScoredRun(RecordRun):
         """The best score before this run, or None if there was none."""
 
     def allows(self, spec: CarSpec) -> bool:
-        """Return whether the run would stay in its class if its car were changed to `spec`."""
+        """Return whether the run would stay in its car class (stock or open) if its car became `spec`."""
         return class_of(self._stock, spec) in (STOCK, self.key.car_class)
 
     def _check_class(self, spec: CarSpec) -> None:
-        """Move the run to a less restrictive class if `spec` needs one. The run never moves back."""
+        """Move the run to a less restrictive car class if its current class does not allow the car `spec`.
+
+        The run never moves back to a stricter class. If no class allows the car, the run can set no record.
+        """
         order = list(CLASSES)
         car_class = class_of(self._stock, spec)
         if not car_class:
@@ -69,7 +72,11 @@ class ScoredRun(RecordRun):
         return score_medal(score, self.targets, self.lowest_wins)
 
     def _is_record(self, score: float) -> bool:
-        """Return whether `score` beats the record. If highest wins, a first record must be above zero."""
+        """Return whether `score` is a new record.
+
+        If there is no record yet, any score counts, except that it must be above zero in a mode where the
+        highest score wins.
+        """
         if self.record:
             return beats(score, self.record.score, self.lowest_wins)
         return self.lowest_wins or score > 0.0

@@ -1,4 +1,7 @@
-"""A rally's service: the tyres, the torque split and the differentials' values for one leg."""
+"""The service stop of a rally, at which a driver sets up the car for the next leg.
+
+The driver chooses the tyres, the torque split and the differentials' parameter values.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,7 +29,10 @@ Split: TypeAlias = Literal["gravel", "tarmac"]
 TYRES: tuple[Tyres, ...] = ("gravel", "tarmac", "snow")
 SPLITS: tuple[Split, ...] = ("gravel", "tarmac")
 GAMBLE_MARGIN = 0.03
-"""A rival may gamble on the second-best tyres if they are predicted to be less than this fraction slower."""
+"""How much slower the second-best tyres may be for an AI rival to consider them, as a fraction.
+
+At 0.03, a rival may choose them if their predicted time is less than 3% longer than on the best tyres.
+"""
 GAMBLE_PROBABILITY = 0.35
 """Probability that a rival takes the second-best tyres, when those are nearly as quick as the best."""
 PAVED_GRIP_EXPONENT = 0.3
@@ -41,7 +47,8 @@ The exponent is higher than on a paved surface because grip also limits speed on
 class Service(Schema):
     """A driver's choice of tyres, torque split and differential tuning for one leg of a rally.
 
-    `split` names the surface whose standard drivetrain is fitted.
+    `split` chooses the torque split by naming a surface, "gravel" or "tarmac". The car gets the drivetrain
+    settings that it normally uses on that surface.
     """
 
     tyres: Tyres = "gravel"
@@ -71,7 +78,10 @@ class Service(Schema):
         return tuned
 
     def tuned_as(self, untuned: CarSpec, spec: CarSpec) -> "Service":
-        """Return a copy of the service that stores how `spec` changes the differentials of `untuned`."""
+        """Return a copy of this service with its differential tuning taken from the car `spec`.
+
+        The tuning is the parameter values in which `spec` differs from `untuned`, the same car before tuning.
+        """
         parts = {
             position: replace(part, preset=untuned.parts[position].preset)
             for position, part in spec.parts.items()
@@ -82,7 +92,10 @@ class Service(Schema):
 
 
 def service_regulations(spec: CarSpec) -> Regulations:
-    """Return the regulations of a service: any parameter of a fitted differential may change but `split`."""
+    """Return the rules for what a driver may tune on the car `spec` at a rally's service stop.
+
+    Every parameter of each fitted differential may be changed, except the one named `split`.
+    """
     free: list[str] = []
     for position in SLOTS["differential"].positions:
         if position in spec.parts:
@@ -91,7 +104,10 @@ def service_regulations(spec: CarSpec) -> Regulations:
 
 
 def setup_on(level: Level, catalog: Catalog, car: str, spec: CarSpec) -> TomlDocument:
-    """Return the setup that turns the car into `spec` on `level`, overriding its defaults for the surface."""
+    """Return the setup that makes the car with the id `car` match `spec` when it races on `level`.
+
+    The setup overrides any tyres and presets that the car would choose for the level's main surface.
+    """
     return TomlDocument(differences(resolve_car(catalog, car, level.main_surface), spec))
 
 
@@ -122,9 +138,10 @@ def tyre_grips(catalog: Catalog, car: str) -> dict[Tyres, dict[str, float]]:
 def sensible_services(
     catalog: Catalog, car: str, levels: Sequence[Level], count: int, seed: str
 ) -> list[Service]:
-    """Return the service choices of `count` AI drivers for a leg that consists of `levels`.
+    """Return the tyres and torque split that each of `count` AI drivers chooses for a rally leg.
 
-    The first driver takes the quickest tyres. Each of the others may gamble on the second quickest.
+    The leg consists of `levels`. The first driver takes the tyres that are predicted to be quickest. Each of
+    the others may take the second quickest at random, if those are nearly as quick.
     """
     metres = surface_metres(levels)
     exponents = {

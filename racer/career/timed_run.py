@@ -16,7 +16,11 @@ from racer.vehicle.car_spec import CarSpec
 SECTORS = 3
 NOW_OPEN = "changed parts"
 PAR_TICKS = 3
-"""Ticks of the AI's par run per tick of the player's race, so that par is known before the first lap ends."""
+"""Number of ticks that the AI's background run advances for each tick of the player's race.
+
+That run measures the par time, on which medals are based. It runs faster than the race so that par is known
+before the player's first lap ends.
+"""
 _DISTANCE = Pose._fields.index("distance")
 
 
@@ -36,7 +40,10 @@ class TimedRun(RecordRun):
         self._length = level.route.length if level.route else 0.0
         self._stock = stock
         self.car_class = class_of(stock, race.player.vehicle.spec) or STOCK
-        """The class of the car at the start. A run whose car leaves this class sets no record."""
+        """The car's class, stock or open, at the start of the run.
+
+        If the car is later changed in a way that this class forbids, the run sets no record.
+        """
         self._key = record_key(level, stock, self.car_class)
         self.record = records.own(level, stock, self.car_class)
         self.record_before = self.record
@@ -123,7 +130,10 @@ class TimedRun(RecordRun):
                 self.par_runner = None
 
     def run_par_for(self, seconds: float) -> None:
-        """Advance the AI's par run for `seconds` of real time, if the par time is not known yet."""
+        """Spend `seconds` of real time on the AI run that measures the par time for medals.
+
+        This does nothing if the par time is already known.
+        """
         if self.par_runner:
             self.par_runner.drive_for(seconds)
             self._advance_par_run(0)

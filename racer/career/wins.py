@@ -25,7 +25,10 @@ In earlier versions, holding the throttle down while scraping along the walls wa
 
 
 class Win(NamedTuple):
-    """One medal or trophy that the player has won. `liveries.toml` lists the values of `kind`."""
+    """One medal or trophy that the player has won.
+
+    `kind` is the type of event, such as "trial", "cup" or "challenge". `liveries.toml` lists the kinds.
+    """
 
     kind: str
     subject: str
@@ -62,7 +65,7 @@ def cup_wins(championships: Championships, rallies: Rallies) -> Iterator[Win]:
 
 
 def score_wins(scores: ScoreRecords) -> Iterator[Win]:
-    """Yield the wins in scored modes, in either direction and any class."""
+    """Yield the medals won in scored modes, whatever the car class or the direction of the level."""
     for record in scores.stored:
         if record.medal in MEDALS:
             level = record.key.level.removesuffix(REVERSED_SUFFIX).lower()
@@ -92,7 +95,10 @@ class EarnedLivery(Schema):
     paint: dict[str, str]
 
     def progress(self, wins: Iterable[Win]) -> int:
-        """Return how many different wins count towards this livery, up to the `count` that unlocks it."""
+        """Return how many of `wins` count towards unlocking this livery, at most `count`.
+
+        Several wins in the same cup, challenge or level count as one.
+        """
         subjects = {win.subject for win in wins if self._accepts(win)}
         return min(self.count, len(subjects))
 

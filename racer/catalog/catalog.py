@@ -58,9 +58,10 @@ class Defaults(Schema):
 
 @cache
 def defaults() -> Defaults:
-    """Return the default car, level and race options.
+    """Return the default car, level and race options, as written in `defaults.toml`.
 
-    A user may have taken one of these ids. `Catalog.default_car` and `default_level` allow for that.
+    A user's car or level may have the same id as a default one, and the id then means the user's.
+    `Catalog.default_car` and `Catalog.default_level` always name the game's own.
     """
     return TomlDocument.read(Path(__file__).with_name("defaults.toml")).parse(Defaults)
 
@@ -119,7 +120,7 @@ class Catalog:
             self.reload()
 
     def reload(self) -> None:
-        """Reload the plugins whose files have changed, and rebuild the tables of ids.
+        """Reload the plugins whose files have changed, and list all parts, cars and other content afresh.
 
         A plugin that fails to reload keeps its previous version.
         """
@@ -179,9 +180,11 @@ class Catalog:
             listed[name] = path
 
     def _report_duplicate(self, kind: str, name: str, first: Path | None, second: Path | None) -> None:
-        """Record a duplicate id as a fault, or raise at start-up if `second` is in one of `plugin_paths`.
+        """Report that the files `first` and `second` both define the id `name`.
 
-        Any other duplicate must not stop the game from starting.
+        The error is normally added to `faults`, so that the game still starts. It is raised only while the
+        catalog is being created, and only if `second` is inside one of the `plugin_paths` given to the
+        catalog.
         """
         error = InputError(
             f"the {kind} id '{name}' is already taken by {first or 'a hook'}; rename one", second
@@ -191,11 +194,19 @@ class Catalog:
         self.faults.append(Fault.caught(name, error))
 
     def part(self, name: str, named_in: Path | None = None) -> PartSpec:
-        """Return the part with id `name`. If `named_in` is a shipped file, the shipped part is preferred."""
+        """Return the part with the id `name`.
+
+        `named_in` is the file that refers to the part. If that file came with the game, the game's own part
+        is preferred to a user's part with the same id.
+        """
         return self._look_up("part", self.parts, name, named_in)
 
     def tyre(self, name: str, named_in: Path | None = None) -> TyreKind:
-        """Return the tyre with id `name`. If `named_in` is a shipped file, the shipped tyre is preferred."""
+        """Return the kind of tyre with the id `name`.
+
+        `named_in` is the file that refers to the tyre. If that file came with the game, the game's own tyre
+        is preferred to a user's tyre with the same id.
+        """
         return self._look_up("tyre", self.tyres, name, named_in)
 
     def find_part(self, name: str) -> PartSpec | None:
@@ -220,7 +231,10 @@ class Catalog:
             raise UnknownNameError(f"{error.problem}; or install the plugin that has it") from None
 
     def _raise_plugin_fault(self, kind: str, name: str) -> None:
-        """Raise the error of a plugin that failed to load, if that plugin may provide the id `name`."""
+        """Raise `InputError` if a plugin that failed to load may be the reason that an id is unknown.
+
+        `name` is the id, and `kind` is "part" or "tyre". The message includes the plugin's error.
+        """
         for plugin in self.found:
             cause = self.failures.get(plugin.folder)
             if not cause or plugin.folder in self.plugins:
@@ -252,7 +266,8 @@ class Catalog:
     def file_id(self, path: Path) -> str:
         """Return the id of the car, level or challenge in a file.
 
-        The id is the file's name without its suffix, or `shipped-NAME` if a user's file has taken that id.
+        The id is normally the file's name without its suffix. For one of the game's own files, it is
+        `shipped-NAME` if a user's file has the same name.
         """
         name = normalize_filename(path.stem)
         prefixed = SHIPPED_PREFIX + name
@@ -261,11 +276,17 @@ class Catalog:
         return name
 
     def shipped_car_id(self, name: str) -> str:
-        """Return the id of the shipped car `name`: `shipped-NAME` if a user has taken `name`, else `name`."""
+        """Return the id that selects the game's own car called `name`.
+
+        This is `name` itself, or `shipped-NAME` if a user's car has the same id.
+        """
         return _shipped_id(self.cars, name)
 
     def shipped_level_id(self, name: str) -> str:
-        """Return the id of the shipped level `name`: `shipped-NAME` if a user has taken it, else `name`."""
+        """Return the id that selects the game's own level called `name`.
+
+        This is `name` itself, or `shipped-NAME` if a user's level has the same id.
+        """
         return _shipped_id(self.levels, name)
 
     @property
@@ -298,7 +319,10 @@ def _shipped_id(listed: dict[str, Path], name: str) -> str:
 
 
 def _find_shipped(listed: dict[str, Listed], name: str) -> Listed | None:
-    """Return the shipped entry for the id `name`, which may be written with or without `SHIPPED_PREFIX`."""
+    """Return the game's own entry in `listed` for the id `name`, never a user's, or None.
+
+    `name` may be written with or without the prefix `shipped-`.
+    """
     bare_name = name.removeprefix(SHIPPED_PREFIX)
     for key in (SHIPPED_PREFIX + bare_name, bare_name):
         entry = listed.get(key)
@@ -308,14 +332,21 @@ def _find_shipped(listed: dict[str, Listed], name: str) -> Listed | None:
 
 
 def _find(listed: dict[str, Listed], name: str) -> Listed | None:
-    """Return the entry for a lower-case id, or None. `shipped-ID` works even if no user has taken `ID`."""
+    """Return the entry in `listed` for the lower-case id `name`, or None.
+
+    `shipped-ID` finds the game's own entry, even if that is listed as plain `ID`.
+    """
     if name not in listed and name.startswith(SHIPPED_PREFIX):
         return _find_shipped(listed, name)
     return listed.get(name)
 
 
 def _file_named(kind: str, name: str, listed: dict[str, Path]) -> Path:
-    """Return the file in `listed` that has the id `name`, or else `name` itself if it looks like a path."""
+    """Return the file of a car or level, given its id in `listed` or its path.
+
+    If `name` is not a known id and does not look like a path, raise `UnknownNameError`. `kind` is "car" or
+    "level", for the error message.
+    """
     if known := _find(listed, normalize_filename(name).lower()):
         return known
     path = Path(name)

@@ -71,10 +71,10 @@ def _numeric_columns(table: CsvTable) -> list[int]:
 
 
 def _with_sloped_cut(samples: list[Sample]) -> list[tuple[int, list[float]]]:
-    """Return a torque curve's samples as (line, [rpm, Nm]) rows.
+    """Return a torque curve's samples as (line number, [rpm, Nm]) rows, with no vertical drop at the end.
 
-    A last sample of 0 Nm that repeats the highest rpm marks a rev cut. A curve cannot drop vertically, so
-    that sample is moved up by 1 rpm.
+    A file may mark the rev limit by repeating its highest rpm with a torque of 0 Nm. A curve cannot have two
+    values at one rpm, so 1 rpm is added to that last sample.
     """
     *earlier, last = samples
     if earlier and last.nm == 0 and last.rpm == max(sample.rpm for sample in earlier):
@@ -83,7 +83,11 @@ def _with_sloped_cut(samples: list[Sample]) -> list[tuple[int, list[float]]]:
 
 
 def _columns(spec: ParamSpec, table: CsvTable, numeric: list[int]) -> list[int]:
-    """Return the indices of a curve's x and y columns: by their headers, or else the only two `numeric`."""
+    """Return the indices of the table's columns that hold a curve's x values and y values.
+
+    They are the columns headed with the axis labels of `spec`. Failing that, `numeric`, the indices of the
+    columns of numbers, must have exactly two entries, and those are used.
+    """
     names = [caption.lower() for caption in table.captions]
 
     def column_headed(label: str) -> int | None:

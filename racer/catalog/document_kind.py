@@ -26,7 +26,10 @@ def kind_of(document: TomlDocument) -> str:
 
 
 def _has_drivetrain(parts: dict[str, Any]) -> bool:
-    """Return whether a `parts` table has enough parts to be a whole car's, and not only a setup's changes."""
+    """Return whether a TOML file's `parts` table lists enough parts to describe a whole car.
+
+    This tells a car's file from a setup, which lists only the parts that it changes.
+    """
     positions = {str(name).lower() for name in parts}
     if is_hover(positions) or len(positions.intersection(required_positions(hover=False))) > 1:
         return True

@@ -1,4 +1,4 @@
-"""Finds the revs and the torque in a dyno sheet, and the unit that the torque is in."""
+"""Finds the rpm and torque columns in a table of dynamometer results, and the torque's unit."""
 
 import re
 from contextlib import suppress
@@ -23,7 +23,7 @@ _UNITS = {
     9.80665: _word_pattern(r"k(gf?|p)[\W_]?m|m[\W_]?k[gp]"),
     10.0: _word_pattern(r"dan[\W_]?m"),
 }
-"""The pattern for each torque unit, keyed by its size in Nm."""
+"""A regular expression that matches the name of each torque unit, keyed by the unit's size in Nm."""
 _OTHER_UNIT = re.compile(
     r"[(\[%]|" + _word_pattern(r"lb[fs]?|oz|kgf?|kn\W?m|n\W?[cm]m").pattern, re.IGNORECASE
 )
@@ -37,10 +37,10 @@ _TORQUE = re.compile(r"torq|drehmoment|couple|coppia|" + _word_pattern(r"w?tq|tr
 _POWER_UNIT = _word_pattern(r"[bw]?hp|horse\W?power|kw|ps|cv")
 _POWER = _word_pattern(r"power|leistung|puissance")
 _OTHER_RATIOS = {5252.0: "lb-ft", 721.0: "kgf m", 974.0: "kgf m"}
-"""The torque unit that each value of torque × rpm / power implies.
+"""Torque units other than Nm, keyed by the value of torque × rpm / power that reveals each.
 
-The power is in hp for the first value, in hp or PS for the second, and in kW for the third. Torque in Nm
-gives 7,020 to 9,550.
+This detects the unit of an unlabelled torque column from a power column beside it. The first key assumes
+power in hp, the second in hp or PS, and the third in kW. Torque in Nm gives 7,020 to 9,550.
 """
 _RATIO_SLACK = 0.05
 _TOO_FEW_RPM = 25.0
@@ -114,9 +114,11 @@ def _revs_and_torque(table: CsvTable, numeric: list[int]) -> tuple[int, int]:
 
 
 def _choose_column(table: CsvTable, name: str, candidates: list[int], column_count: int) -> int:
-    """Return the column to use for the quantity `name`, or raise `InputError` if the choice is unclear.
+    """Return which of the `candidates`, indices of columns, holds `name` ("rpm" or "torque").
 
-    Among several candidates, this is the one headed "engine", or the first if they differ only in unit.
+    Among several candidates, the one with "engine" in its heading wins, or the first if the headings differ
+    only in unit. `InputError` is raised if the choice is unclear. `column_count` is only for the error
+    message.
     """
     if not candidates:
         raise InputError(f"there are {column_count} columns, so a header must say which is {name}")
@@ -147,10 +149,11 @@ def _units_in(text: str) -> list[float]:
 
 
 def _nm_in_unit(table: CsvTable, revs: int, torque: int, rpm_scale: float) -> float:
-    """Return the size in Nm of the unit of the `torque` column.
+    """Return the factor that converts the values in the torque column to Nm.
 
-    A column with no unit is in Nm, but `InputError` is raised if the title or a power column suggests
-    otherwise. `rpm_scale` converts the `revs` column to rpm.
+    `revs` and `torque` are column indices, and `rpm_scale` converts the `revs` column to rpm. A column that
+    names no unit is taken to be in Nm, but `InputError` is raised if the table's title or a power column
+    suggests otherwise.
     """
     caption = table.captions[torque]
     units = _units_in(caption)

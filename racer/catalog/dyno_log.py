@@ -12,13 +12,17 @@ from racer.files.errors import InputError
 from racer.files.input_warnings import warn_once
 
 DROP_RPM = 300.0
-"""A fall in engine speed of more than this many rpm ends a pull."""
+"""The fall in engine speed, in rpm, beyond which a pull (a full-throttle dyno run) has ended."""
 BIN_RPM = 100.0
-"""Width of the bins in which a pull's samples are averaged, in rpm."""
+"""Width of the engine speed ranges in which dyno samples are averaged into one point, in rpm."""
 MAX_PLAIN_ROWS = 200
-"""Maximum number of rows in a log that is used as a curve without averaging."""
+"""Maximum number of rows that a dyno log may have and still be used as a curve without averaging."""
 LOADED_SHARE = 0.5
-"""Fraction of the nearby torque below which a sample at either end of a pull is dropped as part throttle."""
+"""The torque threshold for trimming part-throttle samples from the ends of a dyno run, as a fraction.
+
+A sample near either end is dropped if its torque is less than this fraction of the torque `DROP_RPM` further
+into the run.
+"""
 
 
 class Sample(NamedTuple):
@@ -30,9 +34,11 @@ class Sample(NamedTuple):
 
 
 def best_pull(samples: list[Sample], path: Path) -> list[Sample]:
-    """Return the torque curve in a dyno log: the pull with the largest area, averaged in bins of rpm.
+    """Return a torque curve made from the best pull (full-throttle run up the revs) in a dyno log.
 
-    Samples that already form a clean curve are returned unchanged. `path` is only for the warning.
+    The best pull has the largest area under its torque curve. Its samples are averaged in steps of `BIN_RPM`.
+    Samples that already form a clean curve are returned unchanged. `path` is the log's file, which is named
+    in a warning that says which pull was chosen.
     """
     is_rising = all(before.rpm < after.rpm for before, after in pairwise(samples))
     if is_rising and len(samples) <= MAX_PLAIN_ROWS and all(sample.nm >= 0 for sample in samples):
@@ -72,7 +78,10 @@ def _pulls(samples: list[Sample]) -> list[list[Sample]]:
 
 
 def _under_load(pull: list[Sample]) -> list[Sample]:
-    """Return a pull without its samples of negative torque, or the part-throttle samples at its ends."""
+    """Return the samples of a dyno run, `pull`, in which the engine was under load.
+
+    Samples with negative torque are dropped, and so are part-throttle samples at the start and the end.
+    """
     # The engine may be held at one speed before a pull, and the throttle closes before the revs fall.
     first_rpm = pull[0].rpm + DROP_RPM
     last_rpm = pull[-1].rpm - DROP_RPM

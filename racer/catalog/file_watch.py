@@ -39,7 +39,11 @@ def stamps_of(paths: Iterable[Path | str]) -> Stamps:
 
 @lru_cache(maxsize=512)
 def _named_in(toml: str, stamp: tuple[int, int, int]) -> list[Path]:
-    """Return the data files whose names appear in quotes in a TOML file. `stamp` is only a cache key."""
+    """Return the paths of the data files whose names appear in quotes in the TOML file at `toml`.
+
+    `stamp` is the TOML file's modification time, size and inode. It is only there so that the cached result
+    is not reused after an edit.
+    """
     with suppress(InputError):
         matches = _FILE_NAME.findall(read_text(Path(toml)))
         names = list(
@@ -58,10 +62,10 @@ def _path_to_watch(folder: Path, name: str) -> Path:
 
 
 def stamp_files(paths: Iterable[Path | str]) -> Stamps:
-    """Return the modification time, size and inode of each file, and of the data files that TOML files name.
+    """Return the modification time, size and inode of each file in `paths`, by path.
 
-    Missing files are left out. Other data files are not watched, or a plugin that writes a log in its own
-    folder would reload for ever.
+    Any data file that is named in a TOML file among `paths` is included too. Missing files are left out.
+    Other data files are not watched, or a plugin that writes a log in its own folder would reload for ever.
     """
     stamps = stamps_of(paths)
     data_files = []

@@ -1,4 +1,4 @@
-"""Fingerprints of parts, cars and levels. A fingerprint changes whenever a lap time could.
+"""Fingerprints of parts, cars and levels: hashes that change with any edit that can affect lap times.
 
 Records, scores and stored searches are keyed by fingerprint, so changing how one is computed needs a
 migration.
@@ -16,7 +16,10 @@ from racer.track.level_schema import FIXED_PROPS, LOOSE_PROPS
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 HANDLING_VERSION = 2
-"""The version of the physics, the AI and the shipped parts' code. Raising it resets all records."""
+"""The version number of the physics, the AI and the code of the game's own parts.
+
+Lap records and scores are kept separately for each version, so increasing this starts them all afresh.
+"""
 _COSMETIC_KEYS = {
     *("name", "description", "laps", "made_for", "reversible"),
     *("look", "barrier", "areas", "props"),
@@ -42,7 +45,10 @@ def part_settings(part: ConfiguredPart) -> tuple[str, dict[str, Any]]:
 
 
 def part_fingerprint(part: ConfiguredPart) -> str:
-    """Return a digest of a part's values and code. For a shipped part, `HANDLING_VERSION` covers the code."""
+    """Return a hash of a part's id, its parameter values and, for a user's part, its code.
+
+    The code of the game's own parts is left out, because `HANDLING_VERSION` tracks changes to it.
+    """
     if is_shipped(part.spec.source):
         return digest_of(*part_settings(part))
     texts = [value for value in part.values.values() if isinstance(value, str)]
@@ -50,7 +56,7 @@ def part_fingerprint(part: ConfiguredPart) -> str:
 
 
 def car_figures(spec: CarSpec) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the values of a car's body and of its tyres that differ from the defaults."""
+    """Return two dicts of a car's settings that differ from the defaults: for its body and its tyres."""
     kind = spec.tyre_kind.table
     tyres = spec.tyres.model_copy(update={"kind": kind.base}).model_dump(exclude_defaults=True)
     tyres |= kind.model_dump(exclude={"base", "description"}, exclude_defaults=True)

@@ -10,7 +10,11 @@ from racer.files.input_warnings import warn_once
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TABLE = re.compile(r'"torque"\s*+:\s*+\[(?=[\s,]*+\[)', re.IGNORECASE)
 _ROW = re.compile(r"[\s,]*+(?:\[([^\[\]]*+)\]|\{[^{}]*+\}|(\]))")
-"""Pattern for the next item in a table: a row (group 1), options between rows, or the closing ] (group 2)."""
+"""Pattern for the next item in a `.jbeam` table.
+
+An item is a row in square brackets (its contents are group 1), a set of options in braces (no group), or the
+table's closing bracket (group 2).
+"""
 
 
 def _without_comments(text: str) -> str:

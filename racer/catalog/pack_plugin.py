@@ -64,7 +64,10 @@ def _is_packed_plugin(path: Path) -> bool:
 
 
 def _check_copy_loads(files: PluginFiles, original: Path) -> None:
-    """Raise `InputError` unless a copy of only the packed files loads. The message names `original`."""
+    """Copy a plugin's `files` to a temporary folder, and raise `InputError` if that copy does not load.
+
+    `original` is the plugin's real folder, which the message names in place of the temporary one.
+    """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         copy = Path(temporary).resolve() / folder_name(files.manifest)
         try:

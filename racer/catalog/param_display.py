@@ -8,9 +8,16 @@ _UNITS = {
     "rad": "rad", "nm": "Nm", "rpm": "rpm", "hz": "Hz", "kg": "kg", "kw": "kW", "bar": "bar", "pct": "%",
     "kwh": "kWh", "kj": "kJ", "ms": "ms", "mm": "mm", "m": "m", "s": "s", "n": "N", "g": "g", "l": "L",
 }  # fmt: skip
-"""The unit for each suffix of a parameter's name. Longer suffixes come first: `m_s` before `s`."""
+"""The display unit that each suffix of a parameter's name implies, such as "km/h" for `kmh`.
+
+The first match is used, so a suffix must come before any shorter one that it ends with: `m_s` before `s`.
+"""
 _STEP_TOLERANCE = 1e-3
-"""Fraction of a step by which a number may be off and still get the step's label. Replays round numbers."""
+"""How far a parameter's value may be from a labelled value and still be shown with that label.
+
+It is a fraction of the gap between two labelled values. The tolerance is needed because replays round
+numbers.
+"""
 
 
 def _unit_suffix(name: str) -> str:
@@ -37,9 +44,9 @@ def param_label(name: str, param: ParamSpec) -> str:
 
 
 def value_label(param: ParamSpec, number: float) -> str:
-    """Return the word for a parameter's value, or "".
+    """Return the word to show for a parameter's value, such as "on", or "" if the value has none.
 
-    `number` is the index of a choice, 0 or 1 for a switch.
+    `number` is the value as a number: the index of a choice, 0 or 1 for a switch, or else the value itself.
     """
     words = param.value_labels or param.choices
     if not words and param.kind == "switch":

@@ -17,7 +17,10 @@ MAX_FILE_BYTES = 1_000_000
 
 
 def check_value(spec: ParamSpec, raw: Any, folder: Path | None = None) -> Value:
-    """Validate a value read from TOML, and return it as the parameter's type. File names are in `folder`."""
+    """Validate the value `raw` for the parameter `spec`, and return it as the parameter's type.
+
+    `raw` is as read from TOML. If it names a file, such as a curve's CSV, the file is looked for in `folder`.
+    """
     if spec.kind == "switch":
         if not isinstance(raw, bool):
             raise InputError(f"expected true or false, not {quote(raw)}")
@@ -60,7 +63,11 @@ def _text(raw: Any) -> str:
 
 
 def _data_file(raw: Any, folder: Path | None) -> DataFile:
-    """Return the `DataFile` for `raw`, which is a file's name or the table that `plain` makes of a file."""
+    """Return the `DataFile` for `raw`, the value of a file parameter as read from TOML.
+
+    `raw` is either the name of a file in `folder`, or a dict with the file's `name` and its `base64`
+    contents, as `plain` writes.
+    """
     path = None
     if isinstance(raw, dict) and raw.keys() == {"name", "base64"}:
         try:

@@ -25,7 +25,10 @@ _ANY_RANGE = (-1e6, 1e6)
 
 
 def signal_named(name: str) -> str:
-    """Return the signal that `name` matches. A dotted name of another part's channel is returned as it is."""
+    """Return the exact name of the input signal that the user typed as `name`, or raise `InputError`.
+
+    A name such as `throttle.demand`, which refers to a channel of another part, is returned unchecked.
+    """
     owner, dot, _ = name.partition(".")
     if dot and owner not in (*WHEELS, "hull"):
         return name
@@ -33,10 +36,10 @@ def signal_named(name: str) -> str:
 
 
 def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | None = None) -> Signals:
-    """Return `Signals` with the `given` values, by name.
+    """Return a part's input `Signals`, with the values in `given` set by signal name.
 
-    Other signals are 0, except `max_rpm`, which is 8000. `recorded` has other parts' channels, which a
-    channel in `given` overrides.
+    Other signals are 0, except `max_rpm`, which is 8000. `recorded` has the values of channels that other
+    parts publish. If a channel is in both mappings, `given` wins.
     """
     channels = dict(recorded or {})
     signals = Signals(channels=channels)
@@ -77,7 +80,7 @@ def hold(host: PartHost, signals: Signals, seconds: float) -> None:
 def settle(
     configured: ConfiguredPart, signals: Signals, position: str | None = None, car: CarFacts | None = None
 ) -> PartHost:
-    """Return the host of a new instance of a part, after running it on `signals` for 1 s.
+    """Run a new instance of a part on fixed `signals` for 1 s, and return the `PartHost` that runs it.
 
     `position` defaults to the first position that the part fits, which is the centre for most differentials.
     """
@@ -87,7 +90,10 @@ def settle(
 
 
 def outputs(host: PartHost) -> dict[str, Any]:
-    """Return a part's last command, mode and channels, by name. Per-wheel fields are named `WHEEL.FIELD`."""
+    """Return a part's latest outputs in one dict: its command's fields, its `mode` and its channels.
+
+    A command field with a value for each wheel becomes one `WHEEL.FIELD` entry per wheel.
+    """
     channels = {name: float(host.part.published.get(name, 0)) for name in host.configured.spec.channels}
     command: dict[str, Any] = {}
     for name, value in asdict(host.command).items():

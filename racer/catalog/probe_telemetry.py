@@ -17,7 +17,10 @@ from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
 
 MAX_BYTES = 200_000_000
-"""Maximum size of a telemetry file, about half an hour of driving. Every row's results stay in memory."""
+"""Maximum size of a telemetry file to run a part on, in bytes: about half an hour of driving.
+
+The size is limited because the part's outputs for every row are kept in memory.
+"""
 _CONTROLS = ("throttle", "brake", "handbrake", "clutch", "steer", "reverse")
 _SAME_NAME = (
     "steer_angle",
@@ -40,7 +43,10 @@ _MEASURED = {
 }
 """The name of the telemetry column for each measured signal."""
 _MAX_GAP_S = 1.0
-"""Maximum time between rows, in seconds. A longer gap, or a step back in time, resets the part."""
+"""The longest time between two telemetry rows that counts as continuous driving, in seconds.
+
+After a longer gap, or a step back in time, the part under test is reset.
+"""
 
 
 def is_telemetry(path: Path) -> bool:
@@ -49,9 +55,10 @@ def is_telemetry(path: Path) -> bool:
 
 
 def _signals(now: TelemetryRow, before: TelemetryRow, position: str, fixed: Mapping[str, float]) -> Signals:
-    """Return the signals that the part at `position` read in the tick of row `now`.
+    """Rebuild the input signals that the part at `position` read during one tick of recorded telemetry.
 
-    `fixed` overrides them.
+    The driver's controls come from that tick's row, `now`, and the measurements come from the row `before`.
+    Values in `fixed` override the recorded ones, by signal name.
     """
     columns = _MEASURED | {
         "input_torque": f"{position}.input_nm",
@@ -90,9 +97,10 @@ def _turn_dials(host: PartHost, row: TelemetryRow, before: TelemetryRow) -> None
 def probe_telemetry(
     path: Path, configured: ConfiguredPart, position: str, car: CarFacts, fixed: Mapping[str, float]
 ) -> list[dict[str, Any]]:
-    """Run a part on each row of a telemetry file, and return its outputs for each row.
+    """Run a part on the signals in each row of a telemetry file, and return its outputs for each row.
 
-    Each result also has the row's `time` and, if recorded, `recorded_lock`. `fixed` overrides signals.
+    Each result also has the row's `time`. If the file has a lock column for `position`, its value is included
+    as `recorded_lock`. Values in `fixed` override the recorded signals, by name.
     """
     results: list[dict[str, Any]] = []
     host = None

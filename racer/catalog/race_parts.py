@@ -14,7 +14,7 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 def parts_of_slot(catalog: Catalog, slot: str) -> dict[str, PartSpec]:
-    """Return the parts for a slot that menus offer to players, by id and sorted by id."""
+    """Return the parts of one kind (`slot`, such as "mode") that menus offer, in a dict sorted by id."""
     specs = sorted(catalog.parts.items())
     return {name: spec for name, spec in specs if spec.slot == slot and getattr(spec.cls, "in_menus", True)}
 
@@ -38,9 +38,11 @@ def race_part(catalog: Catalog, slot: str, choice: str, built_in: Sequence[str] 
 def resolve_race_parts(
     catalog: Catalog, chosen: Mapping[str, str | None], setups: Sequence[TomlDocument]
 ) -> dict[str, ConfiguredPart]:
-    """Return the `chosen` driver and mode, by slot, with the parameter values from `setups` applied.
+    """Return a race's driver and mode parts, by slot, with the parameter values from `setups` applied.
 
-    A setup never chooses the driver or mode. A setup file's values for some other driver or mode are ignored.
+    `chosen` maps "driver" and "mode" to an `ID[:PRESET]`, or to None. A setup can only set parameters, and
+    never chooses the driver or mode. If a setup file has values for a driver or mode that was not chosen,
+    they are ignored.
     """
     parts = {slot: race_part(catalog, slot, choice) for slot, choice in chosen.items() if choice}
     for setup in setups:
@@ -61,9 +63,10 @@ def resolve_race_parts(
 
 
 def without_values_for(slot: str, setups: Sequence[TomlDocument]) -> list[TomlDocument]:
-    """Return `setups` without the values that flags or the garage set for `slot`, "driver" or "mode".
+    """Return `setups` without their values for the race's driver or mode, whichever `slot` names.
 
-    Use this when another driver or mode is chosen. Setups that were read from files are unchanged.
+    Use this when another driver or mode is chosen. It affects only the setups made by flags or in the garage.
+    Setups that were read from files are unchanged.
     """
 
     def without_slot(setup: TomlDocument) -> TomlDocument:
@@ -82,7 +85,10 @@ def with_race_parts(spec: CarSpec, parts: Mapping[str, ConfiguredPart]) -> CarSp
 
 
 def split_race_parts(spec: CarSpec) -> tuple[CarSpec, dict[str, ConfiguredPart]]:
-    """Return a car without any driver or mode among its parts, and the removed parts by slot."""
+    """Undo `with_race_parts`: separate a race's driver and mode from the car that lists them as parts.
+
+    Return the car without them, and a dict of the removed parts under the keys "driver" and "mode".
+    """
     own = dict(spec.parts)
     parts = {slot: own.pop(slot) for slot in RACE_SLOTS if slot in own}
     return replace(spec, parts=own), parts

@@ -112,7 +112,11 @@ def _fit(
     document: TomlDocument,
     surface: str,
 ) -> dict[str, ConfiguredPart]:
-    """Return the `fitted` parts, by position, with the `choices` from `document` applied."""
+    """Return a car's parts, by position, after applying the part `choices` to the parts in `fitted`.
+
+    `document` is the car or setup that the choices were read from. `surface` is the level's main surface,
+    which selects any preset that depends on the surface.
+    """
     parts = dict(fitted)
     for key, choice in choices.items():
         with document.at("parts", key):

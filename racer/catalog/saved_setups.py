@@ -95,7 +95,10 @@ def save_setup(name: str, car: str, data: dict[str, Any], loaded: Collection[Pat
 
 
 def _unused_name(wanted: str, taken_keys: set[str]) -> str:
-    """Return `wanted`, with a number appended if its `name_key` is among `taken_keys`."""
+    """Return the setup name `wanted`, with a number appended if that name is already taken.
+
+    `taken_keys` has the names in use, each normalised by `name_key`.
+    """
     name = wanted
     number = 1
     while name_key(name) in taken_keys:
@@ -106,7 +109,10 @@ def _unused_name(wanted: str, taken_keys: set[str]) -> str:
 
 
 def _file_stem(name: str, car: str) -> str:
-    """Return a file name in ASCII, which any system can store. The real name is kept inside the file."""
+    """Return the file name, without a suffix, for the setup called `name` for `car`.
+
+    It uses only ASCII, so that any system can store it. The setup's real name is kept inside the file.
+    """
     decomposed = unicodedata.normalize("NFKD", f"{Path(car).stem} setup {name}")
     letters = decomposed.encode("ascii", "ignore").decode()
     return re.sub("[^a-z0-9]+", "-", letters.lower()).strip("-")[:MAX_FILE_STEM]

@@ -38,14 +38,18 @@ class SetupFile(Schema):
 
 
 def position_named(name: str, *others: str) -> str:
-    """Return the part position, or the word in `others`, that `name` matches, or raise `InputError`."""
+    """Return the position on a car, such as "center", that the user typed as `name`.
+
+    `others` are extra words to accept, such as "car". Raise `InputError` if nothing matches.
+    """
     return match_name("position", _OTHER_SPELLINGS.get(name.strip().lower(), name), [*POSITIONS, *others])
 
 
 def split_flag(flag: str, text: str, shape: str) -> tuple[str, str]:
-    """Split a flag's `NAME=VALUE` text into name and value.
+    """Split the `NAME=VALUE` argument `text` of a command-line flag into its name and its value.
 
-    `shape` is the form that an error message shows.
+    If either is missing, raise an `InputError` that names `flag` and shows `shape`, the expected form, such
+    as "SIGNAL=VALUE".
     """
     name, _, value = map(str.strip, text.partition("="))
     if not name or not value:

@@ -1,4 +1,7 @@
-"""The rule for an id that both the game and a user define: the user's wins, and the game's is renamed."""
+"""The rule for an id that is defined both by the game and by a user.
+
+The id then means the user's part, tyre, car, level or challenge, and the game's own becomes `shipped-ID`.
+"""
 
 from pathlib import Path
 
@@ -16,5 +19,8 @@ def is_shipped(path: Path | None) -> bool:
 
 
 def can_take_id(new_file: Path | None, owner_file: Path | None) -> bool:
-    """Return whether `new_file` may take an id from `owner_file`: only a user's file from a shipped one."""
+    """Return whether `new_file` may take over an id that `owner_file` already defines.
+
+    This is allowed only if `owner_file` came with the game and `new_file` did not.
+    """
     return is_shipped(owner_file) and not is_shipped(new_file)

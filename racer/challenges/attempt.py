@@ -1,4 +1,7 @@
-"""An attempt at a challenge: all of its runs with one setup, with no screen. Only attempts earn medals."""
+"""An attempt at a challenge: every one of its runs, simulated with the same setup and no display.
+
+Attempts are the only way to earn a challenge's medals.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +14,7 @@ from racer.session.medal_order import MEDALS_ASCENDING, next_medal
 from racer.session.race_session import RaceSession
 
 MAX_RUN_S = 60.0
-"""Time limit for one run, in seconds. A run fails if its mode has not ended it by then."""
+"""Time limit for one run of a challenge, in seconds. A run that is still going by then fails."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,11 @@ class RunResult:
     """What went wrong, or "" if the car finished."""
     distance_m: float
     metrics: dict[str, float]
-    """The value of each metric, rounded as it is shown, so that a value that looks within a limit passes."""
+    """The value of each metric that decides the medals, by name.
+
+    Values are rounded as they are on screen, so that one which appears to be within a medal's limit does
+    pass.
+    """
 
 
 def run_result(challenge: Challenge, race: Race) -> RunResult | None:
@@ -46,7 +53,11 @@ def metrics_now(challenge: Challenge, race: Race) -> dict[str, float]:
 
 
 def _rule_breach(challenge: Challenge, race: Race) -> str:
-    """Return why the run fails if a part has failed or has given a forbidden command, or else ""."""
+    """Return the reason that a run has broken the challenge's rules, or "" if it has not.
+
+    A run breaks the rules if a part has a fault, or if a part that the player may replace gives a forbidden
+    command.
+    """
     for position, host in (*race.player.vehicle.hosts.items(), *race.hosts.items()):
         if host.failed:
             return f"{host.wanted.spec.id} has a fault"
@@ -58,7 +69,11 @@ def _rule_breach(challenge: Challenge, race: Race) -> str:
 
 
 class Attempt:
-    """Drives every run of a challenge with the player's setup, `entry`. Advance with `step` or `finish`."""
+    """Simulates every run of a challenge with the player's setup.
+
+    `entry` is that setup: the changes to the challenge's starting car. Call `step` to advance one tick, or
+    `finish` to run to the end.
+    """
 
     def __init__(self, challenge: Challenge, entry: SetupData) -> None:
         self.challenge = challenge

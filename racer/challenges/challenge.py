@@ -54,12 +54,12 @@ class Challenge:
         self._driver = self._race_part("driver", file.driver or defaults().challenge_driver)
         self._mode = self._race_part("mode", file.mode or defaults().challenge_mode)
         self.limits = {medal: self._limits(medal) for medal in MEDALS_ASCENDING}
-        """The maximum value of each metric, by medal and then by metric name."""
+        """The highest value of each metric that still earns a medal, by medal and then by metric name."""
         channels = catalog.part(self._mode).channels
         self.metrics: dict[str, ChannelSpec] = {
             name: channels[name] for limits in self.limits.values() for name in limits
         }
-        """The channels of the mode that decide the medals, by name."""
+        """The measurements that decide the medals, by name. Each is a channel of the game mode."""
         if len(self.metrics) > MAX_METRICS:
             raise document.error(("medals",), f"they use more than the limit of {MAX_METRICS} metrics")
         self.regulations = Regulations("this challenge", tuple(map(self._free, range(len(file.free)))))
@@ -94,7 +94,11 @@ class Challenge:
 
     @property
     def key(self) -> str:
-        """The key under which this challenge's medal is stored. A plugin's key never equals a shipped one."""
+        """The key under which the player's medal for this challenge is stored.
+
+        For a challenge from a user's plugin it is `PLUGIN/ID`, so it never clashes with one of the game's
+        own.
+        """
         return f"{self._plugin_key}/{self.id}" if self._plugin_key else self.id.removeprefix(SHIPPED_PREFIX)
 
     @property
@@ -104,7 +108,7 @@ class Challenge:
 
     @cached_property
     def level(self) -> Level:
-        """The challenge's level, not mirrored."""
+        """The challenge's level as written in its file. Some runs use a mirror image of it instead."""
         level = Level(self.document.section({"name": self.name} | self.file.level, "level"))
         if level.route is None:
             raise self.document.error(("level",), "a challenge's level needs a route")
@@ -138,7 +142,10 @@ class Challenge:
         )
 
     def validate(self) -> None:
-        """Raise `InputError` for a mistake in the challenge's level, its setups or its `free` parameters."""
+        """Raise `InputError` for a mistake in the challenge's level, its setups or its `free` list.
+
+        The `free` list names the parts and parameters that the player may change.
+        """
         for run in range(len(self.file.runs)):
             self.config(run).race_parts()
             parts = self.config(run).own_spec().parts
@@ -150,7 +157,10 @@ class Challenge:
                         match_name(f"{spec.id} parameter", key, [*spec.params, "*"])
 
     def entry(self, setups: Sequence[TomlDocument]) -> SetupData:
-        """Return the changes that `setups` make to the starting car. Raises `InputError` if forbidden."""
+        """Return the changes that the player's `setups` make to the challenge's starting car, as setup data.
+
+        Raises `InputError` if the challenge forbids any of the changes.
+        """
         for setup in setups:
             file = setup.parse(SetupFile)
             if file.car and file.car.lower() not in (self.file.car, self.car):
@@ -168,7 +178,10 @@ class Challenge:
         return self.entry_of(spec)
 
     def entry_of(self, spec: CarSpec) -> SetupData:
-        """Return the setup data that turns the starting car into `spec`. Raises `InputError` if forbidden."""
+        """Return the setup data that turns the challenge's starting car into the car `spec`.
+
+        Raises `InputError` if the challenge forbids any of the changes.
+        """
         stock = self.config().own_spec()
         self.regulations.enforce(stock, spec)
         return differences(stock, spec)
@@ -178,7 +191,10 @@ class Challenge:
         return replace(self.config(0, setups), driver=None, rules=Rules(1))
 
     def medal_for(self, metrics: Mapping[str, float]) -> str | None:
-        """Return the best medal that `metrics` earns, or None. Lower medals' limits must also be met."""
+        """Return the best medal that the metric values in `metrics` earn, or None.
+
+        A medal is earned only if the values are within its limits and within those of every lower medal.
+        """
         won = None
         for medal in MEDALS_ASCENDING:
             if any(metrics[name] > limit for name, limit in self.limits[medal].items()):

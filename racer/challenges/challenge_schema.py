@@ -7,7 +7,10 @@ from pydantic import Field
 from racer.files.schema import Lowered, Name, Schema, Text, Whole
 
 LESSONS = {"part": "Pick a part", "sliders": "Move sliders", "map": "Draw a map", "code": "Write code"}
-"""The kinds of challenge in teaching order, with their headings."""
+"""The display heading for each kind of challenge, in the order in which they are taught.
+
+The keys are the values that a challenge file's `lesson` may have.
+"""
 MAX_RUNS = 5
 MAX_METRICS = 3
 MAX_HINTS = 3

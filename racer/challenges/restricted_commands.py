@@ -1,4 +1,7 @@
-"""The commands that would let a part drive the car. A challenge forbids each one unless it lists it."""
+"""The commands, such as braking or steering, with which a part could take over the driving.
+
+A challenge forbids each of them unless its file names that command in its `commands` list.
+"""
 
 from collections.abc import Collection
 
@@ -37,7 +40,10 @@ def _used(command: object) -> dict[str, object]:
 
 
 def forbidden_action(command: object, allowed: Collection[str]) -> str:
-    """Return a description of the first restricted action in `command` that is not `allowed`, or ""."""
+    """Describe the first forbidden action in a part's `command`, such as "brake a wheel", or return "".
+
+    An action is forbidden if its name is in `RESTRICTED` and not in `allowed`.
+    """
     for name, used in _used(command).items():
         if used and name not in allowed:
             return RESTRICTED[name]

@@ -18,7 +18,10 @@ CODE_FILE = "part.py"
 
 
 class Starter(NamedTuple):
-    """The position, part id and source file of a challenge's starter plugin, which may not exist yet."""
+    """Describes a starter plugin: the template code that a player edits to solve a coding challenge.
+
+    It has the position on the car, the part's id and the path of the source file, which may not exist yet.
+    """
 
     position: str
     part: str
@@ -31,7 +34,11 @@ class Starter(NamedTuple):
 
 
 def starter_for(challenge: Challenge) -> Starter | None:
-    """Return the starter plugin for the first position in which any part may be fitted, or None."""
+    """Describe the starter plugin (template code) for a challenge, or return None if it has none.
+
+    The plugin is for the first position at which the player may fit any part, and for which there is a
+    template. No files are written.
+    """
     for position in challenge.regulations.free:
         if (TEMPLATES / f"{POSITIONS.get(position)}.py.in").is_file():
             part = "my_" + re.sub("[^a-z0-9]+", "_", challenge.id)[:36]

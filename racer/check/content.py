@@ -35,9 +35,9 @@ T = TypeVar("T")
 
 KINDS = ("plugin", "car", "level", "setup", "challenge")
 TRIAL_S = 3
-"""Length of a trial race, in seconds."""
+"""Length of the short race in which `racer check` tries out a user's content, in seconds."""
 FRAME_INTERVAL_TICKS = 20
-"""Interval between the frames that a trial race keeps for testing overlays, in ticks."""
+"""Number of ticks between the frames that are kept from a test race, to run overlays on afterwards."""
 
 
 @dataclass
@@ -62,7 +62,11 @@ class CheckReport:
 
 
 def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Path]) -> CheckReport:
-    """Check the file or folder at `path`."""
+    """Check the plugin, car, level, setup or challenge at `path`, and return a report.
+
+    `kind` says which of these it is, or is None to detect that. `car` is the car to try a setup on. `plugins`
+    are extra plugin paths to load.
+    """
     if kind == "plugin" or path.is_dir() or path.name.lower() == MANIFEST:
         return _plugins(named_folders(path), plugins)
     catalog = Catalog(plugins)
@@ -146,7 +150,10 @@ def _plugins(folders: list[Path], others: Sequence[Path]) -> CheckReport:
 
 
 def _offered(plugin: FolderPlugin, hook: str, kind: type[T]) -> list[T]:
-    """Return the items that one plugin provides for `hook`. The catalog has reported any faults."""
+    """Call one plugin's implementations of `hook`, and return the items of type `kind` that they give.
+
+    Errors are ignored here, because the catalog has already reported them.
+    """
     own = HookRunner()
     plugin.register(own)
     return own.gather(hook, kind, lambda fault: None)
@@ -212,7 +219,10 @@ def _plugin(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> No
 
 
 def _check_hooks(catalog: Catalog, plugin: FolderPlugin, findings: CheckReport) -> None:
-    """Race a car and a hover craft with a plugin's hooks, and run the plugin's overlays on the frames."""
+    """Test a plugin's hooks in two short races, one with a car and one with a hover craft.
+
+    The plugin's overlays are then run on the frames of each race. Faults are added to `findings`.
+    """
     own = HookRunner()
     plugin.register(own)
     for car in (catalog.default_car, catalog.chassis_car):

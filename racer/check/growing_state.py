@@ -16,12 +16,18 @@ from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.part_runner import PartHost
 
 SETTLE_S = 10
-"""Seconds to run a part before the first measurement, so that a bounded history has time to fill."""
+"""Seconds to run a part before the sizes of its attributes are first measured.
+
+This gives a history of limited length time to fill, so that it is not mistaken for endless growth.
+"""
 STEP_S = 2
-"""Interval between measurements, in seconds."""
+"""Time between two measurements of the sizes of a part's attributes, in seconds."""
 MIN_MEASUREMENTS = 3
 MIN_GROWTH = 10
-"""Minimum number of values gained between measurements that counts as growth. A list of laps gains fewer."""
+"""Minimum number of items that a part's attribute must gain between measurements to count as growing.
+
+Something that grows slowly, such as a list of laps, stays below this.
+"""
 ADVICE = "a rewind stops restoring it at {limit:,} values, and it fills the memory; use a deque with a maxlen"
 
 
@@ -37,7 +43,7 @@ class GrowthWatch:
         self._sizes.append(self._host.attribute_sizes(limit=1_000_000))
 
     def warnings(self) -> list[Fault]:
-        """Return a warning for each attribute that grew between every two measurements."""
+        """Return a warning for each attribute that grew from each measurement to the next, every time."""
         if len(self._sizes) < MIN_MEASUREMENTS or self._host.failed:
             return []
         spec = self._host.wanted.spec

@@ -117,7 +117,11 @@ def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
 
 
 def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
-    """Run a part through each stage of the sweep, and yield a description after each stage."""
+    """Run a part through each step of the stress test, and yield a description after each step.
+
+    The steps are starting, each case of signals, a rescue, and calls to the part's other methods. Errors from
+    those calls are appended to `faults`.
+    """
     yield "on starting"
     for words, signals in _signals():
         for _ in range(TICKS_PER_CASE):
@@ -133,10 +137,10 @@ def _stages(host: PartHost, faults: list[Fault]) -> Iterator[str]:
 
 
 def commands(spec: PartSpec, setting: int = 0, beside_another: bool = False) -> list[str]:
-    """Run a new instance of a part on every test case, and return the `repr` of each command.
+    """Run a new instance of a part on every test case, and return the `repr` of each command it gives.
 
-    `setting` is an index into `settings(spec)`. If `beside_another` is true, a second instance runs in
-    between, on different signals.
+    `setting` chooses the parameter values, as an index into `settings(spec)`. If `beside_another` is true, a
+    second instance runs on different signals before each case, to expose any state that instances share.
     """
     _, configured = settings(spec)[setting]
     cases = [signals for _, signals in _signals()]
@@ -155,9 +159,10 @@ def commands(spec: PartSpec, setting: int = 0, beside_another: bool = False) -> 
 
 
 def _call_query_methods(host: PartHost, faults: list[Fault]) -> None:
-    """Call a part's methods other than `update`, and collect any faults.
+    """Call the methods through which the game asks a part about itself, to see whether they fail.
 
-    Plots ask an engine for its curve, and the AI asks a chassis how it handles.
+    These are an engine's `curve`, which plots use, and a chassis's `handling`, which the AI uses. Errors are
+    collected in `faults`.
     """
     spec = host.configured.spec
     if spec.slot == "chassis":

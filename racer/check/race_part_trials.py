@@ -22,15 +22,21 @@ from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.constants import TICK_HZ
 
 WHOLE_RACE_S = 50.0
-"""Time limit of the trial on a circuit with a rival, in seconds."""
+"""Time limit of the test race that runs a driver or mode on a circuit with a rival, in seconds."""
 SHORT_S = 6.0
-"""Time limit of the trial on a stage, in seconds."""
+"""Time limit of the test race that runs a driver or mode on a point-to-point stage, in seconds."""
 SETTING_S = 1.0
-"""Time limit of every other trial, in seconds."""
+"""Time limit of each of the briefest test races for a driver or mode, in seconds.
+
+These try each preset and extreme parameter value, a hover craft, and a level with no route.
+"""
 RESCUE_S = 4.0
-"""Race time at which the player's car is rescued, in seconds."""
+"""Time into a test race at which the player's car is rescued, to test the part's reset, in seconds."""
 GROWTH_FROM_S = 5.0
-"""Race time at which to start measuring attribute growth, in seconds: after the rescue resets the part."""
+"""Time into a test race after which a part is watched for attributes that keep growing, in seconds.
+
+It is later than `RESCUE_S`, because rescuing the car resets the part.
+"""
 _RULES = Rules(1, countdown_s=0.25)
 _RING = {"points": [[30 * cos(tau * n / 12), 30 * sin(tau * n / 12)] for n in range(12)], "width_m": 14}
 _STAGE = {"points": [[0, 0], [32, 0]], "width_m": 14, "closed": False}
@@ -65,7 +71,10 @@ def _trials(catalog: Catalog, spec: PartSpec) -> Iterator[_Trial]:
 
 
 def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
-    """Draw the race's mode for the player, and return two canvases: the mode's panel and the ground."""
+    """Have the race's game mode draw what the player would see, on two canvases that only record calls.
+
+    Return the canvas for the mode's on-screen panel, and the canvas for what it draws on the ground.
+    """
     panel = BlankCanvas()
     ground = BlankCanvas()
     car = session.race.player.index
@@ -77,9 +86,10 @@ def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
 
 
 def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
-    """Run one trial race and return its faults. Growth warnings are appended to `warnings`.
+    """Run one test race of a driver or mode, and return the faults that occurred.
 
-    The race includes a rescue. At intervals the mode draws, and the state is saved and loaded.
+    The race rescues the player's car, and at intervals has the mode draw, and saves and reloads the state. A
+    warning is appended to `warnings` for each attribute of the part that keeps growing.
     """
     car = resolve_car(catalog, trial.car, trial.level.main_surface)
     slot = trial.configured.spec.slot

@@ -25,7 +25,11 @@ MAX_DEPTH = 6
 
 
 class _Variable(NamedTuple):
-    """A global of the module in `file`, or an attribute of that module's class or function `owner`."""
+    """Identifies a variable in a plugin's code that instances of a part could share.
+
+    `file` is the module's source file. The variable is a global of that module, or an attribute of the
+    module's class or function called `owner`.
+    """
 
     file: str
     owner: str

@@ -1,4 +1,4 @@
-"""Finds the lines of a plugin that draw random numbers without using the race's seed."""
+"""Finds the lines of a plugin's code that generate random numbers without using the race's seed."""
 
 import random
 import sys
@@ -24,18 +24,21 @@ _GLOBAL_STATES: dict[str, Callable[[], object]] = {
     "numpy's global generator": lambda: [bytes(numpy.asarray(item)) for item in numpy.random.get_state()],
 }
 _NOT_DRAWING = ("importlib._bootstrap", "copy")
-"""Modules in which creating an unseeded generator is harmless.
+"""Modules in which creating an unseeded random number generator is harmless, so gets no warning.
 
 A library may create a generator when it is imported, and a copy of a seeded generator starts unseeded.
 """
 
 
 class _TraceDone(BaseException):
-    """Raised to stop a traced run. This is not an `Exception`, so a part's guard does not catch it."""
+    """Raised to stop running a plugin's code once the line that uses random numbers has been found.
+
+    This is not an `Exception`, so the error handling around a part does not catch it.
+    """
 
 
 class RandomWatch:
-    """Runs code, and collects `warnings` about unseeded random numbers drawn by the plugins in `folders`."""
+    """Runs code, and collects `warnings` wherever the plugins in `folders` use unseeded random numbers."""
 
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
         self._name = name
@@ -43,7 +46,11 @@ class RandomWatch:
         self.warnings: list[Fault] = []
 
     def run(self, work: Callable[[], T]) -> T:
-        """Return the result of `work()`. If it used a global generator, call it again to find the line."""
+        """Call `work` and return its result, adding a warning for any use of unseeded random numbers.
+
+        If `work` used the global generator of `random` or numpy, it is called again under a tracer to find
+        the line of code responsible.
+        """
         before = {generator: state() for generator, state in _GLOBAL_STATES.items()}
         seed = random.Random.seed
         urandom = vars(random)["_urandom"]
@@ -78,7 +85,10 @@ class RandomWatch:
                 return
 
     def _trace(self, work: Callable[[], object], generator: str) -> None:
-        """Call `work` under a tracer, and warn about the first line that changes a global generator."""
+        """Call `work` under a tracer, and warn about the first plugin line that uses a global generator.
+
+        `generator` is the key in `_GLOBAL_STATES` of the random number generator to watch.
+        """
         state = _GLOBAL_STATES[generator]
         running: list[tuple[str, int]] = []
         last = state()

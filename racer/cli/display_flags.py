@@ -56,7 +56,10 @@ class DisplayFlags:
         return from_flags(cls, {**flags, "size": parse_size(flags["size"])})
 
     def fall_back_to_headless(self, consequence: str) -> None:
-        """If a window is wanted but there is no display, turn `headless` on and print the `consequence`."""
+        """Turn `headless` on if a window is wanted but there is no display, and tell the user.
+
+        `consequence` completes the message "there is no display, so ...".
+        """
         if not self.headless and not check_display(consequence):
             self.headless = True
 
@@ -100,7 +103,10 @@ def has_display() -> bool:
 
 
 def check_display(consequence: str) -> bool:
-    """Return whether there is a display. If there is none, say so on standard error, with `consequence`."""
+    """Return whether there is a display, and print a message on standard error if there is none.
+
+    `consequence` completes the message "there is no display, so ...".
+    """
     if has_display():
         return True
     click.echo(f"racer: there is no display, so {consequence}.", err=True)

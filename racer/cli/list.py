@@ -126,7 +126,10 @@ def _tyres(catalog: Catalog) -> list[Row]:
 
 
 def _plugins(catalog: Catalog) -> list[Row]:
-    """Return a row for each active plugin, even a broken one. `overrides` lists the copies that it hides."""
+    """Return a listing row for each plugin that is not overridden, including plugins that fail to load.
+
+    A row's `overrides` lists the folders of the other copies of the plugin, which this copy replaces.
+    """
     plugins = sorted(
         active_plugins(catalog.found), key=lambda plugin: (plugin.origin != "shipped", plugin.id)
     )
@@ -144,7 +147,10 @@ def _plugins(catalog: Catalog) -> list[Row]:
 
 
 def _readable(paths: Mapping[str, Path], describe: Callable[[Path], Row]) -> Iterator[Row]:
-    """Yield a row for each file, sorted by id. Skip a file that cannot be read, with a warning."""
+    """Yield a listing row for each file in `paths`, which maps ids to files, in order of id.
+
+    `describe` reads a file and returns its row. A file that cannot be read is skipped with a warning.
+    """
     for name, path in sorted(paths.items()):
         try:
             yield {"id": name, **describe(path)}

@@ -28,7 +28,10 @@ from racer.vehicle.parts.slots import SLOTS
 
 TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_POSITIONS = {slot: position for position, slot in reversed(POSITIONS.items())}
-"""The first position on a car that takes each slot's parts, by slot."""
+"""The position on a car at which to try a new part, by kind of part (slot).
+
+It is the first position that accepts that kind.
+"""
 
 
 @click.command("new-plugin", cls=GuardedCommand)
@@ -84,7 +87,10 @@ def _class_name(name: str) -> str:
 
 
 def _write(folder: Path, name: str, slot: str) -> list[Path]:
-    """Create `folder` with the templates for `slot`, and return the files. On failure, leave nothing."""
+    """Create a new plugin in `folder` from the templates for `slot`, and return the files written.
+
+    `name` is the id of the plugin's part. If writing fails, the folder is removed again.
+    """
     substitutions = {"name": name, "Name": _class_name(name)}
     module_name = name.replace("-", "_")
     templates = {
@@ -109,7 +115,10 @@ def _write(folder: Path, name: str, slot: str) -> list[Path]:
 
 
 def _drive_command(catalog: Catalog, name: str, slot: str, folder: Path | None) -> str:
-    """Return a command that tries the new plugin. Give `folder` if the game would not find the plugin."""
+    """Return a `racer race` command line with which the user can try the new plugin's part `name`.
+
+    Pass the plugin's `folder` if the game would not find it by itself. It is then added with `--plugins`.
+    """
     if slot in RACE_SLOTS:
         flags = [f"--{slot}", name]
     else:

@@ -25,7 +25,10 @@ class GuardedCommand(click.Command):
             return super().invoke(ctx)
 
     def _check_outputs(self, values: dict[str, Any]) -> dict[Path, str]:
-        """Return each output's flag by its path. Raise `InputError` if an output is unsafe to write."""
+        """Check the command's output files, and return a dict that maps each one's path to its flag.
+
+        Raise `InputError` if an output cannot be written, or would overwrite an input or another output.
+        """
         inputs: list[Path] = []
         outputs: list[tuple[str, Path]] = []
         for param in self.params:

@@ -49,9 +49,10 @@ def outcome_lines(outcome: InstallOutcome) -> list[str]:
 
 
 def keep_challenge_medals() -> None:
-    """Store any medal that is keyed by a plugin's folder under the plugin's name instead.
+    """Upgrade the stored challenge medals so that they survive a change to a plugin's folder.
 
-    Call this before a plugin's folder is replaced or removed.
+    A medal that is stored under the name of a plugin's folder is moved to the plugin's own name. Call this
+    before a plugin's folder is replaced or removed.
     """
     # Opening the progress file renames its keys.
     ChallengeProgress(report_problem, found_plugins())

@@ -36,7 +36,7 @@ def print_lines(*lines: str) -> None:
 
 
 def print_written(*paths: Path | None) -> None:
-    """Print "Wrote PATH" for each file that was written in full. None is skipped."""
+    """Print "Wrote PATH" for each of `paths`, except those that are None or that failed to be written."""
     for path in paths:
         if path and path not in output_failures.failed:
             print_lines(f"Wrote {path}")

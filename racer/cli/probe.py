@@ -28,7 +28,7 @@ MAX_ROWS = 20_000
 
 
 class _Case(NamedTuple):
-    """One set of inputs to probe a part with."""
+    """One set of input signals on which `racer probe` runs a part."""
 
     given: dict[str, float]
     """The values that the user gave, by signal name."""
@@ -86,7 +86,10 @@ def command(
 
 
 def _print_case_results(cases: Sequence[_Case], results: Sequence[Mapping[str, Any]]) -> None:
-    """Print a row for each case: its inputs, the part's first output, and every other output that varies."""
+    """Print a table with a row for each set of input signals, and the part's outputs for it.
+
+    The part's first output is always shown. Any other output is shown only if it differs between the rows.
+    """
     main_key, *other_keys = results[0]
     keys = [main_key]
     for key in other_keys:
@@ -100,7 +103,11 @@ def _print_case_results(cases: Sequence[_Case], results: Sequence[Mapping[str, A
 
 
 def _print_telemetry_results(results: Sequence[Mapping[str, Any]]) -> None:
-    """Print a row for each result: the time, the recorded and new locks, and every output that varies."""
+    """Print a table of a part's outputs, with a row for each row of the telemetry that it was run on.
+
+    The columns are the time, the differential lock in the recording, the lock that the part gives now, and
+    any other output that varies.
+    """
     # The columns are aligned by hand, because `print_table` is too slow for a whole lap of rows.
     columns = []
     for key in results[0]:
@@ -118,7 +125,11 @@ def _print_telemetry_results(results: Sequence[Mapping[str, Any]]) -> None:
 def probed_part(
     catalog: Catalog, part: str, preset: str | None, sets: Sequence[str], position: str | None
 ) -> tuple[ConfiguredPart, str | None]:
-    """Return the part with `preset` and the `--set` values applied, and the validated `position`, if any."""
+    """Return the part that the command line names, and the position on the car at which to run it.
+
+    The part has `preset` applied, and then the `PARAM=VALUE` texts in `sets`. `position` is checked against
+    the part, and stays None if it was not given.
+    """
     spec = catalog.part(part)
     if spec.slot in RACE_SLOTS:
         raise InputError(f"a {spec.slot} reads no signals; run it with `racer race --{spec.slot} {spec.id}`")
@@ -140,7 +151,10 @@ def held_signals(at: Sequence[str]) -> dict[str, float]:
 
 
 def _read_cases(path: Path, fixed: dict[str, float]) -> list[_Case]:
-    """Read a CSV table of signals, and return a case for each row. `fixed` gives the signals it lacks."""
+    """Read a CSV table of input signals, and return one test case for each row.
+
+    `fixed` has values, by name, for signals that have no column in the table.
+    """
     table = parse_csv(read_text(path), path)
     if not table.header:
         raise InputError(
@@ -165,7 +179,10 @@ def _read_cases(path: Path, fixed: dict[str, float]) -> list[_Case]:
 
 
 def _column_signals(header: Sequence[str], numeric_columns: Sequence[int]) -> list[str]:
-    """Return the signal name of each numeric column. A text column is ignored, unless it names a signal."""
+    """Return the name of the signal in each of the `numeric_columns` of a CSV table with this `header`.
+
+    Other columns are ignored, but `InputError` is raised if one of them is headed with a signal's name.
+    """
     for column, name in enumerate(header):
         is_channel = "." in name and name.partition(".")[0] in POSITIONS
         if column not in numeric_columns and (name in SIGNAL_NAMES or is_channel):

@@ -84,7 +84,10 @@ def _text_stream(raw: NonRaisingOutput, like: TextIO | None) -> TextIO:
 
 
 def report_output_failure(output: NonRaisingOutput) -> int:
-    """Report any failure to write standard output, and return an exit status. A broken pipe is ignored."""
+    """Report any failure to write standard output, and return the exit status to use.
+
+    The status is `OUTPUT_FAILED` after a failure, and otherwise 0. A broken pipe does not count as a failure.
+    """
     sys.stdout.flush()
     if output.error is None or output.error.errno == errno.EPIPE:
         return os.EX_OK

@@ -33,9 +33,9 @@ from racer.session.telemetry_sinks import open_sinks
 from racer.vehicle.constants import DT
 
 MAX_RUN_S = 86_400.0
-"""The largest value of `--at`, in seconds."""
+"""The largest allowed value of `--at`, the race time at which `racer race` stops, in seconds."""
 FREE_HEADLESS_S = 60.0
-"""Duration of a headless free drive that has no `--at`, in seconds."""
+"""How long free driving lasts with `--headless`, in seconds, if `--at` gives no time to stop at."""
 
 
 @dataclass(frozen=True)

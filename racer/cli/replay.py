@@ -19,7 +19,7 @@ from racer.replay.replay_file import read_replay
 from racer.session.telemetry_csv import csv_telemetry
 
 TIME_TOLERANCE_S = 0.05
-"""How far `--at` may be outside the recording, in seconds."""
+"""How far the time given with `--at` may be before a replay's start or after its end, in seconds."""
 
 
 @click.command("replay", cls=GuardedCommand)

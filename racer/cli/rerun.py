@@ -1,4 +1,4 @@
-"""`racer rerun`: drives a replay's inputs again, and names the first difference."""
+"""`racer rerun`: simulates a replay again from its recorded inputs, and reports where it first differs."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -35,7 +35,10 @@ class CsvTable:
     """The column names in lower case. Empty if the file has no header."""
     header_line: int
     captions: list[str]
-    """Each column's header joined with the heading rows under it, such as units, as written in the file."""
+    """The full heading of each column, as written in the file.
+
+    It is the column's name joined with any heading rows below the name, such as a row of units.
+    """
     title: str
     """All the text above the numbers."""
     rows: Callable[[], Iterable[tuple[int, list[str]]]]
@@ -45,10 +48,10 @@ class CsvTable:
     delimiter: str = ","
 
     def numeric_columns(self, among: Iterable[int] | None = None) -> list[int]:
-        """Return the indices of the columns, out of `among` or all, that contain any number.
+        """Return the indices of the columns that contain at least one number.
 
-        A number with thousands marks counts, so that its column is later refused rather than silently
-        skipped.
+        If `among` is given, only the columns with those indices are considered. A number with thousands
+        separators counts, so that its column is later refused rather than silently skipped.
         """
         columns = list(range(len(self.captions)) if among is None else among)
         without_numbers = set(columns)
@@ -100,7 +103,10 @@ def parse_number(text: str) -> float:
 
 
 def parse_typed_number(text: str) -> float:
-    """Parse a number like `parse_number`, but refuse one such as 1,250 whose comma is ambiguous."""
+    """Parse a number like `parse_number`, but refuse one whose comma is ambiguous.
+
+    For example, "1,250" could mean either 1250 or 1.25.
+    """
     if _COMMA_AS_THOUSANDS.fullmatch(text.strip()):
         whole = text.replace(",", "")
         decimal = text.replace(",", ".")
@@ -111,7 +117,8 @@ def parse_typed_number(text: str) -> float:
 def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda name: False) -> CsvTable:
     """Find the header and the data rows in the CSV `text` of the file `path`.
 
-    A row with two or more column names for which `wanted` is true is a header, whatever is above it.
+    `wanted` helps to find the header: it returns true for a column name that the caller expects. A row with
+    two or more such names is taken as the header, whatever is above it.
     """
     lines, delimiter = _lines_and_delimiter(text)
     records = partial(_records, lines, delimiter, path)
@@ -173,7 +180,10 @@ def _starts_data(cells: list[str], following: list[str]) -> bool:
 
 
 def _without_comment(line: str) -> str:
-    """Strip a line's comment. A whole-line comment is kept if it could be the header, as `; rpm|Nm` is."""
+    """Return a line of a `|`-separated file without its comment.
+
+    A line that is only a comment is kept, starting with `#`, if it looks like a header, such as `; rpm|Nm`.
+    """
     values, *comment = _INLINE_COMMENT.split(line, maxsplit=1)
     is_header = comment and not values.strip() and re.fullmatch(r"[^\d|\"]+(\|[^\d|\"]+)+", comment[0])
     return f"#{comment[0]}" if is_header else values

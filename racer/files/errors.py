@@ -13,7 +13,10 @@ T = TypeVar("T")
 MAX_NAMES_LISTED = 30
 MAX_QUOTE = 60
 _SAFE_UNPRINTABLE = re.compile(r"[\u00a0\u2000-\u200a\u200c-\u200f\u202f\u3000\U000e0020-\U000e007f]")
-"""Matches unprintable characters that are safe: spaces, and the joiners and marks of Persian and emoji."""
+"""Matches characters that `str.isprintable` rejects, but that are safe to print.
+
+They are special spaces, and the invisible joiners and marks that Persian text and emoji need.
+"""
 
 
 class InputError(Exception):
@@ -47,7 +50,10 @@ class WriteError(InputError):
 
 
 class NewerFormatError(InputError):
-    """The error for a file from a later release, which must be left as it is."""
+    """The error for a file in a format from a later release of the game.
+
+    Such a file must not be changed.
+    """
 
     def __init__(self, version: float, known: int, file: Path | None, line: int | None = None) -> None:
         problem = f"format {version} is from a newer Difflock; this one reads up to format {known}"
@@ -70,7 +76,11 @@ def quote(value: object) -> str:
 
 
 def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
-    """Return the error message for a `name` that is not in `known`, with a suggestion or the choices."""
+    """Return the error message for a `name` that is not in `known`.
+
+    `kind` says what was being named, such as "car". The message suggests a similar name, or else lists the
+    choices.
+    """
     names = sorted(known)
     problem = f"unknown {kind} {quote(name)}"
     if hint := did_you_mean(name.lower()[:MAX_QUOTE], names):
@@ -82,9 +92,10 @@ def unknown_name_message(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def normalize_filename(name: str) -> str:
-    """Return a file name as text that can be drawn and saved, and is the same on every system.
+    """Return a file name as text that can be displayed and saved, and is the same on every system.
 
-    Python keeps bytes that the locale cannot decode as lone surrogates, and macOS stores accents separately.
+    Invalid bytes, which Python keeps in file names as lone surrogates, are replaced. Accents, which macOS
+    stores separately, are joined to their letters.
     """
     try:
         raw = name.encode("utf-8", "surrogateescape")
@@ -94,12 +105,15 @@ def normalize_filename(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Return a key for comparing names that ignores letter case, and how accents are encoded."""
+    """Return a form of `name` for comparisons that ignore letter case and the encoding of accents."""
     return normalize_filename(name).casefold()
 
 
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:
-    """Return the name in `known` that matches `name` in any letter case, or raise `InputError`."""
+    """Return the name in `known` that matches `name` in any letter case, or raise `InputError`.
+
+    `kind` says what is being named, such as "car", and is used in the error message.
+    """
     names = list(known)
     if name in names:
         return name
@@ -110,5 +124,8 @@ def match_name(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
-    """Return the value in `known` whose key matches `name` in any letter case, or raise `InputError`."""
+    """Return the value in `known` whose key matches `name` in any letter case, or raise `InputError`.
+
+    `kind` says what is being named, such as "car", and is used in the error message.
+    """
     return known[match_name(kind, name, known)]

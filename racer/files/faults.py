@@ -10,7 +10,10 @@ from racer.files.errors import InputError, printable
 
 
 class PluginHung(BaseException):
-    """Raised inside plugin code that does not return. Not an `Exception`, since the code might catch that."""
+    """Raised inside plugin code that has run for too long, to stop that code.
+
+    It does not inherit from `Exception`, so that a plugin's `except Exception` does not catch it.
+    """
 
 
 PLUGIN_ERRORS = (Exception, SystemExit, GeneratorExit, PluginHung)
@@ -19,7 +22,7 @@ PLUGIN_PACKAGE = "_racer_plugin_"
 """The name prefix of every module that is loaded from a plugin's folder."""
 
 HUNG = "it hangs"
-"""The start of the message of a `PluginHung` fault."""
+"""The words that begin a fault's message when plugin code was stopped for running too long."""
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -28,18 +31,20 @@ class Fault:
     """A plugin's failure: what failed, how, and where."""
 
     part: str
-    """The id of the part, or the name of the plugin."""
+    """The id of the car part that failed, or the name of the plugin that failed."""
     message: str
     file: str = ""
     line: int = 0
 
     @classmethod
     def caught(cls, part: str, error: BaseException, called: object = None) -> "Fault":
-        """Return the fault for `error`, located at the innermost line of plugin code in its traceback.
+        """Return the `Fault` for `error`, located at the innermost line of plugin code in its traceback.
 
-        If the traceback has no plugin code, the function `called` returned a bad value, and its location is
-        used. Quitting pdb is not a fault: this method then raises `KeyboardInterrupt`, to end the command as
-        Ctrl+C does.
+        `called` is the plugin function that the game called. If the traceback has no plugin code, that
+        function returned a bad value, so the fault is located at the function's first line.
+
+        If `error` comes from quitting pdb, this method raises `KeyboardInterrupt` instead, to end the command
+        as Ctrl+C does.
         """
         if _quits_debugger(error):
             raise KeyboardInterrupt from None

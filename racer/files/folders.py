@@ -1,4 +1,4 @@
-"""The folders of shipped content and of the user's files, and file look-up in them."""
+"""Locates the game's own content folders and the user's folder, and finds files in folders."""
 
 import os
 from contextlib import suppress
@@ -14,7 +14,10 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def shipped_folder(name: str) -> Path:
-    """Return the shipped `plugins` or `levels` folder: in the package if installed, or else beside it."""
+    """Return the folder of content that comes with the game. `name` is "plugins" or "levels".
+
+    The folder is inside the `racer` package if the game is installed, and otherwise beside the package.
+    """
     bundled = _PACKAGE / "_bundled" / name
     return bundled if bundled.is_dir() else _PACKAGE.parent / name
 

@@ -1,7 +1,8 @@
-"""Turns plugin code that never returns into a fault, so that the game goes on.
+"""Stops plugin code that never returns and reports it as a fault, so that the game goes on.
 
-A timer thread only asks the main thread to look at its own stack. That needs no signal from the system, so it
-works on Windows, and it normally needs no trace function, so it costs nothing and leaves debuggers alone.
+A timer thread regularly asks the main thread to check its own call stack for a plugin call that has run too
+long. This needs no signal from the operating system, so it works on Windows. It normally needs no trace
+function, so it costs nothing and does not disturb debuggers.
 """
 
 import _thread
@@ -21,9 +22,9 @@ POLL_S = 0.25
 WINDOW_LIMIT_S = 2.0
 HEADLESS_LIMIT_S = 10.0
 SET_UP_FACTOR = 5
-"""Loading a plugin or resetting a part may take this many times as long as another call."""
+"""The multiplier of the time limit for slow set-up calls, such as loading a plugin or resetting a part."""
 LIMIT_VARIABLE = "RACER_HANG_SECONDS"
-"""The environment variable that sets the time limit in seconds. 0 turns the guard off."""
+"""The environment variable that sets how many seconds a plugin call may run. 0 means no limit."""
 _SET_UP_NAMES = ("<module>", "__init__", "reset", "racer_parts", "racer_cars", "racer_levels")
 _DEBUGGER_MODULES = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
 # Nothing else uses SIGURG. Windows lacks it, and there `abort` still ends a process that handles SIGABRT.
@@ -47,7 +48,10 @@ class HangGuard:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """A context in which the timer thread runs. Enter it on the main thread."""
+        """A context in which plugin calls are checked for hangs. Enter it on the main thread.
+
+        The timer thread that requests the checks runs until the context ends.
+        """
         previous_handler = signal.signal(_SIGNAL, self._check_stack)
         timer = threading.Thread(target=self._request_checks, name="hang guard", daemon=True)
         timer.start()
@@ -70,7 +74,10 @@ class HangGuard:
                 _thread.interrupt_main(_SIGNAL)
 
     def _check_stack(self, number: int, frame: FrameType | None) -> None:
-        """Check the main thread's stack. This is the signal handler."""
+        """Raise `PluginHung` if the plugin call running on the main thread is over its time limit.
+
+        This is the handler of the signal that the timer thread sends.
+        """
         self._answered = True
         _stop_tracing()
         stack = list(_frames_outwards(frame))
@@ -97,9 +104,10 @@ class HangGuard:
         self._attempts = 0
 
     def _raise_again(self, error: PluginHung, stack: list[FrameType]) -> None:
-        """Raise `error` a second time, some lines later, in a plugin whose bare `except:` caught it before.
+        """Arrange for `error` to be raised again in the plugin's code, a few lines later.
 
-        Each attempt waits one line longer, so one of them falls on a line that is outside the `try`.
+        This stops a plugin that catches `PluginHung` with a bare `except:`. Each attempt waits one line
+        longer, so eventually the error is raised on a line outside the `try`.
         """
         lines_left = self._attempts
 
@@ -116,12 +124,19 @@ class HangGuard:
         sys.settrace(_trace_nothing)
 
     def _limit_for(self, code: CodeType) -> float:
-        """Return a function's time limit. It is short after one hang, as every car may have that part."""
+        """Return how many seconds the plugin function with this `code` may run.
+
+        A function that has hung before gets a very short limit, because every car in the race may use that
+        function.
+        """
         return POLL_S if code in self._hung_before else self.limit_s * _limit_factor(code)
 
 
 def _trace_nothing(frame: FrameType, event: str, argument: object) -> None:
-    """Trace no new call. Python calls a frame's own trace function only while a global one is set."""
+    """Do nothing. This is a placeholder to install with `sys.settrace`.
+
+    Python calls a frame's own trace function only while a global trace function is set.
+    """
 
 
 def _stop_tracing() -> None:

@@ -1,4 +1,7 @@
-"""Warnings about input that is still used. Each is given only once, however often its file is read."""
+"""Warnings about input that has a problem, but does not stop the command.
+
+Each warning is given only once, however often its file is read.
+"""
 
 import sys
 from collections.abc import Hashable
@@ -7,11 +10,14 @@ from racer.files.errors import printable
 
 given: set[Hashable] = set()
 unshown: list[str] = []
-"""The warnings that a window has yet to show."""
+"""The warnings that have been given, but not yet shown in the game's window."""
 
 
 def warn_once(subject: Hashable, text: str) -> None:
-    """Print a warning on standard error, unless one about `subject` has been given."""
+    """Print the warning `text` on standard error, unless one about the same `subject` has been given.
+
+    `subject` is any value that identifies the problem, such as a file's path.
+    """
     if subject not in given:
         from multiprocessing import parent_process
 

@@ -11,9 +11,11 @@ from racer.files.text import check_writable, free_path
 
 
 class LiveFile:
-    """A file that grows by whole records. After a failed write it keeps its contents and ignores writes.
+    """An output file to which records, such as rows of data, are appended whole or not at all.
 
-    The file is created at the first write. An existing file is kept as `NAME.previous.EXT` until
+    After a failed write, the file keeps what it already holds and later writes are ignored.
+
+    The file is created at the first write. Any file already at that path is kept as `NAME.previous.EXT` until
     `discard_previous` is called.
     """
 
@@ -78,14 +80,17 @@ class LiveFile:
         self._file = None
 
     def report_error(self, outcome: str) -> None:
-        """Report the failed write, if there was one. `outcome` says what was kept."""
+        """Warn the user about the failed write, if there was one.
+
+        `outcome` is text for the warning that says how much of the file was kept.
+        """
         if self.error:
             if self._previous:
                 outcome += f". The file that was there before is now {self._previous.name}"
             report_failure(self.error, outcome)
 
     def discard_previous(self) -> None:
-        """Delete the file that this one replaced."""
+        """Delete `NAME.previous.EXT`, the older file that was moved aside when this file was created."""
         if self._previous:
             with suppress(OSError):
                 self._previous.unlink()

@@ -8,7 +8,7 @@ from racer.files.errors import WriteError
 from racer.files.input_warnings import warn_once
 
 failed: set[Path | None] = set()
-"""The outputs of the running command that could not be written in full."""
+"""The paths of the output files that the running command could not write in full."""
 
 
 def report_failure(error: WriteError, outcome: str = "") -> None:

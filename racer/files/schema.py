@@ -1,4 +1,4 @@
-"""The base of every file's schema, and readable messages for pydantic's errors."""
+"""The pydantic base model for the game's TOML files, and readable messages for validation errors."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Reads a telemetry file a row at a time, as the game wrote it or as a spreadsheet has saved it since."""
+"""Reads a telemetry CSV file one row at a time, even if a spreadsheet program has re-saved it."""
 
 import csv
 from array import array
@@ -26,11 +26,15 @@ LABELS = frozenset(
         *("mode_title", "score_label", "reason"),
     )
 )
-"""Every column that holds text."""
+"""The names of the telemetry columns that hold text instead of numbers."""
 
 
 class TelemetryRow(NamedTuple):
-    """One row of telemetry. A channel whose cell is blank is left out."""
+    """One row of a telemetry file, with its line number.
+
+    `channels` holds the numbers and `labels` holds the text, both by column name. A blank number cell is left
+    out.
+    """
 
     line: int
     channels: dict[str, float]
@@ -69,7 +73,7 @@ class TelemetryFile:
         return [name for name in self.names if name not in LABELS]
 
     def rows(self, wanted: Collection[str] | None = None) -> Iterator[TelemetryRow]:
-        """Yield each row with its `wanted` columns, or with all of them."""
+        """Yield each row with only the columns named in `wanted`, or every column if `wanted` is None."""
         columns = [(place, name) for place, name in enumerate(self.names) if wanted is None or name in wanted]
         for line, cells in self._cells():
             row = TelemetryRow(line, {}, {})

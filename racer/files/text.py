@@ -1,4 +1,4 @@
-"""Tolerant text reading, and atomic saving through a temporary draft file."""
+"""Reads text files in several encodings, and saves files atomically by way of a temporary file."""
 
 import os
 import re
@@ -21,11 +21,11 @@ from racer.files.input_warnings import warn_once
 
 MAX_FILE_BYTES = 16_000_000
 STALE_DRAFT_S = 7 * 24 * 3600
-"""Age in seconds after which a draft file is assumed to be left over from a killed process."""
+"""Age in seconds after which a save's temporary file is assumed to be left by a killed process."""
 RETRY_DELAYS_S = (0.01, 0.03, 0.1, 0.2)
 """The delays between attempts to replace a file that is in use, in seconds."""
 ZIP_SIGNATURE = (b"PK\3\4", b"PK\5\6")
-"""The first bytes of a zip file, and of an empty zip file."""
+"""The two ways that a zip file can begin: the first bytes of a normal zip, and of an empty one."""
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
@@ -35,7 +35,10 @@ _outputs: dict[Path, str] = {}
 
 
 def overwrites_input(path: Path, flag: str) -> InputError:
-    """Return the error for an output option `flag` whose `path` is one of the command's inputs."""
+    """Return the error for an output file `path` that is also one of the command's input files.
+
+    `flag` is the command-line option that named the output.
+    """
     return InputError("this would overwrite an input; choose another name", path, key=flag)
 
 
@@ -56,7 +59,10 @@ def refusing_reads(outputs: Mapping[Path, str]) -> Iterator[None]:
 
 
 def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES, head_bytes: int | None = None) -> bytes:
-    """Return the contents of an ordinary file of up to `max_bytes`, or only its first `head_bytes` bytes."""
+    """Return the bytes of a file, or only the first `head_bytes` of them if that is given.
+
+    Raises `InputError` if the file is unreadable, is not a regular file, or is larger than `max_bytes`.
+    """
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -98,7 +104,11 @@ def decode_text(raw: bytes, path: Path | None = None) -> str | None:
 
 
 def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
-    """Return the whole lines in the first `head_bytes` of a text file, and its encoding."""
+    """Return the text at the start of a file, and the name of the file's encoding.
+
+    The text is the whole lines within the first `head_bytes` bytes. A file larger than `max_bytes` raises
+    `InputError`.
+    """
     raw = read_bytes(path, max_bytes, head_bytes)
     if len(raw) == head_bytes:
         # Cut at a line's end, and so not inside a character. UTF-16 is cut at an even length.
@@ -181,7 +191,10 @@ def save_text_with_backup(path: Path, text: str) -> Path | None:
 
 @contextmanager
 def saving(path: Path) -> Iterator[Path]:
-    """Yield a temporary path to write to. It replaces `path` only once it is complete and on the disk."""
+    """A context for saving `path` atomically. It yields a temporary path to write to.
+
+    The temporary file replaces `path` only once it is complete and flushed to the disk.
+    """
     check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}.draft{target.suffix}")
@@ -204,7 +217,10 @@ def saving(path: Path) -> Iterator[Path]:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """Rename, with retries: Windows refuses while a virus scanner or a second game has either file open."""
+    """Rename the temporary file `draft` to `target`, and retry if permission is refused.
+
+    Windows refuses while a virus scanner or a second copy of the game has either file open.
+    """
     for wait in RETRY_DELAYS_S:
         with suppress(PermissionError):
             draft.replace(target)
@@ -214,7 +230,10 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def _clear_stale_drafts(target: Path) -> None:
-    """Delete stale draft files beside `target`. Outside the game's folder, delete only drafts of `target`."""
+    """Delete old temporary files that interrupted saves left in the folder of `target`.
+
+    Outside the game's folder of user data, only the temporary files made for `target` itself are deleted.
+    """
     with suppress(OSError):
         is_in_game_folder = target.is_relative_to(home_folder().resolve())
         for path in target.parent.glob(".*.draft*"):

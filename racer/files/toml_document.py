@@ -14,18 +14,25 @@ from racer.files.text import read_text
 from racer.files.toml_lines import KeyPath, line_of
 
 FORMAT = 1
-"""The newest format of a TOML file, unless its reader names a later one."""
+"""The highest `format` version accepted in a TOML file, unless the code reading it passes another."""
 MAX_NESTING = 20
 MAX_WHOLE = 2**63
 _DEEP_KEY = re.compile(
     rf"""[\n\[{{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_NESTING}}}"""
 )
-"""Matches a key with too many dots. tomllib's time and memory grow as the square of their number."""
+"""Matches a dotted TOML key, such as `a.b.c`, that has `MAX_NESTING` dots or more.
+
+Such a key is refused before parsing, because tomllib's time and memory grow as the square of the number of
+dots.
+"""
 
 
 @dataclass(frozen=True)
 class TomlDocument:
-    """Parsed TOML without its `format` key. `path` is None for data from the command line or from code."""
+    """Parsed TOML data, kept with its path and text so that errors can name the file and line.
+
+    The `format` key is removed from `data`. `path` is None for data from the command line or from code.
+    """
 
     data: dict[str, Any]
     path: Path | None = None
@@ -36,7 +43,7 @@ class TomlDocument:
 
     @classmethod
     def read(cls, path: Path) -> "TomlDocument":
-        """Read `path` and check its format."""
+        """Read and parse the TOML file `path`, and check that its `format` version is supported."""
         return cls.from_text(read_text(path), path)
 
     @classmethod

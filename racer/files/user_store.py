@@ -22,14 +22,15 @@ MAX_DROPPED = 50
 Report = Callable[[str], None]
 """A callback that tells the user of a problem that does not stop the game."""
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
-"""A function that converts a file's data from one format to the next."""
+"""A function that converts a file's data from one format version to the next."""
 
 
 def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = False) -> bool:
-    """Rename the unreadable file `path` to `NAME.unreadable`, and return whether `path` is now free.
+    """Rename the damaged file `path` to `NAME.unreadable`, and return whether it was renamed.
 
-    A file from a newer Difflock, or one without read permission, is left alone. Either outcome goes to
-    `report`, with the `error`. `rest_kept` says that the file's valid values were recovered.
+    A file from a newer Difflock, or one without read permission, is left alone. In both cases `report` is
+    called with a message that gives the `error` and says what was done. Pass `rest_kept` if the file's valid
+    values were recovered, so that the message says so.
     """
     if not isinstance(error, NewerFormatError) and os.access(path, os.R_OK) and path.is_file():
         numbered = (path.with_name(f"{path.name}.unreadable-{number}") for number in count(2))
@@ -48,9 +49,10 @@ def set_aside(path: Path, error: InputError, report: Report, rest_kept: bool = F
 
 
 def _without_bad_values(model: type[Model], data: dict[str, Any]) -> Model | None:
-    """Delete invalid values from `data` until it fits `model`, and return the model, or None on failure.
+    """Delete invalid values from `data` until it fits `model`, and return the validated instance.
 
-    An entry is deleted too if it loses a required value.
+    If that leaves a table without a required value, the whole table is deleted too. Returns None if `data`
+    cannot be made to fit.
     """
     for _ in range(MAX_DROPPED):
         try:
@@ -88,10 +90,13 @@ def _digest_of(contents: bytes | InputError | None) -> bytes | None:
 
 
 class Store(Generic[Model]):
-    """A `model` stored in a TOML file, which other processes may also change. Defaults are not saved.
+    """An instance of the pydantic `model`, kept in a TOML file that other processes may also change.
 
-    `upgrades` converts format 1 to 2, 2 to 3 and so on. No method raises: if a save fails, the old file stays
-    intact, and the change is saved along with the next change.
+    Values that equal their defaults are not saved. `upgrades` holds the functions that convert old files:
+    from format 1 to 2, from 2 to 3, and so on.
+
+    No method raises. If a save fails, the old file stays intact, and the change is saved along with the next
+    change.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The only place with pygame: the window, drawing, the HUD and input."""
+"""The window, drawing, HUD and input. This is the only package that uses pygame."""
 
 import os
 

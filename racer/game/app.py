@@ -30,7 +30,7 @@ class Screen:
     """The base class of everything that the window shows. Only the top screen of the stack runs."""
 
     has_backdrop = False
-    """Whether pages opened above this screen are drawn over its picture."""
+    """Whether this screen stays visible as the background of menu pages that are opened over it."""
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -46,7 +46,10 @@ class Screen:
         return False
 
     def ask_to_leave(self, then: Callable[[], object]) -> None:
-        """Ask the player about unsaved work. Call `then` if it is saved or given up, but not on cancel."""
+        """Ask the player what to do with unsaved work before the screen closes.
+
+        Call `then` once the work is saved or discarded. Do not call it if the player cancels.
+        """
 
     def handle_press(self, press: Press) -> None:
         """Handle a press of a key or a pad button."""
@@ -55,7 +58,7 @@ class Screen:
         """Handle a raw window event, such as mouse movement, typed text or a change of focus."""
 
     def interrupt(self) -> None:
-        """Called when the window loses focus, or a pad is pulled out."""
+        """Called when the window loses focus, or a gamepad is disconnected."""
 
     def update(self, seconds: float) -> None:
         """Advance the screen by `seconds` of real time."""
@@ -64,14 +67,14 @@ class Screen:
         """Draw one frame."""
 
     def update_behind(self, seconds: float) -> None:
-        """Advance by `seconds` while this screen is the backdrop of a page."""
+        """Advance by `seconds` while this screen is the background of a menu page opened over it."""
 
     def draw_behind(self) -> None:
-        """Draw this screen as the backdrop of a page."""
+        """Draw this screen as the background of a menu page opened over it."""
 
     @property
     def cars_in_view(self) -> list[pygame.Rect]:
-        """The rectangle of window pixels round each player's car. Toasts avoid these."""
+        """The rectangle around each player's car, in window pixels, for pop-up messages to avoid."""
         return []
 
     @property
@@ -81,7 +84,10 @@ class Screen:
 
 
 class App:
-    """The running game: its screens, settings, input and audio. `connect` opens the sound and pads."""
+    """The running game: its screens, settings, input and audio.
+
+    The sound device and the gamepads are not opened until `connect` is called.
+    """
 
     def __init__(self, display: Display, catalog: Catalog) -> None:
         self.display = display
@@ -96,9 +102,12 @@ class App:
         """The source of seeds for races that are started from the menus."""
         self.ground = SharedGround()
         self.outputs = NO_OUTPUTS
-        """The files that races are written to, unless a race screen is given its own."""
+        """Where races send their telemetry, replay and sound, unless a race screen is given other outputs."""
         self.tick_budget_s = inf
-        """Time budget per frame for ticks, in seconds. If ticks need more, the race runs slow."""
+        """The most real time that one frame may spend on simulation ticks, in seconds.
+
+        If the ticks need more, the race runs slower than real time.
+        """
         self._store: Store[Settings] | None = None
         self.settings = Settings()
 
@@ -109,7 +118,7 @@ class App:
         self.input.devices.configure(self.settings)
 
     def connect(self) -> None:
-        """Open the sound card and the pads."""
+        """Open the sound device and the gamepads."""
         self.input.pads.start(self.settings.bluetooth_rumble)
         if problem := self.audio.open():
             self.report(problem)
@@ -130,7 +139,7 @@ class App:
         return Career(self.catalog, self.report)
 
     def save_pending(self) -> None:
-        """Try again to save any change whose save failed."""
+        """Try again to save any changes to the career or the settings that could not be saved earlier."""
         self.career.save_pending()
         if self._store:
             self._store.save_pending()
@@ -159,7 +168,10 @@ class App:
         self._enter_top()
 
     def close(self, keep: int | None = None) -> None:
-        """Close the top screen, or all but the `keep` lowest. With none left, the game is over."""
+        """Close the top screen, or if `keep` is given, all but the bottom `keep` screens of the stack.
+
+        The game quits when no screen is left.
+        """
         for _ in range(1 if keep is None else len(self.screens) - keep):
             self.screens.pop().leave()
         self.done = not self.screens
@@ -167,7 +179,10 @@ class App:
             self._enter_top()
 
     def leave(self, keep: int) -> None:
-        """Close all but the `keep` lowest screens, unless one of them holds work and the player says no."""
+        """Close all but the bottom `keep` screens of the stack, asking first about any unsaved work.
+
+        If the player cancels, the screen with the unsaved work stays open, as do those below it.
+        """
         holder = next((screen for screen in reversed(self.screens[keep:]) if screen.has_unsaved_work()), None)
         self.close(keep=self.screens.index(holder) + 1 if holder else keep)
         if holder:

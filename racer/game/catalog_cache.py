@@ -42,8 +42,8 @@ class CatalogCache:
     def level_names(self, any_ground: bool) -> list[str]:
         """Return the level ids in menu order: by landscape, then circuits first, then the shortest first.
 
-        Levels with no route are listed only if `any_ground` is true. With over `MAX_RANKED` levels, the
-        user's are not loaded, and come last in order of name.
+        Levels with no route are listed only if `any_ground` is true. If there are more than `MAX_RANKED`
+        levels, the user's own levels are not loaded for sorting, and come last in order of name.
         """
         ranks: dict[str, tuple[object, ...]] = {}
         for name in self._catalog.levels:
@@ -73,7 +73,7 @@ class CatalogCache:
         return level
 
     def car(self, name: str, surface: str = "") -> CarSpec | InputError:
-        """Return the car `name` with no setup, or the error that loading it raised."""
+        """Return the spec of the car `name` with no setup applied, or the error that loading it raised."""
         files = []
         with suppress(InputError):
             files.append(self._catalog.car_path(name))

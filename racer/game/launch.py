@@ -31,9 +31,12 @@ from racer.session.race_types import RaceType
 HEADLESS_FRAME_S = 1 / 30
 """Game time that passes in each frame of a headless race, in seconds."""
 TICK_BUDGET_S = 0.05
-"""Maximum real time that a window spends on ticks in one frame, in seconds."""
+"""Maximum real time spent on simulation ticks in each frame of the game window, in seconds."""
 MEASURING_BUDGET_S = 0.4
-"""Maximum real time that one part may take while the AI measures a car in a window, in seconds."""
+"""Maximum real time that one part's code may use while the AI measures a car's limits, in seconds.
+
+It applies only when the game has a window, to keep the window from freezing.
+"""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,10 @@ class DisplayOptions:
 
 
 def open_app(catalog: Catalog, options: DisplayOptions) -> App:
-    """Return a new app with no screen open. A headless app ignores the settings, so pictures never vary."""
+    """Return a new app with no screen open.
+
+    A headless app ignores the player's saved settings, so that its screenshots do not depend on them.
+    """
     app = App(Display(options.size or DEFAULT_SIZE, visible=not options.headless), catalog)
     if not options.headless:
         app.tick_budget_s = TICK_BUDGET_S
@@ -141,7 +147,10 @@ def show_challenge(challenge: Challenge, entry: SetupData | None) -> Attempt:
 
 
 def show_replay(catalog: Catalog, replay: Replay, at: float | None, options: DisplayOptions) -> None:
-    """Play a replay from the race time `at`, in seconds. If headless, draw only `at`, or else the end."""
+    """Play a replay, starting at the race time `at` in seconds, or at the beginning if `at` is None.
+
+    In headless mode, only one frame is drawn: the one at `at`, or the last if `at` is None.
+    """
     app = open_app(catalog, options)
     _play_back(app, ReplayScreen(app, replay), at, options)
 
@@ -149,7 +158,11 @@ def show_replay(catalog: Catalog, replay: Replay, at: float | None, options: Dis
 def show_rerun(
     catalog: Catalog, rerun: Replay, recording: Replay, car: int, note: str, options: DisplayOptions
 ) -> None:
-    """Play `rerun`, with the car at index `car` of `recording` as a ghost. If headless, draw only the end."""
+    """Play `rerun`, a replay made by driving a car again with its inputs from `recording`.
+
+    The original car, at index `car` of `recording`, is shown as a ghost. `note` is shown above the timeline.
+    In headless mode, only the last frame is drawn.
+    """
     app = open_app(catalog, options)
     _play_back(app, RerunScreen(app, rerun, recording, car, note), None, options)
 

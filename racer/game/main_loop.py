@@ -14,19 +14,30 @@ from racer.game.app import App
 MAX_FRAMES_PER_S = 144
 """The main loop's own limit on the frame rate, since vsync does not always wait."""
 NEW_OBJECTS = 2000
-"""Garbage is collected once this many more objects have been created than freed."""
+"""The main loop collects garbage when objects created outnumber objects freed by more than this."""
 OLDER_EVERY = 12
-"""Each garbage generation is collected once in this many collections of the younger one."""
+"""How rarely the main loop collects the older generations of Python's garbage collector.
+
+Generation 1 is collected once in this many collections, and generation 2 is this many times rarer again.
+"""
 
 
 class FrameLimiter:
-    """A timer that spaces frames evenly. pygame's `Clock` waits whole milliseconds, so its 144 Hz is 160."""
+    """A timer that limits the frame rate to `MAX_FRAMES_PER_S`, with the frames evenly spaced.
+
+    pygame's `Clock` is not used because it waits in whole milliseconds, so asking it for 144 frames a second
+    gives about 160.
+    """
 
     def __init__(self) -> None:
         self._due = perf_counter()
 
     def wait(self) -> None:
-        """Sleep until the next frame is due. Oversleeping shortens the next wait; a slow frame does not."""
+        """Sleep until the next frame is due.
+
+        If a sleep lasts too long, the next one is shortened to make up for it. Time lost to a slow frame is
+        not made up.
+        """
         now = perf_counter()
         self._due = max(self._due + 1 / MAX_FRAMES_PER_S, now)
         sleep(self._due - now)
@@ -36,8 +47,8 @@ class FrameLimiter:
 def manual_collection() -> Iterator[Callable[[], None]]:
     """Turn automatic garbage collection off, and yield a function to call in each frame instead.
 
-    Python collects on whichever thread happens to allocate, such as the editor's worker or a plugin's own.
-    That would free textures there, and SDL's renderer may only be used on the thread that made it.
+    Python collects on whichever thread happens to allocate, such as an editor or plugin thread. That could
+    free textures on that thread, but SDL's renderer may only be used on the thread that created it.
     """
     collections = count(1)
 

@@ -39,7 +39,11 @@ class Toasts:
         return [toast.text for toast in self._shown]
 
     def say(self, text: str, warning: bool = False) -> None:
-        """Show a message for long enough to read it. Warnings stack; a note replaces the last note."""
+        """Show a pop-up message for long enough to read it.
+
+        A warning is added below the messages already shown. An ordinary message replaces the previous
+        ordinary message.
+        """
         kept = [toast for toast in self._shown if toast.text != text and (warning or toast.warning)]
         seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(text)
         self._shown = [*kept, _Toast(text, warning, seconds)][-MAX_SHOWN:]

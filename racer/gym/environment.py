@@ -1,4 +1,4 @@
-"""The Gymnasium environment: spaces, seeding and steps around one `Simulation`."""
+"""The Gymnasium environment, which wraps one `Simulation` for reinforcement learning."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -34,11 +34,13 @@ class _EnvArguments(Schema):
 
 
 class DifflockEnv(Env[Vector, Vector]):
-    """A timed run in which an agent controls either the car or its centre differential.
+    """A Gymnasium environment in which an agent controls either a car or its centre differential.
 
-    `agent` is `driver`, or `center` to set the differential while the autopilot drives. An episode lasts
-    `seconds`, and a step lasts `ticks` ticks. `channels` and `ahead_m` choose what is observed. Other
-    keywords go to `Simulation`, except `laps` and `seed`, which are refused. A bad argument raises
+    `agent` is `driver` to drive the car, or `center` to set the differential while the autopilot drives. An
+    episode lasts `seconds`, and a step lasts `ticks` simulation ticks. The agent observes the car's telemetry
+    `channels`, and the road at each distance in `ahead_m`.
+
+    Other keywords go to `Simulation`, except `laps` and `seed`, which are refused. A bad argument raises
     `InputError`.
     """
 

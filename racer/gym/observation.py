@@ -1,4 +1,4 @@
-"""An agent's observation: channels of its car, and the road ahead relative to the car."""
+"""What an agent observes: its car's telemetry channels, and the road ahead relative to the car."""
 
 from collections.abc import Mapping, Sequence
 from math import atan2, cos, remainder, sin, tau
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from racer.sim import Simulation
 
 LIMIT = 5.0
-"""Every observed value is scaled to about 1, then clipped to plus or minus this limit."""
+"""Observed values are clipped to plus or minus this limit, after being scaled to a size of about 1."""
 CHANNELS = {
     "speed": 30.0,
     "yaw_rate": 1.0,
@@ -20,10 +20,10 @@ CHANNELS = {
     "brake": 1.0,
     "steer": 1.0,
 }
-"""The channels observed by default, each with the value that is scaled to 1."""
+"""The telemetry channels that an agent observes by default, each with the number it is divided by."""
 AHEAD_M = (10.0, 20.0, 35.0, 55.0, 80.0)
 BEND_RADIUS_M = 20.0
-"""The radius of a bend whose curvature is observed as 1, in metres."""
+"""The road's curvature is multiplied by this many metres, so a bend of this radius is observed as 1."""
 
 
 def observe(sim: Simulation, channels: Mapping[str, float], ahead_m: Sequence[float]) -> NDArray[np.float32]:

@@ -1,16 +1,19 @@
-"""An episode's rewards, in metres of route, and what ends it early."""
+"""The rewards of an episode, measured in metres along the route, and the rules that end it early."""
 
 from racer.sim import Simulation
 
 WALL_COST_S = 4.0
-"""The cost of hitting a wall, in metres of reward for each m/s of closing speed."""
+"""The penalty for hitting a wall: metres of reward lost for each m/s of speed into the wall."""
 PATIENCE_S = 8.0
 HEADWAY_M = 2.0
-"""A car has stopped if it does not pass its best distance by this many metres within `PATIENCE_S` seconds."""
+"""An episode ends if the car gains less than this many metres of new ground in `PATIENCE_S` seconds."""
 
 
 class EpisodeScore:
-    """The rewards of one episode that lasts `seconds`, counted from the start of the race."""
+    """Computes each step's reward in one episode, and decides whether the episode ends early.
+
+    `seconds` is the episode's full length, counted from the start of the race.
+    """
 
     def __init__(self, sim: Simulation, seconds: float) -> None:
         self._sim = sim

@@ -1,1 +1,1 @@
-"""A test bench on the game's own simulation: manoeuvres, comparisons, sweeps, a search, and plots."""
+"""The lab: test manoeuvres in the game's simulation, with comparisons, sweeps, tuning and plots."""

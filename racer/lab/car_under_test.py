@@ -20,7 +20,10 @@ from racer.vehicle.car_spec import CarSpec
 
 STOCK = "stock"
 _CHANGE_SEPARATOR = re.compile(r"\s*\+\s*(?=[^\d\s])")
-"""Pattern for the `+` between two changes in a variant. A `+` before a digit belongs to a number."""
+"""Pattern for a `+` that separates two changes in the text given to `CarUnderTest.variant`.
+
+A `+` before a digit is not matched, because it belongs to a number.
+"""
 
 
 @cache
@@ -96,7 +99,10 @@ class CarUnderTest:
         return self._with_file(path)
 
     def _with_file(self, path: Path) -> "CarUnderTest":
-        """Return a copy that uses the car in a file, or that applies the file if it is a setup."""
+        """Return a copy of this car changed by the TOML file at `path`.
+
+        A car file replaces the car. A setup file is applied after the other setups.
+        """
         document = TomlDocument.read(path)
         if kind_of(document) == "car":
             try:

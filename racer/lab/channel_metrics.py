@@ -26,7 +26,10 @@ ChannelUnits: TypeAlias = Mapping[str, str]
 
 
 def channel_units(frame: Frame) -> ChannelUnits:
-    """Return the declared unit, or "", of each channel in a frame. Empty positions' channels are left out."""
+    """Return the declared unit of each channel in `frame`, by name, with "" if none is declared.
+
+    The channels of a position that has no part fitted are left out.
+    """
     units = {}
     for position, part in frame.parts.items():
         for name, channel in part.channels.items():
@@ -35,14 +38,18 @@ def channel_units(frame: Frame) -> ChannelUnits:
 
 
 def channel_named(name: str, known: Iterable[str]) -> str:
-    """Return the `known` channel that `name` matches, or raise `InputError`. `centre.` matches `center.`."""
+    """Return the channel name in `known` that matches `name`, or raise `InputError`.
+
+    The prefix `centre.` is accepted as another spelling of `center.`.
+    """
     return match_name("channel", re.sub(r"(?i)^centre\.", "center.", name), known)
 
 
 def metric_named(text: str, own: Sequence[Metric], channels: ChannelUnits) -> Metric:
-    """Return the metric that `text` names: one of the manoeuvre's `own`, or `CHANNEL[:STATISTIC]`.
+    """Return the metric that `text` names, which is a metric in `own` or `CHANNEL[:STATISTIC]`.
 
-    The default statistic is the mean.
+    `own` has the manoeuvre's own metrics. The second form, such as `center.heat:max`, summarises one of
+    `channels` over a run. The default statistic is the mean.
     """
     name, colon, statistic = map(str.strip, text.partition(":"))
     if not colon:
@@ -65,7 +72,10 @@ def channels_of(metrics: Iterable[Metric]) -> list[str]:
 
 
 def channel_metric_values(metrics: Iterable[Metric], trace: Trace) -> MetricValues:
-    """Return the value over `trace` of each metric that summarises a channel, or None if it has no data."""
+    """Compute each of `metrics` that summarises a channel, and return the values by metric name.
+
+    A value is None if `trace` has no data for that channel. Other metrics are left out.
+    """
     values: MetricValues = {}
     for metric in metrics:
         if metric.channel:

@@ -41,9 +41,10 @@ class Comparison:
 
 
 def seeds_from(first: int, count: int) -> list[int]:
-    """Return the `count` seeds to run: `first` itself if there is one, or else the seeds after `first`.
+    """Return a list of `count` random seeds for repeated runs.
 
-    Seed 0 alone has no random variation, so it must not be part of a sample.
+    If `count` is 1, the list is `[first]`. Otherwise it starts at `first + 1`. This keeps seed 0, the only
+    seed with no random variation, out of a statistical sample.
     """
     return [first] if count == 1 else list(range(first + 1, first + 1 + count))
 

@@ -1,4 +1,4 @@
-"""A dynamometer: holds an engine, or a car's motors, at one speed after another until it settles."""
+"""A dynamometer, which measures the steady torque of an engine or motors at a series of speeds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

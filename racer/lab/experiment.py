@@ -1,4 +1,4 @@
-"""The table of manoeuvres, and the experiment that runs one."""
+"""`Experiment`, which runs one car in one test manoeuvre, and the table of all manoeuvres."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -72,7 +72,7 @@ class Experiment:
     added: tuple[Metric, ...] = ()
     """Metrics that summarise channels, which are reported after the manoeuvre's own metrics."""
     plotted: tuple[str, ...] = ()
-    """Names of the channels that the trace records in addition to the usual channels."""
+    """Names of extra channels to record for plotting, in addition to the usual channels."""
 
     @classmethod
     def of(cls, name: str, test_car: CarUnderTest, given: Mapping[str, object]) -> "Experiment":
@@ -93,7 +93,10 @@ class Experiment:
 
     @property
     def race_part_ids(self) -> dict[str, str]:
-        """The ids of the driver and the mode in the conditions, by slot. A built-in driver is left out."""
+        """The ids of the plugin driver and mode that the conditions name, keyed "driver" and "mode".
+
+        A built-in driver is left out.
+        """
         ids = {}
         if self.conditions.driver and self.conditions.driver not in DRIVERS:
             ids["driver"] = self.conditions.driver
@@ -103,7 +106,10 @@ class Experiment:
 
     @cached_property
     def own_metrics(self) -> list[Metric]:
-        """The manoeuvre's metrics, preceded by the score if the conditions name a mode that keeps one."""
+        """The manoeuvre's metrics, without the `added` metrics.
+
+        If the conditions name a game mode that keeps a score, a metric for that score comes first.
+        """
         score = lap.score_metric(self.resolve_spec(), self.ground()) if self.conditions.mode else None
         metrics = list(self.manoeuvre.metrics)
         return [score, *metrics] if score else metrics

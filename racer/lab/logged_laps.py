@@ -18,10 +18,13 @@ from racer.replay.replay_file import is_replay, read_replay
 
 _CHANNELS_READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
-"""Maximum distance between the starts of two laps of the same level, in metres."""
+"""Two laps that start more than this many metres apart are taken to be of different levels."""
 
 SAME_LENGTH_SHARE = 0.02
-"""Fraction by which two laps of the same level may differ in length, in addition to `SAME_START_M`."""
+"""Fraction by which two laps may differ in length and still count as laps of the same level.
+
+A further `SAME_START_M` metres of difference is allowed on top of this.
+"""
 
 
 class LoggedLap(NamedTuple):
@@ -58,7 +61,10 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
 
 
 def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
-    """Return the rows from `first` up to `end`, with time and distance measured from the time `began`."""
+    """Return the rows of `whole` from index `first` up to `end`, as the trace of one lap.
+
+    Time and distance are shifted so that both are 0 at `began`, the time at which the lap started.
+    """
     columns = {name: values[first:end] for name, values in whole.columns.items()}
     if "distance" not in columns or not np.ptp(columns["distance"]):
         step_lengths = np.hypot(np.diff(columns["x"]), np.diff(columns["y"]))
@@ -71,9 +77,10 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
 
 
 def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
-    """Return each completed lap in a replay or a telemetry file, numbered on through any restarts.
+    """Return each completed lap in a replay or a telemetry file.
 
-    If no lap was completed, return the longest stretch of driving. `chosen` names extra channels to read.
+    Lap numbers keep counting up if the race was restarted. If no lap was completed, the list holds only the
+    longest stretch of driving. `chosen` names extra channels to read.
     """
     whole = _read(path, chosen)
     time = whole["time"]
@@ -113,7 +120,10 @@ def _column(path: Path, laps: Sequence[LoggedLap], number: int | None) -> Column
 
 
 def _check_same_level(first_path: Path, first: Trace, path: Path, trace: Trace) -> None:
-    """Raise `InputError` if two completed laps differ too much in start or length to be of one level."""
+    """Raise `InputError` if two completed laps seem to be from different levels.
+
+    The laps are compared by their starting points and their lengths.
+    """
     apart = float(np.hypot(trace["x"][0] - first["x"][0], trace["y"][0] - first["y"][0]))
     first_length = float(first["distance"].max())
     length = float(trace["distance"].max())

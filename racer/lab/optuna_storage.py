@@ -23,9 +23,12 @@ SQLITE_HEADER = b"SQLite format 3\0"
 JOURNAL_HEADER = b'{"op_code"'
 SQLITE_LOCK_WAIT_S = 60
 CREATE_RETRY_DELAYS_S = (0.1, 0.2, 0.4, 0.8, 1.6)
-"""Maximum wait before each retry at creating the tables, in seconds. Another process may be creating them."""
+"""Maximum wait before each new attempt to create Optuna's database tables, in seconds.
+
+An attempt can fail because another process is creating the same tables.
+"""
 _URL = re.compile(r"[\w+]{2,}:|.*://")
-"""Pattern for text that starts with a URL scheme, which a drive letter does not.
+"""Pattern for text that starts with a URL scheme. A Windows drive letter does not match.
 
 It is loose, so that a mistyped URL does not become a file with a password in its name.
 """
@@ -52,7 +55,10 @@ class StorageLocation:
             self._url = self._url.set(database=str(self.file))
 
     def open(self) -> BaseStorage:
-        """Open or create the storage. A file of any other kind raises `InputError`, and is not changed."""
+        """Open the Optuna storage, creating it if it does not exist.
+
+        If the file exists but is not the expected kind of storage, raise `InputError` and leave it unchanged.
+        """
         with self.errors_reported():
             if self.file:
                 check_writable(self.file)

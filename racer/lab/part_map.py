@@ -1,4 +1,4 @@
-"""Maps a part's output over any two signals."""
+"""Tabulates how a part's output varies with any two of its input signals."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from racer.files.errors import InputError, match_name, quote
 from racer.vehicle.car_spec import ConfiguredPart
 
 PEDAL = "pedal"
-"""Name of the map axis that combines both pedals, from full brake at -1 to full throttle at 1."""
+"""Name of a pseudo-signal that combines both pedals, from full brake at -1 to full throttle at 1.
+
+It can be used as an axis of a `PartMap`.
+"""
 _USUAL_RANGES = {
     **dict.fromkeys((PEDAL, "steer"), (-1.0, 1.0)),
     **dict.fromkeys(("throttle", "brake", "handbrake", "clutch", "demand", "charge"), (0.0, 1.0)),
@@ -29,7 +32,7 @@ _USUAL_RANGES = {
 
 
 class Axis(NamedTuple):
-    """One axis of a part's map: the name of a signal, and the values at which it is sampled."""
+    """One axis of a `PartMap`: the name of an input signal, and the values at which it is sampled."""
 
     name: str
     values: list[float]
@@ -45,7 +48,11 @@ class Axis(NamedTuple):
         return cls(name, np.linspace(ends[0], ends[1], steps).round(9).tolist())
 
     def signals(self, value: float) -> dict[str, float]:
-        """Return the signals, by name, that stand for `value` on this axis."""
+        """Return the part's input signals, by name, for the point `value` on this axis.
+
+        The `pedal` axis sets both `throttle` and `brake`. Any other axis sets only the signal that it is
+        named after.
+        """
         if self.name == PEDAL:
             return {"throttle": max(0.0, value), "brake": max(0.0, -value)}
         return {self.name: value}
@@ -70,10 +77,12 @@ def part_map(
     held: Mapping[str, float],
     output: str | None,
 ) -> PartMap:
-    """Return a map of a part's `output` over two signals. A new instance runs for 1 s at each grid point.
+    """Return a grid of a part's `output` at every combination of two input signals, `x` and `y`.
 
-    `held` has the values of other signals. The default output is `lock`, or else the first field of the
-    part's command. For a controller, which leaves most fields alone, it is the first field that varies.
+    A new instance of the part runs for 1 s at each grid point. `held` has fixed values for other signals.
+
+    The default output is `lock`, or else the first field of the part's command. For a controller, which
+    leaves most fields alone, it is the first field that varies.
     """
     if x.signals(0).keys() & y.signals(0).keys():
         raise InputError(f"{x.name} and {y.name} are the same signal; choose two")

@@ -75,7 +75,11 @@ def _label_with_unit(metric: Metric) -> str:
 
 
 def _comparison_series(trace: Trace, lock: str, channels: ChannelUnits | None) -> dict[str, Any]:
-    """Return the values to plot from a trace, by chart title. A channel that the trace lacks gives None."""
+    """Return the values to plot from a trace, by chart title, with None for a missing channel.
+
+    If no `channels` are given, the charts are the speed, the yaw rate, the slip angle and the channel named
+    by `lock`, such as `center.lock`.
+    """
     if channels:
         return {
             f"{name}, {unit}" if unit else name: trace.columns.get(name) for name, unit in channels.items()
@@ -89,7 +93,11 @@ def _comparison_series(trace: Trace, lock: str, channels: ChannelUnits | None) -
 
 
 def _path_and_charts(figure: Figure, path_title: str, titles: Sequence[str]) -> tuple[Axes, list[Axes]]:
-    """Add and return a chart for a path on the left, and a stack of charts with one x axis on the right."""
+    """Add empty charts to `figure`, and return (the chart for the car's path, the other charts).
+
+    The path chart is on the left. The others, one for each of `titles`, are stacked on the right and share an
+    x axis.
+    """
     grid = figure.add_gridspec(len(titles), 2, width_ratios=(2, 3))
     path_chart = figure.add_subplot(grid[:, 0], title=path_title)
     path_chart.set_aspect("equal", adjustable="datalim")
@@ -102,9 +110,10 @@ def _path_and_charts(figure: Figure, path_title: str, titles: Sequence[str]) -> 
 
 
 def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits | None = None) -> None:
-    """Save a plot of each column's first run: the path, and channels and time gained against distance.
+    """Save a plot of the first run of each car or lap in `comparison` to the file `path`.
 
-    If no `channels` are given, the speed, yaw rate, slip angle and lock are plotted.
+    It shows the line that each car drove and, against distance, the `channels` and the time gained. If no
+    `channels` are given, the speed, yaw rate, slip angle and differential lock are plotted.
     """
     columns = comparison.columns
     lock = lock_channel([column.trace for column in columns]) or LOCKS[0]
@@ -194,7 +203,10 @@ def _plot_grid(path: Path, sweep: Sweep, metric: Metric) -> None:
 
 
 def plot_tuning(path: Path, tuner: "Tuner") -> None:
-    """Save a plot of each candidate's mean result on the search's seeds, with a line for the best so far."""
+    """Save a plot of a tuning search's progress to `path`.
+
+    It shows each candidate setup's mean result on the search's seeds, with a line for the best so far.
+    """
     scores = np.array([candidate.score for candidate in tuner.tried])
     with _figure(path, tuner.experiment.title, (10, 5)) as figure:
         chart = figure.add_subplot(
@@ -213,7 +225,10 @@ def plot_tuning(path: Path, tuner: "Tuner") -> None:
 
 
 def plot_dyno(path: Path, title: str, runs: Sequence[DynoRun]) -> None:
-    """Save a plot of torque and power against rpm, with a colour for each car and a dash for each pedal."""
+    """Save a plot of torque and power against rpm to `path`.
+
+    Each car has its own colour, and each pedal position has its own dash pattern.
+    """
     labels = list(dict.fromkeys(run.label for run in runs))
     pedals = sorted({run.pedal for run in runs}, reverse=True)
     with _figure(path, title, (12, 5.4)) as figure:
@@ -256,10 +271,10 @@ def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
 
 
 def plot_rerun(path: Path, title: str, rerun: Rerun) -> None:
-    """Save a plot that compares a recording with its rerun.
+    """Save a plot that compares a recorded drive with a new simulation of it.
 
-    It shows both paths and, against time, the speed, the slip angle, the lock, the first channel that differs
-    and the distance between the two cars.
+    It shows the line that the car drove in each. Against time, it shows the speed, the slip angle, the
+    differential lock, the first channel that differs and the distance between the two cars.
     """
     first = rerun.diverges.channel if rerun.diverges else ""
     names = {"time", "x", "y", "ground_speed", "slip_angle", first, *LOCKS}

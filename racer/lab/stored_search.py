@@ -1,4 +1,4 @@
-"""The finished trials of one search in an Optuna storage, which several processes may share."""
+"""Stores the finished trials of a tuning search with Optuna, so that processes can share them."""
 
 from collections.abc import Sequence
 from uuid import uuid4

@@ -1,4 +1,4 @@
-"""Parameter sweeps: a manoeuvre at every step of one or two tunables."""
+"""Parameter sweeps, which run a manoeuvre over a grid of values for one or two car settings."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -68,7 +68,10 @@ class Sweep:
         return SampleStats.of([runs.get(seed, {}).get(metric.name) for seed in range(len(self.seeds))])
 
     def best(self, metric: Metric) -> int | None:
-        """Return the index of the grid point with the best mean, or None if the metric has no best."""
+        """Return the index of the finished grid point with the best mean value of `metric`.
+
+        Return None if no point has a value, or if the metric does not say whether more or less is better.
+        """
         means = {}
         for point in self.done():
             if stats := self.stats(point, metric):

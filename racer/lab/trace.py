@@ -1,4 +1,4 @@
-"""Columns of channels against time, from a manoeuvre or from a file."""
+"""`Trace`: the telemetry channels of a manoeuvre or a file, as arrays of values over time."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,9 +35,10 @@ class Trace:
     def of(
         cls, frames: Sequence[Frame], names: Iterable[str] = PLOTTED, chosen: Iterable[str] = ()
     ) -> "Trace":
-        """Create a trace of the channels in `names` that the frames have.
+        """Create a trace from telemetry frames, with an array for each channel in `names`.
 
-        The `chosen` channels are added, with NaN for each frame in which no part gave them a value.
+        A channel that the frames lack is left out. `chosen` names extra channels, which have NaN for each
+        frame in which no part gave them a value.
         """
         columns = {name: np.array([frame[name] for frame in frames]) for name in names if name in frames[0]}
         for name in chosen:
@@ -61,7 +62,10 @@ class Trace:
         return None if time is None else float(np.interp(time, self["time"], self[name]))
 
     def time_by_distance(self) -> tuple[Floats, Floats]:
-        """Return each distance that exceeds all earlier distances, and the time at each."""
+        """Return (distances, times) for the samples at which the car was further on than ever before.
+
+        The distances always increase, so they can be used to look up the time at a distance.
+        """
         furthest = np.maximum.accumulate(self["distance"])
         is_further = np.append(True, np.diff(furthest) > 0)
         return furthest[is_further], self["time"][is_further]
@@ -77,7 +81,10 @@ class Trace:
 
 
 def has_part_for(frame: Frame, name: str) -> bool:
-    """Return whether channel `name` belongs to the whole car, or to a position that has a part fitted."""
+    """Return False if channel `name` belongs to a position with no part fitted, and otherwise True.
+
+    For example, `center.lock` gives False for a car with no centre differential.
+    """
     position, dot, _ = name.partition(".")
     return not dot or position not in POSITIONS or position in frame.parts
 
@@ -101,7 +108,10 @@ def first_time(times: Floats, values: Floats, value: float) -> float | None:
 
 
 def lock_channel(traces: Sequence[Trace]) -> str | None:
-    """Return the first lock channel (centre, rear, front, chassis) that is ever non-zero in any trace."""
+    """Return the name of the first channel in `LOCKS` that is ever non-zero in `traces`, or None.
+
+    The order is the centre, rear and front differential's lock, and then the chassis's lock.
+    """
     for name in LOCKS:
         if any(name in trace and trace[name].any() for trace in traces):
             return name

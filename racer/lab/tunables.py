@@ -24,7 +24,10 @@ GROUPS = {
     "controllers": tuple(position for position, slot in POSITIONS.items() if slot == "controller"),
     "gearing": ("car.final_drive", "gearbox.first_ratio", "gearbox.top_ratio"),
 }
-"""Named groups of tunables. Only the members that a car has are varied."""
+"""Names, such as `diffs`, that each select several car settings to vary in a sweep or search.
+
+Only the members of a group that a car has are varied.
+"""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ class Tunable:
 
     @property
     def name(self) -> str:
-        """The tunable's name as `--set` spells it, followed for a curve by the point's number from 1."""
+        """The tunable's name as `--set` spells it, such as `car.brake_bias`.
+
+        A point of a curve has its number added in square brackets, counting from 1.
+        """
         name = f"{self.owner}.{self.key}"
         return name if self.point is None else f"{name}[{self.point + 1}]"
 
@@ -146,9 +152,9 @@ def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunab
 
 
 def _has(spec: CarSpec, name: str) -> bool:
-    """Return whether a car has `name`, a member of one of `GROUPS`.
+    """Return whether a car has the part or setting `name`, which is listed in one of `GROUPS`.
 
-    A hover craft has no `car.KEY` members.
+    A hover craft has none of the `car.KEY` settings.
     """
     owner, _, key = name.partition(".")
     if owner not in POSITIONS:

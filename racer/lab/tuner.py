@@ -1,4 +1,4 @@
-"""Searches tunables for the best value of a metric, and validates the result on unseen seeds."""
+"""Searches for the car settings that give the best value of a metric, and checks them on new seeds."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -22,28 +22,34 @@ if TYPE_CHECKING:
     from racer.lab.stored_search import StoredSearch
 
 BATCH = 8
-"""Number of candidates sampled at once. Batches keep the search independent of which run ends first."""
+"""Number of candidate setups that the search proposes before it looks at their results.
+
+Working in batches keeps the search independent of which parallel run ends first.
+"""
 SEARCH_SEEDS = 2
-"""Number of seeds on which every candidate is run."""
+"""Number of random seeds on which every candidate setup is run during the search."""
 FINAL_SEEDS = 4
-"""Number of further seeds on which each finalist is run."""
+"""Number of extra seeds on which each of the best `FINALISTS` candidate setups is run again."""
 FRESH_SEEDS = 10
-"""Number of unseen seeds on which the winner is compared with the starting car."""
+"""Number of seeds, unused by the search, on which the winning setup is compared with the original."""
 FINALISTS = 5
-"""Number of top candidates that are run again on more seeds, since the best of hundreds is partly lucky."""
+"""Number of top candidate setups that are run again on more seeds before a winner is chosen.
+
+The best result among hundreds of candidates is partly luck.
+"""
 CLOSING_RUNS = FINALISTS * FINAL_SEEDS + 2 * FRESH_SEEDS
-"""Number of runs after the search, to choose the winner and validate it."""
+"""Number of runs that are needed after the search, to choose the winning setup and validate it."""
 CLOSING_MARGIN = 1.2
-"""Safety factor on the estimated time of the runs that follow the search."""
+"""Safety factor on the time that is reserved for choosing and validating the winning setup."""
 SEEDS_APART = 1000
 FRESH_SEEDS_OFFSET = 100
 
 
 @dataclass
 class Candidate:
-    """One set of tunable values, and its score on each seed so far.
+    """One setup that the search tries: a value for each tunable, and its score on each seed so far.
 
-    Lower is better, and `inf` is a failure.
+    A lower score is better, and `inf` marks a run that failed.
     """
 
     values: Mapping[str, Any]
@@ -57,9 +63,9 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Validation:
-    """A comparison of the starting car with the winner, on unseen seeds.
+    """A comparison of the original car with the winning setup, on seeds that the search did not use.
 
-    A positive `gain` is an improvement.
+    A positive `gain` is an improvement. `wins` is the number of seeds on which the winning setup did better.
     """
 
     seeds: Sequence[int]
@@ -70,14 +76,20 @@ class Validation:
 
     @property
     def improved(self) -> bool:
-        """Whether the winner beats the starting car on average, or has a result where that car has none."""
+        """Whether the winning setup beats the original car on average.
+
+        It also counts as an improvement if the winner has a result where the original car has none.
+        """
         if self.gain:
             return self.gain.mean > 0
         return self.wins > 0 and self.after is not None
 
 
 def _finished_trial(like: FrozenTrial, candidate: Candidate, value: float) -> FrozenTrial:
-    """Return a finished Optuna trial with the ranges of the trial `like` and a candidate's values."""
+    """Return a finished Optuna trial with the candidate's values, and `value` as its result.
+
+    The ranges of the parameters are copied from the trial `like`.
+    """
     return create_trial(params=dict(candidate.values), distributions=like.distributions, value=value)
 
 
@@ -88,9 +100,10 @@ def _ranked(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 class Tuner:
-    """A search for the best setup, using Optuna's TPE sampler. `tried` survives an interrupted search.
+    """A search for the setup that gives the best value of a metric, using Optuna's TPE sampler.
 
-    With `stored`, finished trials are exchanged with the storage after each batch, so `tried` also has the
+    `tried` lists the candidates that have been run, and is kept if the search is interrupted. If `stored` is
+    given, finished trials are exchanged with that storage after each batch, so `tried` also has the
     candidates of other processes.
     """
 
@@ -141,7 +154,10 @@ class Tuner:
 
     @property
     def best(self) -> Candidate | None:
-        """The chosen winner, or until there is one the best candidate so far. None if every run failed."""
+        """The winning candidate, or the best so far if no winner has been chosen yet.
+
+        It is None if every run failed.
+        """
         if self._winner:
             return self._winner
         ranked = _ranked(self.tried)

@@ -19,10 +19,16 @@ MIN_SPEED = 4.0
 FREE_SLIDE = 0.07
 """Slip angle that the assists allow when the steering is centred, in radians."""
 FORESIGHT_S = 0.22
-"""The assists react to the slip angle predicted this many seconds ahead, which damps the swing back."""
+"""The assists react to the car's slip angle as predicted this many seconds ahead.
+
+This damps the car's swing back the other way after a slide.
+"""
 EASING_BAND = 0.25
-"""Extra slip angle, beyond the allowed slide, over which counter-steer fades in and power fades out, in
-radians."""
+"""Range of slip angle over which the assists go from no correction to full correction, in radians.
+
+It starts at the slip angle that the assists allow. Across it, counter-steer fades in and the throttle fades
+out.
+"""
 MIN_PEDAL = 0.2
 """The anti-lock and wheelspin assists never limit a pedal to less than this travel (0 to 1)."""
 

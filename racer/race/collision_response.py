@@ -1,8 +1,10 @@
-"""The response to a contact: the bounce, and the speed that touching a wall or a rival costs.
+"""The response to a collision: the bounce, and the speed that a car loses against a wall or a car.
 
-pymunk finds the contacts. Its own friction acts at the contact point, so enough of it to slow a car would
-also spin the car or pin it. Here speed is taken at the centre of mass instead. Nothing is kept from one tick
-to the next, so a race that is saved in mid contact repeats.
+pymunk finds the contacts, but its friction is not used. That friction acts at the contact point, so enough of
+it to slow a car would also spin the car or pin it. Here the car is slowed at its centre of mass instead.
+
+Nothing is kept from one tick to the next, so a race that is saved during a collision continues the same way
+when it is restored.
 """
 
 from math import hypot, sqrt
@@ -15,7 +17,7 @@ from racer.vehicle.vehicle import Vehicle
 BOUNCE: Final = 0.15
 PROP_BOUNCE: Final = 0.35
 TURN_SHARE: Final = 0.3
-"""The fraction of a contact's true turning effect that is applied to a car."""
+"""The fraction of a collision's physically correct spin that a car is actually given."""
 MAX_SPIN: Final = 1.3
 """Maximum yaw rate that a contact can give a car, in rad/s."""
 WALL_LOSS: Final = 1.45
@@ -25,9 +27,15 @@ WALL_DRAG: Final = 1.5
 RAM_LOSS: Final = 0.7
 """Speed that a car loses in addition to the bounce, per m/s at which it drives into another car."""
 RAMMED_SHARE: Final = 0.35
-"""The factor on the inverse mass of a car that is rammed. Below 1, the rammed car is pushed less."""
+"""Factor that reduces how much a car is pushed when another car rams it.
+
+It multiplies the rammed car's inverse mass, so below 1 that car acts as if it were heavier.
+"""
 FREE_SPEED: Final = 4.0
-"""The wall and ramming penalties never slow a car below this speed, in m/s, so it can always slide off."""
+"""Speed below which hitting a wall or ramming a car costs no extra speed, in m/s.
+
+This lets a car always slide free of what it has hit.
+"""
 NOSE_ON: Final = 0.5
 """A car counts as facing a wall if the cosine of the angle between its heading and the wall's normal exceeds
 this value."""
@@ -47,7 +55,7 @@ class Contact(NamedTuple):
     y: float
     normal_x: float
     normal_y: float
-    """With `normal_x`, the unit vector that points from the second shape to the first."""
+    """The y part of the unit vector that points from the second shape to the first."""
     depth: float
 
 
@@ -63,7 +71,7 @@ def speed_between(body: RigidBody, other: RigidBody | None) -> float:
 def hit_wall(body: RigidBody, contact: Contact, dt: float, rubbing: bool) -> float:
     """Bounce a car's body off a wall and slow it. Return the speed at which it hit the wall, in m/s.
 
-    If `rubbing` is true, the wall's drag is applied as well.
+    If `rubbing` is true, the car also loses speed to `dt` seconds of scraping along the wall.
     """
     closing = _bounce(contact, BOUNCE, [(body, 1.0)])
     nx, ny = contact.normal_x, contact.normal_y
@@ -77,7 +85,7 @@ def hit_wall(body: RigidBody, contact: Contact, dt: float, rubbing: bool) -> flo
 
 
 def turn_off_wall(vehicle: Vehicle, contact: Contact) -> None:
-    """Turn a slow car that is pushing nose-first on a wall in the direction that it is steered.
+    """Help a slow car that is driving nose-first into a wall to turn the way that it is steered.
 
     The tyres alone may not be able to turn the car there.
     """

@@ -46,9 +46,10 @@ class _Body(pymunk.Body):
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Disable the garbage collector within the context.
+    """Disable Python's garbage collector within the context.
 
-    Every wall that is created stays alive, so collecting among them only slows the loading of a long stage.
+    This is for creating a level's walls. They all stay alive, so collecting garbage then would only slow the
+    loading of a long stage.
     """
     was_on = gc.isenabled()
     gc.disable()

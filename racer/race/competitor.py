@@ -45,14 +45,17 @@ class Competitor(Stateful):
         self.finish_time: float | None = None
         """The race time at which the car finished or was retired, in seconds, or None while it is racing."""
         self.start_time = 0.0
-        """The race time at which the car starts, in seconds. It is 0 unless the race has a start interval."""
+        """The race time at which the car starts, in seconds. It is 0 unless cars start one by one."""
         self.score = 0.0
         self.retired = False
         self.reason = ""
-        """The reason that a mode gave for finishing or retiring the car, or an empty string."""
+        """The reason that a game mode gave for ending this car's race, or "" if it gave none."""
         self.penalty_s = 0.0
         self.penalty_reason = ""
-        """The reason that a mode gave for the car's penalty. If empty, any penalty is for a missed joker."""
+        """The reason that a game mode gave for the car's time penalty.
+
+        If it is empty, any penalty is for missing a joker, a branch that each car must take once.
+        """
         self.rescues = 0
         self.wall_hits = 0
         self.last_wall_hit = -1e9

@@ -42,9 +42,10 @@ class ScriptedDriver(Driver):
 
 
 def is_waiting(driver: Driver, car: Competitor, race: Race) -> bool:
-    """Return whether `driver` should be skipped because the race has begun but its car's start is later.
+    """Return whether `driver` should not be asked for controls yet, because its car starts later.
 
-    An AI driver that ran while it waited would conclude that it was stuck. A human is never skipped.
+    This applies from the start of the race until the car's own start time. An AI driver that ran while it
+    waited would conclude that it was stuck. For a human, the result is always False.
     """
     return 0.0 <= race.time < car.start_time and not driver.is_person
 

@@ -1,4 +1,4 @@
-"""The views through which a plugin's mode reads and changes a race. Every change is validated."""
+"""The objects through which a plugin's game mode reads and changes a race. Changes are validated."""
 
 from math import hypot
 
@@ -28,7 +28,10 @@ def short_text(name: str, text: object) -> str:
 
 
 class ModeAccess:
-    """The data that a mode's views share: the race, and the events and frames of the update in progress."""
+    """The state that is shared by the `LiveRaceView` and `LiveRaceCar` objects given to a game mode.
+
+    It holds the race, and the events and telemetry frames for the mode's update that is in progress.
+    """
 
     def __init__(self, race: Race) -> None:
         self.race = race

@@ -45,9 +45,9 @@ def _checked_rules(given: object) -> ModeRules:
 
 
 class ModeRunner(Stateful):
-    """Runs a plugin's mode in one race, and keeps the race's rules up to date with the mode's.
+    """Runs a plugin's game mode in one race, and applies the mode's rules to that race.
 
-    `plain` are the rules that the player asked for, which apply if the mode fails. If `plain` has no
+    `plain` has the rules that the player asked for, which apply if the mode fails. If `plain` has no
     countdown, the mode gets none either. Create the race with this runner's `rules` and `mode_rules`, and
     then call `attach`.
     """
@@ -77,10 +77,12 @@ class ModeRunner(Stateful):
         self._events: list[RaceEvent] = []
         self._race: Race | None = None
         self.early_faults: list[Fault] = []
-        """Faults raised before `attach` was called."""
+        """Errors that the game mode raised before there was a race. `attach` reports them."""
         self._undrawable: object = None
-        """The mode's part instance whose drawing raised an error, or None. That instance is not drawn
-        again."""
+        """The instance of the game mode whose drawing code raised an error, or None.
+
+        That instance is not asked to draw again.
+        """
         self.host = RacePartHost(
             "mode", configured, car.facts if car else CarFacts(), self._report, seed=str(seed)
         )
@@ -129,7 +131,10 @@ class ModeRunner(Stateful):
             race.report(fault)
 
     def follow_part(self) -> None:
-        """Update the race's rules if the mode's part has been retuned, reloaded or replaced after a fault."""
+        """Update the race's rules if the game mode's instance has been replaced.
+
+        That happens when the mode is retuned, is reloaded, or fails.
+        """
         if self.host.part is not self._asked:
             race = self._access.race
             self._ask_rules()
@@ -138,7 +143,7 @@ class ModeRunner(Stateful):
 
     @property
     def start_changed(self) -> bool:
-        """Whether the mode's current start interval differs from the one that the race began with."""
+        """Whether the mode now asks for a different gap between cars' starts than the race began with."""
         rules = self.mode_rules
         return rules is not None and rules.start_interval_s != self._access.race.start_interval_s
 
@@ -189,7 +194,10 @@ class ModeRunner(Stateful):
             return None
 
     def draw(self, canvas: Canvas, car: int, in_world: bool = False) -> None:
-        """Let the mode draw for the player in car number `car`: its panel, or on the ground if `in_world`."""
+        """Call the game mode's drawing code for the player in car number `car`.
+
+        The mode draws its HUD panel, or draws on the ground if `in_world` is true.
+        """
         name = "draw_world" if in_world else "draw"
         if self._draws(name):
             method = getattr(self.host.part, name)

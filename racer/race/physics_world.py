@@ -14,12 +14,19 @@ CLEARING_HEIGHT_M: Final = 1.3
 """The height of a car's roof, in metres. A car that flies this far above another car or a loose prop passes
 over it."""
 MAX_CLEARANCE_M: Final = 10.0
-"""Maximum distance to search for walls and props around a lone car, in metres."""
+"""Maximum distance to search for walls and props around the only car in a race, in metres.
+
+Collision checks are skipped while the car stays in the clear space that is found.
+"""
 CLEARANCE_MARGIN_M: Final = 0.01
 LEAD_SHARE: Final = 0.8
-"""How far ahead of a lone car its next clear circle is centred, as a fraction of the last circle's radius."""
+"""How far ahead of a race's only car to centre the next circle that is checked for obstacles.
+
+It is a fraction of the last circle's radius. Collision checks are skipped while the car stays inside a clear
+circle, and it stays longer in one that is centred ahead of it.
+"""
 RETRY_TICKS: Final = 8
-"""Number of ticks to wait before measuring a lone car's clearance again, after finding that it has none."""
+"""Ticks to wait before looking again for clear space around a race's only car, after finding none."""
 
 
 class Hit(NamedTuple):
@@ -43,13 +50,18 @@ class PhysicsWorld(Stateful):
         self.collisions = CollisionSpace(level)
         self._vehicles: list[Vehicle] = []
         self.scrapes: dict[int, tuple[float, float, float]] = {}
-        """The point and speed (x, y, m/s) at which each car rubbed a wall or a car in the last step, by car
-        number."""
+        """Where and how fast each car scraped a wall or another car in the last step, by car number.
+
+        Each value is (x, y, speed in m/s).
+        """
         self._clear_x = 0.0
         self._clear_y = 0.0
         self._clear_m = 0.0
-        """The radius of the circle about (`_clear_x`, `_clear_y`) within which a lone car's centre of mass
-        can move without the car touching anything, in metres."""
+        """The radius of a circle in which the race's only car cannot touch anything, in metres.
+
+        The circle is centred on (`_clear_x`, `_clear_y`). Collision checks are skipped while the car's centre
+        of mass is inside it.
+        """
         self._reach_m = 0.0
         self._retry_ticks = 0
         self._props_may_move = True
@@ -136,7 +148,10 @@ class PhysicsWorld(Stateful):
         return [Hit(first, False, speed), Hit(second, False, speed)]
 
     def _body(self, number: int) -> RigidBody:
-        """Return the body of the car with this `number`, or a copy of the body if the number is a prop's."""
+        """Return the rigid body of the car or loose prop with this `number`. Cars are numbered first.
+
+        For a prop, the result is a copy, so changing it does not move the prop.
+        """
         prop = number - len(self._vehicles)
         if prop < 0:
             return self._vehicles[number].body

@@ -1,4 +1,4 @@
-"""A plugin's driver at the controls of a car."""
+"""Lets a driver that a plugin defines control a car."""
 
 from dataclasses import replace
 from math import hypot
@@ -50,12 +50,16 @@ class LiveRoadView(LiveView):
         return clamp(steer_to_follow(self._race.player.vehicle, curvature), -1.0, 1.0)
 
     def autopilot(self) -> Controls:
-        """See `RoadView.autopilot`."""
+        """Return a copy of the controls that the autopilot would give now. See `RoadView.autopilot`."""
         return replace(self.advice)
 
 
 class PluginDriver(Driver):
-    """Drives the player's car with a plugin's driver part, and repeats its controls between updates."""
+    """Drives the player's car with a driver that a plugin supplies.
+
+    The plugin is asked for controls once every `REFEREE_TICKS` ticks. Its last controls are repeated in the
+    ticks between.
+    """
 
     STATE = ("_host", "_autopilot", "_controls", "_rescues")
 

@@ -21,8 +21,10 @@ from racer.vehicle.factory import make_vehicle
 from racer.vehicle.state_saving import Stateful
 
 WAKE_S: Final = 1.0
-"""In a race with a start interval, an opponent is simulated only from this many seconds before its own start.
-This saves processor time."""
+"""How long before its own start an opponent begins to be simulated, in seconds.
+
+This applies to races in which the cars start one at a time. Skipping the waiting cars saves processor time.
+"""
 
 
 class Race(Stateful):
@@ -42,19 +44,20 @@ class Race(Stateful):
         mode_rules: ModeRules | None = None,
         grid_slot: tuple[int, int] | None = None,
     ) -> None:
-        """Place the entries on the grid.
+        """Create the race, with a car on the starting grid for each of `entries`.
 
-        `grid_slot`, as (index, number of cars), starts a lone car where it would stand in a larger field.
+        `grid_slot` is for a race of one car. Given as (index, number of cars), it starts the car where it
+        would stand on a grid of that many cars.
         """
         self.level = level
         self.rules = _fitted_to(level, rules)
         self.seed = seed
         self.mode_rules = mode_rules
-        """The rules of the plugin's mode that is running, or None if there is no such mode."""
+        """The rules set by the game mode that a plugin supplies, or None if no such mode is running."""
         self.mode_title = ""
-        """The title of the plugin's mode that is running, or an empty string."""
+        """The title of the game mode that a plugin supplies, or "" if no such mode is running."""
         self.hosts: dict[str, RacePartHost] = {}
-        """The hosts that run a plugin's driver and a plugin's mode, under the keys `driver` and `mode`."""
+        """The objects that run a plugin's driver (key `driver`) and a plugin's game mode (key `mode`)."""
         self.start_interval_s = mode_rules.start_interval_s if mode_rules else 0.0
         self.world = PhysicsWorld(level)
         self.faults: list[Fault] = []
@@ -112,7 +115,10 @@ class Race(Stateful):
                 faults.append(fault)
 
     def set_clock(self, ticks: int) -> None:
-        """Set the race clock to its value after `ticks` ticks, for a car that starts in mid race."""
+        """Set the race clock as if `ticks` ticks had already run, without simulating them.
+
+        This is for a car that starts in the middle of a race.
+        """
         self.ticks = ticks
         self.time = (ticks - self._start_tick) * DT
         self.referee.time = self.time
@@ -149,7 +155,8 @@ class Race(Stateful):
     def tick(self, inputs: list[Controls]) -> list[RaceEvent]:
         """Advance the race by one tick, and return the events that occurred.
 
-        `inputs` has each car's controls in grid order, which must have been through `plain_controls`.
+        `inputs` has each car's controls, in grid order. The caller must first pass each through
+        `plain_controls`, which clamps the values and converts them to built-in types.
         """
         referee = self.referee
         competitors = self.competitors
@@ -217,7 +224,11 @@ class Race(Stateful):
         return max(0.0, (competitor.finish_time or self.time) - competitor.lap_started)
 
     def frame_with(self, competitor: Competitor, extra: Mapping[str, float]) -> Frame:
-        """Return a frame with the `extra` channels, any plugin driver's and mode's, and the car's own."""
+        """Return a car's frame, with the channels in `extra` added to the car's own channels.
+
+        The frame also has the channels of a plugin's game mode, if one is running. The player's frame also
+        has those of a plugin's driver.
+        """
         if not self.hosts:
             return competitor.vehicle.frame(extra)
         hosts = {
@@ -254,7 +265,11 @@ class Race(Stateful):
 
 
 def _fitted_to(level: Level, rules: Rules) -> Rules:
-    """Return `rules` with the laps that `level` allows: one on a stage, and None if it has no route."""
+    """Return `rules` with the number of laps adjusted to suit `level`.
+
+    A point-to-point stage has one lap, and a level with no route has None. If `laps` is already None, it
+    stays None.
+    """
     if level.route is None:
         return replace(rules, laps=None)
     if rules.laps is not None and not level.route.closed:

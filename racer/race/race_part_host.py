@@ -1,4 +1,8 @@
-"""The host that runs a plugin's driver or mode, and the base class of the views that the plugin receives."""
+"""Runs a plugin's driver or game mode inside a race.
+
+This module also has the base class of the views: the objects through which the plugin looks at the running
+race.
+"""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -17,9 +21,10 @@ UPDATE_S = REFEREE_TICKS * DT
 
 
 class LiveView:
-    """The base class of a plugin's views of a running race.
+    """The base class of the objects through which a plugin's driver or mode sees a running race.
 
-    A part may store a view. Deep-copying the part does not copy the view.
+    The plugin may keep such a view in an attribute. A deep copy of the plugin's object then shares the same
+    view.
     """
 
     __slots__ = ()
@@ -32,7 +37,10 @@ class LiveView:
 
 @dataclass(frozen=True)
 class _ViewMark:
-    """A placeholder in a snapshot for one of the host's views, identified by its index in `views`."""
+    """A placeholder that replaces a `LiveView` in the saved state of a plugin's driver or mode.
+
+    `number` is the view's index in `RacePartHost.views`.
+    """
 
     number: int
 
@@ -47,14 +55,19 @@ def _mark(number: int) -> _ViewMark:
 
 
 class RacePartHost(PartHost):
-    """A `PartHost` whose snapshots refer to its `views` by index, so that they can load into another race."""
+    """The `PartHost` that runs a plugin's driver or game mode.
+
+    The plugin may hold on to the `LiveView` objects in `views`. A saved state refers to each by its index in
+    `views`, so that the state can be loaded into another race.
+    """
 
     views: Sequence[LiveView] = ()
 
     def retune(self, configured: ConfiguredPart) -> None:
-        """Switch to new parameter values or a new version of the part, keeping the same car facts.
+        """Switch the running driver or mode to new parameter values, or to a new version of its code.
 
-        Unlike a car's own parts, a driver or a mode is not refitted when the car changes.
+        It keeps the `CarFacts` that it already has. Unlike a car's own parts, a driver or a mode is not
+        refitted when the car changes.
         """
         self.swap(configured, self._car)
 

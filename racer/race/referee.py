@@ -23,10 +23,10 @@ STALL_SPEED: Final = 6.0
 """Hitting a wall faster than this, in m/s, briefly cuts a car's forward drive. Otherwise a wall would be the
 best brake for a hairpin."""
 STALL_RATE: Final = 0.14
-"""Seconds for which a car's drive is cut, per m/s by which its hit on a wall exceeds `STALL_SPEED`."""
+"""How long a hard wall hit cuts a car's drive, in seconds per m/s of impact above `STALL_SPEED`."""
 MAX_STALL_S: Final = 1.5
 CUT_RESCUE_S: Final = 4.0
-"""A car that has cut the route is rescued automatically after this many seconds."""
+"""Seconds after which a car that has skipped part of the route is put back on the road automatically."""
 NO_COLLIDE_S: Final = 2.0
 NO_COLLIDE_CLEARANCE_M: Final = 5.0
 _PERIOD_S: Final = REFEREE_TICKS * DT
@@ -83,7 +83,11 @@ class Referee(Stateful):
         return sorted(self._competitors, key=lambda competitor: competitor.position)
 
     def emit(self, kind: str, competitor: Competitor | None = None, value: float = 0.0) -> None:
-        """Queue a race event at the current time, about `competitor` or else about the whole race."""
+        """Queue a race event of type `kind`, stamped with the current race time.
+
+        The event is about `competitor`, or about the whole race if that is None. The meaning of `value`
+        depends on `kind`: for example, it is the lap time of a "lap" event.
+        """
         car = competitor.index if competitor else None
         player = competitor.entry.player if competitor else False
         self._events.append(RaceEvent(kind=kind, time=self.time, car=car, player=player, value=value))
@@ -95,9 +99,10 @@ class Referee(Stateful):
         return events
 
     def count_hit(self, hit: Hit) -> None:
-        """Record a car's contact: queue a hit event, and stall the car if it hit a wall hard.
+        """Handle a car's collision with a wall or another car, by queueing a hit event.
 
-        A gentle contact is not counted, and neither is a wall hit that closely follows another.
+        A hard wall hit also cuts the car's drive briefly. There is no event for a gentle contact, or for a
+        wall hit that closely follows another.
         """
         competitor = self._competitors[hit.car]
         if hit.wall:
@@ -209,7 +214,11 @@ class Referee(Stateful):
             self._complete_lap(competitor, self.time - late_s)
 
     def _restart_lost_lap(self, competitor: Competitor, progress: RouteProgress, gained: float) -> None:
-        """In free driving, restart the lap timer when a car that left the route next crosses the line."""
+        """In free driving, restart the lap of a car that has left the route.
+
+        The lap timer starts again when the car next crosses the start line. `gained` is the route distance
+        that the car has gained since the last update, in metres.
+        """
         vehicle = competitor.vehicle
         road = progress.route.road
         line = len(competitor.laps) * progress.route.length
@@ -272,7 +281,11 @@ class Referee(Stateful):
         return [b for b in progress.route.branches if b.compulsory and b.name not in progress.branches_taken]
 
     def rescue(self, competitor: Competitor) -> None:
-        """Put a car back on the road at rest, a little behind the distance that it is credited with."""
+        """Put a car back on the road at rest, a little behind the point that it has fairly reached.
+
+        Distance gained by a short cut does not count. On a level with no route, the car returns to its place
+        on the grid.
+        """
         if self.time < competitor.start_time:
             return
         progress = competitor.progress

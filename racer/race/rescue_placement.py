@@ -1,4 +1,4 @@
-"""Finds a clear position on the road for a rescued car, behind the distance that it is credited with."""
+"""Finds a clear place to put a car back on the road, behind the point that it has fairly reached."""
 
 from itertools import pairwise
 from math import cos, sin
@@ -14,12 +14,18 @@ SEARCH_M = 80.0
 """Maximum distance to search backwards for a rescue position, beyond `RESCUE_BACK_M`, in metres."""
 SEARCH_STEP_M = 2.0
 ACROSS = (0.0, 0.35, -0.35, 0.7, -0.7)
-"""The positions to try across the road, as fractions of the way to the left (+) or right (-) edge."""
+"""The sideways positions on the road at which to try placing a rescued car.
+
+Each is a fraction of the way from the centre line to the left (+) or right (-) edge.
+"""
 CLEAR_AHEAD_M = 12.0
 """Length of road ahead of a rescue position that must be free of obstacles, in metres."""
 SIDE_MARGIN_M = 0.3
 MAX_CLIMB = 0.5
-"""The steepest uphill slope that a rescued car is placed on, as a fraction of the car's grip in g."""
+"""Limits the uphill slope that a rescued car may be placed on.
+
+The steepest slope allowed, as rise over run, is this number times the car's grip in g.
+"""
 MAX_SLOPE_CHANGE = 0.07
 """Maximum variation in slope under a rescued car. More than this indicates the foot or the lip of a ramp."""
 
@@ -31,7 +37,11 @@ TOUCHING_OBSTACLE = 3
 
 
 def place_rescued_car(vehicle: Vehicle, progress: RouteProgress, space: CollisionSpace) -> None:
-    """Put a car at rest at the nearest good position behind it, or else at the least bad position."""
+    """Put a car back on the road at rest, at the nearest good place behind it.
+
+    A good place is clear of obstacles, on ground that is even and not too steep. If there is none, the least
+    bad place is used.
+    """
     best: tuple[int, float, float] | None = None
     for step in range(round(SEARCH_M / SEARCH_STEP_M)):
         back = RESCUE_BACK_M + step * SEARCH_STEP_M
@@ -54,7 +64,10 @@ def place_rescued_car(vehicle: Vehicle, progress: RouteProgress, space: Collisio
 
 
 def _rate_position(vehicle: Vehicle, space: CollisionSpace, road: Road, s: float, offset: float) -> int:
-    """Rate the position `s` metres along `road` and `offset` metres left for a rescue. Lower is better."""
+    """Rate a place on `road` for putting a rescued car. A lower rating is better.
+
+    The place is `s` metres along the road, and `offset` metres left of its centre line.
+    """
     body = vehicle.spec.body
     x, y, heading = road.pose(s, offset)
     east, north = cos(heading), sin(heading)

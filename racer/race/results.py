@@ -30,7 +30,7 @@ class Result(Schema):
 
     @model_serializer(mode="wrap")
     def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Serialize the row, leaving out each of the mode-only keys whose value is None."""
+        """Serialize the row, leaving out `score`, `reason` and `penalty_reason` where they are None."""
         return {key: value for key, value in dump(self).items() if value is not None or key not in _MODE_KEYS}
 
 
@@ -45,7 +45,7 @@ def sentence(reason: str) -> str:
 
 
 def format_score(score: float) -> str:
-    """Format a score with up to two decimals, or with no decimals if its size is 100 or more."""
+    """Format a score with up to two decimals, or with none if its absolute value is 100 or more."""
     return f"{score:,.0f}" if abs(score) >= 100 else f"{round(score, 2) + 0.0:g}"
 
 

@@ -11,7 +11,10 @@ from racer.track.surfaces import surfaces
 from racer.vehicle.vehicle import Vehicle
 
 OPEN_GROUND_M = 50.0
-"""Width to each side of the imaginary straight road that is reported on a level with no route, in metres."""
+"""Distance from the centre line to each edge of an imaginary road, in metres.
+
+On a level with no route, a driver that asks about the road ahead is told of this straight road.
+"""
 
 
 def finite_float(name: str, value: float) -> float:
@@ -25,9 +28,10 @@ def finite_float(name: str, value: float) -> float:
 
 
 def _sample(road: Road, s: float) -> tuple[float, float, tuple[float, float, float, float], int]:
-    """Return (x, y, shape, nearest sample index) for the point `s` metres along `road`.
+    """Describe the point `s` metres along `road`, as (x, y, shape, index).
 
-    The shape is (heading, curvature, left width, right width).
+    `shape` is (heading, curvature, left width, right width). `index` is that of the nearest of the road's
+    stored points.
     """
     if not road.closed:
         s = clamp(s, road.first_s, float(road.s[-1]))
@@ -40,7 +44,8 @@ def _sample(road: Road, s: float) -> tuple[float, float, tuple[float, float, flo
 def road_at(level: Level, vehicle: Vehicle, metres: float) -> RoadPoint:
     """Return the point on the main road that is `metres` from the start line.
 
-    Surface patches are ignored, so that no ground has to be baked.
+    `vehicle` is used only to work out the grip there. The surface is the road's own: patches of other
+    surfaces are ignored, so that the level's ground does not have to be built.
     """
     metres = finite_float("metres", metres)
     if level.route is None:

@@ -1,7 +1,8 @@
-"""A car's distance along the route, with short cuts left out.
+"""Tracks a car's distance along the route, giving no credit for short cuts.
 
-A car on the road earns all the route that it passes. Off the road it earns route only while it drives about
-as far as the route goes, so running wide costs nothing and a short cut gains nothing.
+On the road, all of the car's progress counts. Off the road, progress counts only while the car drives about
+as far as the route distance that it gains. Running wide therefore costs nothing, and a short cut gains
+nothing.
 """
 
 from math import hypot
@@ -13,11 +14,20 @@ from racer.vehicle.state_saving import Stateful
 ROADSIDE_M: Final = 2.5
 """A car within this distance beyond the road's edge still counts as on the road, in metres."""
 FREE_CUT_M: Final = 14.0
-"""Route distance that a car may gain off the road without driving it, in metres."""
+"""Length of short cut that is tolerated, in metres.
+
+While off the road, a car may gain this much route distance beyond what its driving accounts for.
+"""
 CUT_ALLOWANCE: Final = 1.15
-"""Metres of route that a car may gain per metre that it drives off the road, in addition to `FREE_CUT_M`."""
+"""Metres of route distance that a car may gain for each metre that it drives off the road.
+
+`FREE_CUT_M` is allowed on top of this. A car that gains more has taken a short cut.
+"""
 LOST_M: Final = 45.0
-"""Distance beyond the edge of its own stretch of road at which a car has left the route, in metres."""
+"""How far beyond the road's edge a car may stray before it has left the route, in metres.
+
+It is measured from the stretch of road that the car was following.
+"""
 BRANCH_SHARE: Final = 0.8
 """The fraction of a branch, between its fork and its merge, that a car must drive for the branch to count as
 taken. It is below 1 to forgive an untidy entry or exit."""
@@ -64,7 +74,7 @@ class RouteProgress(Stateful):
         """Distance by which the car is beyond the edge of `road`, in metres. It is negative on the road."""
         self._reached: float = distance
         self.checkpoint = distance
-        """The race distance at which the car was last on the road, in metres."""
+        """The value that `distance` had when the car was last on the road, in metres."""
         self._driven_off_road = 0.0
         self._slack = 0.0
         self._x, self._y = x, y
@@ -101,10 +111,10 @@ class RouteProgress(Stateful):
             self._slack = 0.0
 
     def _choose_road(self, x: float, y: float, advance: float, moved: float) -> None:
-        """Switch between the main road and a branch once the car has left the one and is on the other.
+        """Decide whether the car is on the main road or on a branch, and switch to tracking that road.
 
-        `advance` is the metres gained along the current road since the last update, and `moved` is the metres
-        driven in that time.
+        The switch happens once the car has left one road and is on the other. `advance` is the metres gained
+        along the current road since the last update, and `moved` is the metres driven in that time.
         """
         main = self.route.road
         branch = self.branch
@@ -151,7 +161,7 @@ class RouteProgress(Stateful):
         self._slack = LOST_M
 
     def place_behind(self, back: float) -> tuple[float, Branch | None, float]:
-        """Return the position that is `back` metres behind the distance that the car is credited with.
+        """Return the place on the route that is `back` metres behind the car's counted `distance`.
 
         The result is (race distance, branch or None for the main road, distance along that road).
         """
@@ -180,6 +190,10 @@ class RouteProgress(Stateful):
 
 
 def _distance_from_branch(branch: Branch, s: float, outside: float) -> float:
-    """Return the metres by which a point is off a branch: `outside` its edge, or past either end."""
+    """Return how far a point is off a branch road, in metres. It is negative on the branch.
+
+    The point is `s` metres along the branch, and `outside` metres beyond its edge. For a point past either
+    end of the branch, the distance past that end is used if it is greater.
+    """
     past = max(-s, s - branch.road.length)
     return max(outside, past) if past > 0 else outside

@@ -7,13 +7,19 @@ COUNTDOWN_S: Final = 3.0
 REFEREE_TICKS: Final = 4
 """Number of ticks between updates of progress, laps and positions. Lap times are interpolated in between."""
 SLOWEST_PACE: Final = 3.0
-"""The average speed that a race's time limit allows for, in m/s."""
+"""The slow average speed from which a race's time limit is calculated, in m/s.
+
+The limit is the race distance divided by this speed, plus `PATIENCE_S`.
+"""
 PATIENCE_S: Final = 120.0
 """Time that is added to every race's time limit, in seconds."""
 UNLIMITED_LAPS: Final = 9999
 """The lap count of a race that has no last lap, and that only its mode or its time limit can end."""
 ENDLESS_MODE_S: Final = 600.0
-"""Seconds after which a run with no window stops a mode that has neither laps nor a time limit."""
+"""Time limit, in seconds, for a game mode that has no laps and no time limit of its own.
+
+It applies only when the race is run without a window.
+"""
 JOKER_PENALTY_S: Final = 30.0
 """Time penalty for each compulsory branch (joker lap) that a car never took, in seconds."""
 

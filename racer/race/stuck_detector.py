@@ -9,18 +9,26 @@ from racer.vehicle.vehicle import Vehicle
 STUCK_AFTER_S: Final = 2.0
 """A car counts as stuck after its driver has tried to move for this many seconds without progress."""
 PARKED_AFTER_S: Final = 3.0
-"""Seconds off the throttle after which an attempt to move ends. A shorter pause is part of the same attempt,
-which leaves time to read the notice that the car is stuck."""
+"""Seconds off the throttle after which a driver no longer counts as trying to move.
+
+A shorter pause does not reset the stuck detector, which leaves the player time to read the notice that the
+car is stuck.
+"""
 MIN_THROTTLE: Final = 0.25
 HELD: Final = 0.5
-"""Brake, handbrake or clutch travel (0 to 1) above which throttle counts as revving, not as trying to
-move."""
+"""Brake, handbrake or clutch input (0 to 1) above which the driver is holding the car still.
+
+Throttle then counts as revving the engine, not as trying to move.
+"""
 CRAWL_SPEED: Final = 1.0
 """Speed below which a car is not making progress, as when it grinds along a wall, in m/s."""
 FREE_SPEED: Final = 4.0
 """Speed above which movement in any direction counts as progress, as after a spin, in m/s."""
 ROCKING_M: Final = 2.5
-"""Movement within this many metres of where an attempt to move began does not count as progress."""
+"""Distance that a car must get from where its driver began trying to move, in metres.
+
+Smaller movements, such as rocking back and forth, do not count as progress.
+"""
 SPIN_RATE: Final = 0.4
 """Yaw rate above which a car counts as turning on the spot, in rad/s."""
 SPIN_ANGLE: Final = 1.0

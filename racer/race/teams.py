@@ -24,16 +24,24 @@ _PAINT = {
     PLAYER_NAMES[2]: ("#f030d0", "#fff06a", "flash"),
     PLAYER_NAMES[3]: ("#38f858", "#10301c", "stripes"),
 }
-"""Each team's (colour, accent, livery). Every team has its own pattern, in one dark and one light colour, for
-players who cannot tell hues apart."""
+"""Each team's (main colour, accent colour, livery pattern), by team name.
+
+Every team has its own pattern, in one dark and one light colour, for players who cannot tell hues apart.
+"""
 _SPARES = (("#0c7078", "#ffe9a0"), ("#c9a0f0", "#3a1d66"), ("#f4f4f0", "#22252b"), ("#8c98a8", "#101820"))
 TOO_ALIKE = 85
-"""Two colours clash if their distance in RGB space (0 to 255 on each axis) is no more than this."""
+"""Distance in RGB space (0 to 255 on each axis) within which two car colours look too alike.
+
+A team whose colour is this close to the player's is given other colours.
+"""
 _TEAMS = [name for name in _PAINT if name not in PLAYER_NAMES]
 
 
 def team_name(number: int) -> str:
-    """Return the name of opponent `number`, counted from 0. When the teams run out, names get a number."""
+    """Return the team name of opponent `number`, counted from 0.
+
+    With more opponents than teams, the names repeat with a suffix, such as "Comet 2".
+    """
     entry, team = divmod(number, len(_TEAMS))
     return f"{_TEAMS[team]} {entry + 1}" if entry else _TEAMS[team]
 
@@ -41,8 +49,8 @@ def team_name(number: int) -> str:
 def team_livery(name: str, look: CarAppearance, players_color: str) -> CarAppearance:
     """Return `look` repainted in the team colours of the driver called `name`.
 
-    A name with no team, such as the first player's, keeps `look`. A team whose colour clashes with
-    `players_color` gets spare colours instead.
+    If the driver has no team, as with the first player, `look` is returned unchanged. If the team's colour is
+    too like `players_color`, the colour of the player's car, substitute colours are used.
     """
     team = name if name in _PAINT else name.partition(" ")[0]
     if team not in _PAINT:

@@ -1,1 +1,1 @@
-"""Live and recorded races in the form that drawing and sound read, and the replay file format."""
+"""Supplies live and recorded races to the graphics and sound code, and defines the replay file format."""

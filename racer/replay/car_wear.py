@@ -13,25 +13,34 @@ from racer.vehicle.wheeled_car_physics import WheeledVehicle
 DIRTY_AFTER_M = 900.0
 """Distance on loose ground that makes a car fully dirty, in metres. Sliding counts three times as much."""
 SOILING = {"mud": 8.0, "ice": 0.0, "snow": 0.6, "wet": 0.3, "tarmac": 0.04}
-"""The rate at which each surface makes a car dirty. A surface that is not listed has the rate 1."""
+"""How quickly each surface makes a car dirty, as a multiple of the normal rate.
+
+A surface that is not listed has the rate 1, which makes a car fully dirty in `DIRTY_AFTER_M` metres.
+"""
 HARMLESS_HIT = 1.5
-"""Largest change of velocity within one sample that leaves no dent, in m/s."""
+"""Hardest collision that leaves no dent, as a change of velocity between two pose samples, in m/s."""
 WORST_HIT = 16.0
-"""Change of velocity within one sample that leaves a full dent, in m/s."""
+"""Collision that leaves the deepest dent, as a change of velocity between two pose samples, in m/s."""
 HARMLESS_LANDING = 0.8
-"""Largest change of vertical speed within one sample that causes no jolt, in m/s."""
+"""Hardest landing that causes no jolt, as a change of vertical speed between pose samples, in m/s."""
 WORST_LANDING = 3.5
-"""Change of vertical speed within one sample that causes a full jolt, in m/s."""
+"""Landing that causes the strongest jolt, as a change of vertical speed between pose samples, in m/s."""
 JOLT_FADE = exp(-SAMPLE_S / 0.14)
-"""Factor by which a jolt decays in each sample."""
+"""Factor by which a car's `jolt`, the strength of a recent hit or landing, shrinks per pose sample."""
 MIN_JOLT = 0.01
-"""A jolt that has decayed to this strength is set to 0."""
+"""Strength (0 to 1) at which the fading jolt from a hit or a landing is set to 0."""
 KEPT_S = 40.0
-"""Length of the wear history, in seconds. This must exceed the longest rewind."""
+"""How long past dirt and dents are remembered, so that a rewind can restore them, in seconds.
+
+This must exceed the longest rewind.
+"""
 
 
 class Wear(NamedTuple):
-    """A car's dirt, dents and jolt, each from 0 to 1. These are the last fields of a `Pose`."""
+    """A car's cosmetic state: dirt, dents and jolt, each from 0 to 1.
+
+    `jolt` is the strength of a recent hit or landing. These fields are also the last fields of a `Pose`.
+    """
 
     dirt: float = 0.0
     dent_front: float = 0.0
@@ -47,7 +56,7 @@ _FRONT, _REAR, _LEFT, _RIGHT = range(4)
 
 
 class CarWear:
-    """Each car's current wear, with a history of recent samples so that a rewind can restore it."""
+    """Tracks each car's dirt, dents and jolt, and keeps recent values so that a rewind can restore them."""
 
     def __init__(self, vehicles: Sequence[Vehicle]) -> None:
         self._history = deque([(-1, [Wear()] * len(vehicles))], maxlen=round(KEPT_S / SAMPLE_S))
@@ -61,7 +70,10 @@ class CarWear:
     def update(
         self, tick: int, vehicles: Sequence[Vehicle], scrapes: Mapping[int, tuple[float, float, float]]
     ) -> None:
-        """Add the wear since the last sample. `scrapes` has each contact's x, y and speed, by car index."""
+        """Add the dirt, dents and jolts that the cars have picked up since the last call.
+
+        `scrapes` maps the index of each car that touched something to that contact's (x, y, speed).
+        """
         cars = enumerate(zip(self.now, vehicles, self._motions, strict=True))
         worn = [_worn(wear, vehicle, motion, scrapes.get(car)) for car, (wear, vehicle, motion) in cars]
         self._history.append((tick, worn))

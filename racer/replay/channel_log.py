@@ -19,9 +19,9 @@ from racer.track.surfaces import one_of
 from racer.vehicle.parts.slots import slot_at
 
 RAY_WIDTH = 11
-"""Number of values that one ray takes in a stored frame."""
+"""Number of values used to store one `Ray` of a frame: three 3D points, `compression` and `barrier`."""
 FORCE_WIDTH = 6
-"""Number of values that one force takes in a stored frame."""
+"""Number of values used to store one `Force` of a frame: a 3D point and a 3D vector."""
 _FACTS = [field.name for field in fields(CarFacts)]
 _GAUGE_FIELDS = {"label", "unit", "min", "max", "flag", "warn_above", "warn_below"}
 Count = Annotated[int, Field(ge=0, le=1000)]
@@ -29,7 +29,7 @@ Position = Annotated[str, AfterValidator(lambda name: one_of("position", name, [
 
 
 class ChannelInfo(Schema):
-    """The label and range of a channel or a dial, stored for the HUD."""
+    """The label and range of a part's channel or dial, stored in a replay so that the HUD can show it."""
 
     label: Text = ""
     unit: Text = ""
@@ -57,7 +57,7 @@ def _dial_info(name: str, param: ParamSpec) -> ChannelInfo:
 
 
 class PartInfo(Schema):
-    """A part's id, channels and dials, stored for the HUD."""
+    """A part's id, channels and dials, stored in a replay so that the HUD can show them."""
 
     id: Text
     channels: dict[Text, ChannelInfo]
@@ -99,7 +99,10 @@ class PartInfo(Schema):
 
 
 class Layout(Schema):
-    """The order of the numbers in a stored frame: channels, labels, the car's facts, rays and forces."""
+    """Describes what each number means in a frame that is stored in a replay.
+
+    The numbers are in this order: channels, text labels, the fields of `CarFacts`, rays and forces.
+    """
 
     channels: list[Text]
     labels: list[Text]
@@ -111,13 +114,20 @@ class Layout(Schema):
 
     @property
     def width(self) -> int:
-        """The number of values in a frame with this layout, not counting the layout's index."""
+        """The number of values in a stored frame with this layout.
+
+        This leaves out the number at the start of each stored frame, which says which layout it uses.
+        """
         named = len(self.channels) + len(self.labels) + len(self.facts)
         return named + RAY_WIDTH * self.rays + FORCE_WIDTH * self.forces
 
 
 class FrameEncoder:
-    """Encodes a frame as numbers: its layout's index, then its values. A label is an index into `words`."""
+    """Converts frames to flat arrays of numbers, for storing in a replay.
+
+    The first number is an index into `layouts`, which says what the other numbers mean. Each text label is
+    stored as an index into `words`. Both lists grow as frames are encoded.
+    """
 
     def __init__(self) -> None:
         self.layouts: list[Layout] = []
@@ -170,7 +180,11 @@ class ChannelLog:
     """One car's frames. `values` is the output of `FrameEncoder.encode` for each frame, concatenated."""
 
     def __init__(self, layouts: list[Layout], words: list[str], values: Floats, frames: int) -> None:
-        """Find the start of each frame. Damaged values raise `ValueError` or `IndexError`."""
+        """Wrap `frames` encoded frames, and find where each begins in `values`.
+
+        `layouts` and `words` come from the `FrameEncoder` that encoded them. Damaged values raise
+        `ValueError` or `IndexError`.
+        """
         self.layouts = layouts
         self.words = words
         self.values = values
@@ -191,7 +205,7 @@ class ChannelLog:
 
     @classmethod
     def of(cls, frames: Iterable[Frame]) -> "ChannelLog":
-        """Return the log of one or more frames."""
+        """Encode `frames`, of which there must be at least one, and return them as a `ChannelLog`."""
         encoder = FrameEncoder()
         rows = [encoder.encode(frame) for frame in frames]
         return cls(encoder.layouts, encoder.words, np.concatenate(rows), len(rows))

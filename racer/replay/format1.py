@@ -1,6 +1,7 @@
-"""Builds the rerun data that a format 1 replay lacks, from its frames and poses.
+"""Lets a replay in file format 1 be rerun, that is, driven again from its recorded inputs.
 
-A channel that a file lacks is not invented: it stays missing from the frames.
+Such a file lacks the data for a rerun, so the data is built from its frames and poses. A channel that the
+file lacks is not invented: it stays missing from the frames.
 """
 
 from racer.api import clamp
@@ -16,7 +17,7 @@ from racer.track.spline import Floats
 FLOAT32_TOLERANCE = 1e-6
 """Relative and absolute rounding error of a channel that was stored as float32."""
 MAX_START_SPEED = 150.0
-"""Maximum speed at which a ghost's car is started, in m/s."""
+"""Upper limit on the starting speed when a ghost lap in replay format 1 is driven again, in m/s."""
 NOTE = (
     "This is a format 1 replay. It reruns from its start, is compared 30 times a second, and holds no setup."
     " It may be from an earlier version of the handling, which differs at once."
@@ -25,7 +26,11 @@ GHOST_NOTE = "A format 1 ghost holds no state, so the car only starts at its pos
 
 
 def build_rerun_log(header: Header, car: int, frames: ChannelLog, pose: Pose, inputs: Floats) -> RerunLog:
-    """Return a rerun log for one player of a format 1 replay. `pose` is the car's first pose."""
+    """Build the data needed to drive a player's car again, for a replay in file format 1.
+
+    `car` is the car's index, `frames` and `inputs` are its recorded frames and controls, and `pose` is its
+    first pose.
+    """
     entrant = header.entrants[car]
     first_frame = frames.frame(0)
     parts = {

@@ -16,7 +16,7 @@ class ReplaySource:
         self.rules = replay.rules
         self.entrants = replay.entrants
         self._moves: list[tuple[list[float], list[PropPose]]] = [([], []) for _ in replay.loose_kinds]
-        """For each loose prop, the samples at which it moved and its position at each of them."""
+        """For each movable prop, a pair of lists: the sample numbers at which it moved, and its poses."""
         for sample, prop, x, y, angle in replay.loose_moves.tolist():
             samples, places = self._moves[int(prop)]
             samples.append(sample)
@@ -35,7 +35,7 @@ class ReplaySource:
         return [event for event in self.replay.events if time < event.time <= self.time]
 
     def loose(self) -> list[PropPose]:
-        """Return the position of each loose prop at the playback time."""
+        """Return the position of each movable prop, such as a cone or a bale, at the playback time."""
         props = []
         share = self.replay.sample_index(self.time) - self.index
         for samples, places in self._moves:
@@ -54,9 +54,10 @@ class ReplaySource:
         return props
 
     def frame(self, car: int) -> Frame | None:
-        """Return a player's frame at the last sample, or None if the car is not a player's.
+        """Return the frame of car index `car` at the playback time, or None if it is not a player's car.
 
-        The frame's position is the interpolated one, so that overlays stay on the car.
+        Channels come from the latest sample at or before that time. The car's position is interpolated
+        between samples, so that overlays stay on the car.
         """
         log = self.replay.channel_logs.get(car)
         pose = self.poses[car]

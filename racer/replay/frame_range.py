@@ -9,7 +9,11 @@ from racer.replay.replay import Replay
 
 
 class FrameRange(Sequence[Frame]):
-    """One player's frames at a range of samples, with the replay's times. Frames are built on access."""
+    """A read-only sequence of one player's frames from part of a replay.
+
+    `samples` is the range of sample numbers to include. Each frame is built when it is accessed, and its
+    `time` is the replay's time at that sample.
+    """
 
     def __init__(self, replay: Replay, car: int, samples: range) -> None:
         self._replay = replay

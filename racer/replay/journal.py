@@ -1,7 +1,10 @@
-"""The form of a recording while its race runs: blocks that are appended, so that a kill loses little.
+"""The journal: the append-only format in which a race is recorded while it runs.
 
-A block is a line of JSON that gives the size of each stream's next piece, and then those pieces. The streams
-are those of a replay file, and the parts of its header that grow. docs/reference/files.md lists them.
+Data is appended in blocks, so little is lost if the game is killed. A block is a line of JSON that gives the
+number of new bytes for each named stream, followed by those bytes.
+
+The streams are those of a replay file, plus the parts of its header that grow. docs/reference/files.md lists
+them.
 """
 
 import io
@@ -28,7 +31,7 @@ _POSE_NUMBER_BYTES = 4
 
 
 class Piece(NamedTuple):
-    """Bytes to append to one named stream of a journal."""
+    """A chunk of bytes to append to one named stream of the journal, the recording of a running race."""
 
     stream: str
     data: bytes
@@ -49,9 +52,10 @@ def encode_block(pieces: Iterable[Piece]) -> bytes:
 
 
 class BlockStore:
-    """Storage for a journal's blocks: memory at first, and a temporary file once the journal is large.
+    """Stores the blocks of a race's recording: in memory at first, and in a temporary file once large.
 
-    A position is a count of all bytes appended, including any that `drop_before` has since dropped.
+    A position in the store is a byte offset from the first block ever appended. Positions do not change when
+    `drop_before` discards early blocks.
     """
 
     def __init__(self) -> None:
@@ -70,12 +74,15 @@ class BlockStore:
         self.end += len(block)
 
     def truncate(self, end: int) -> None:
-        """Drop the blocks after a position."""
+        """Discard everything from the byte position `end` onwards."""
         self.end = min(self.end, end)
         self.file.truncate(self.end - self.start)
 
     def drop_before(self, start: int) -> None:
-        """Drop the blocks before a position, by copying the rest to a new temporary file."""
+        """Discard everything before the byte position `start`.
+
+        This copies the rest to a new temporary file.
+        """
         # The file is unbuffered, so that a full disk raises an error in `append` and not in a later read.
         file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
@@ -88,7 +95,7 @@ class BlockStore:
         self.start = start
 
     def read(self, start: int) -> Iterator[bytes]:
-        """Yield the bytes from a position to the end."""
+        """Yield the stored bytes in chunks, from the byte position `start` to the end."""
         for position in range(start, self.end, COPY_BYTES):
             self.file.seek(position - self.start)
             yield self.file.read(min(COPY_BYTES, self.end - position))
@@ -106,7 +113,10 @@ class JournalReader:
         """For each stream, the file offset and size of each piece: offset, size, offset, size..."""
 
     def scan(self, start: int, end: int) -> None:
-        """Find the blocks between two offsets of the file. A last block that was cut short is ignored."""
+        """Read through the file from byte offset `start` to `end`, noting where each stream's data is.
+
+        A last block that was cut short is ignored.
+        """
         while start < end:
             self._file.seek(start)
             line = self._file.read(_MAX_LINE).partition(b"\n")[0]
@@ -141,14 +151,21 @@ class JournalReader:
         return dict(json.loads(lines[-1]))
 
     def _moves(self, first_sample: int) -> Iterator[bytes]:
-        """Yield the journal chunks for the moved props in `loose`, numbered from the journal's start."""
+        """Yield the bytes of the `loose` stream, which records the movements of cones and bales.
+
+        `first_sample` is subtracted from each row's sample number, so that samples count from the start of
+        the journal.
+        """
         for piece in self._pieces("loose"):
             rows = np.frombuffer(piece, "<f4").reshape(-1, MOVE_WIDTH).copy()
             rows[:, 0] -= first_sample
             yield rows.tobytes()
 
     def recording(self) -> Recording:
-        """Return the scanned recording. Damage raises `ValueError`, `LookupError` or `TypeError`."""
+        """Return a `Recording` of the blocks that `scan` has found.
+
+        A damaged journal raises `ValueError`, `LookupError` or `TypeError`.
+        """
         (start,) = self._json_lines("start")
         fields = self._latest_race_fields()
         streams = {name: self._stream(name) for name in ("level.toml", "poses")}

@@ -1,4 +1,7 @@
-"""Keyframes: the state of one car and of the loose props, as JSON, from which a rerun can start."""
+"""Keyframes: JSON snapshots of one car and of the movable props, stored in a replay.
+
+A rerun, which drives the recorded inputs again, starts from a keyframe.
+"""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -19,7 +22,10 @@ _AT_REST = (0.0, 0.0, 0.0, 0.0)
 
 
 class RollingStart(NamedTuple):
-    """The position and speed (m/s) at which to start a new car. `distance` is along the route, in metres."""
+    """Where and how fast to start a car that is already moving, instead of on the grid.
+
+    `speed` is in m/s. `distance` is how far along the route the car is, in metres.
+    """
 
     x: float
     y: float
@@ -34,7 +40,7 @@ def first_keyframe(rolling_start: RollingStart | None) -> str:
 
 
 class Keyframer:
-    """Captures the keyframes of one car in a race."""
+    """Captures keyframes of one car: JSON snapshots from which a replay can be driven again."""
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
         self._race = race
@@ -43,7 +49,7 @@ class Keyframer:
         self._unmoved = [(*p.at, *_AT_REST) for p in race.level.file.props if p.kind in LOOSE_PROPS]
 
     def capture(self) -> str | None:
-        """Return the car's current state as one line of JSON, or None if a part's state is not plain data."""
+        """Return the car's current state as one line of JSON, or None if a part's state cannot be stored."""
         race = self._race
         vehicle = self._competitor.vehicle
         fresh = race.ticks == 0
@@ -72,7 +78,10 @@ class Keyframer:
 
 
 def load_keyframe(race: Race, text: str) -> None:
-    """Load a keyframe into a new race of one car. Bad data can raise any of Python's built-in errors."""
+    """Restore the car and props saved in the keyframe JSON `text`, into a new race with one car.
+
+    Bad data can raise any of Python's built-in errors.
+    """
     data = json.loads(text)
     competitor = race.player
     vehicle = competitor.vehicle

@@ -18,11 +18,14 @@ _NO_SLIDES = (0.0, 0.0, 0.0, 0.0)
 _MIN_MARK_SLIDE = 1.2
 """Minimum sliding speed at which a tyre leaves a mark, in m/s."""
 _LOOSE_MARK_SLIP = 0.45
-"""Fraction of the peak slip at which a tyre starts to mark loose ground."""
+"""Fraction of a surface's `peak_slip` at which a tyre starts to leave marks on unpaved ground."""
 
 
 class LiveSource:
-    """The `RaceSource` of a running race. Call `interpolate` before drawing each picture."""
+    """Supplies the poses and frames of a running race to the graphics and sound code.
+
+    It implements `RaceSource`. Call `interpolate` before drawing each picture.
+    """
 
     def __init__(self, race: Race) -> None:
         self.race = race
@@ -33,9 +36,12 @@ class LiveSource:
         self._before = self._now
         self._frames: dict[int, Frame] = {}
         self._scrapes: dict[int, tuple[float, float, float]] = {}
-        """The x, y and speed of each car's latest scrape since the last sample, by car index."""
+        """Each car's latest body contact since the last pose sample, as (x, y, speed), by car index."""
         self._resting: dict[int, PropPose | None] = {}
-        """The cached position of each prop that was asleep when it was last read, by prop index."""
+        """Cached poses of the movable props that the physics engine has put to sleep, by prop index.
+
+        The value is None for a prop that was awake when it was last read.
+        """
         self._interpolated_tick = -1
         self._loose_read_tick = -1
         self._wear = CarWear(self._vehicles)
@@ -66,7 +72,10 @@ class LiveSource:
         self.interpolate(1.0)
 
     def after_tick(self) -> list[Pose] | None:
-        """Update after a tick. Return every car's exact pose if a sample is due, or else None."""
+        """Catch up with the tick that the race has just run.
+
+        Once every `SAMPLE_TICKS` ticks, return every car's exact pose. On other ticks, return None.
+        """
         self._before = self._now
         self._now = self._positions()
         self._frames.clear()
@@ -77,7 +86,7 @@ class LiveSource:
         return self.sample()
 
     def sample(self) -> list[Pose]:
-        """Return every car's exact pose, including tyre slides and body scrapes."""
+        """Return every car's current pose, not interpolated, with its tyre marks and body contacts."""
         poses = []
         for competitor, place in zip(self.race.competitors, self._now, strict=True):
             vehicle = competitor.vehicle
@@ -110,13 +119,13 @@ class LiveSource:
                 self.entrants[competitor.index] = Entrant.of(competitor, self.race.player)
 
     def _looks(self, competitor: Competitor) -> tuple[float, ...]:
-        """Return the values of the `Pose` fields from `rear_steer_angle` to the end."""
+        """Return a car's rear steering angle, dirt, dents and jolt, which are the last fields of a `Pose`."""
         vehicle = competitor.vehicle
         rear_steer = vehicle.rear_steer_angle if isinstance(vehicle, WheeledVehicle) else 0.0
         return rear_steer, *self._wear.now[competitor.index]
 
     def loose(self) -> list[PropPose]:
-        """Return the current position of each loose prop."""
+        """Return the current position of each movable prop, such as a cone or a bale."""
         # A prop that was asleep at the last call and is asleep now has not moved, unless the gap was long.
         recent = self.race.ticks - self._loose_read_tick <= SAMPLE_TICKS
         self._loose_read_tick = self.race.ticks
@@ -162,9 +171,10 @@ def _vehicle_motion(vehicle: Vehicle) -> tuple[float, ...]:
 
 
 def _slide(wheel: Wheel, speed: float) -> float:
-    """Return how dark a mark a tyre leaves, from 0 to 1, or `IN_THE_AIR`.
+    """Return the darkness of a tyre's skid mark, from 0 to 1, or `IN_THE_AIR` if it is off the ground.
 
-    Tarmac is marked only beyond the tyre's peak slip. Loose ground is marked at much less slip.
+    `speed` is the car's speed, in m/s. Tarmac is marked only beyond the tyre's peak slip. Loose ground is
+    marked at much less slip.
     """
     surface = wheel.surface
     onset = max(_MIN_MARK_SLIDE, speed * surface.peak_slip * (1.0 if surface.paved else _LOOSE_MARK_SLIP))

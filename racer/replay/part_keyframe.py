@@ -1,7 +1,8 @@
-"""One part's data in a keyframe: its dials, its last command, and the attributes that driving has changed.
+"""Saves and loads one part's state in a keyframe, a snapshot from which a replay can be driven again.
 
-An attribute that still has the value that `reset` gave it is not stored. A constant therefore comes from the
-current code and parameters, and need not be plain data.
+The state is the part's dials, its last command, and the attributes that driving has changed. An attribute
+that still has the value that `reset` gave it is not stored. A constant therefore comes from the current code
+and parameters, and need not be convertible to JSON.
 """
 
 import json
@@ -27,7 +28,10 @@ def _fingerprint(value: Any) -> Any:
 
 
 class PartKeyframer:
-    """Captures one fitted part's data for keyframes. Pass `fresh=True` if the part has not run yet."""
+    """Converts the state of one of a car's parts to JSON data, for a replay's keyframes.
+
+    Pass `fresh=True` if the part has not run yet.
+    """
 
     def __init__(self, host: PartHost, car: CarFacts, fresh: bool) -> None:
         self.wanted = host.wanted
@@ -52,7 +56,10 @@ class PartKeyframer:
 
     @property
     def has_outgrown(self) -> bool:
-        """Whether an attribute has grown far too large for a keyframe. Checking this copies nothing."""
+        """Whether one of the part's attributes has grown far too large to store in a keyframe.
+
+        The check does not copy the part's state.
+        """
         return not self._large_attributes(self._host) <= self._large_at_reset
 
     def capture(self, state: State) -> dict[str, Any]:
@@ -77,7 +84,10 @@ class PartKeyframer:
 
 
 def load_part_keyframe(host: PartHost, saved: dict[str, Any]) -> None:
-    """Load keyframe data into a new part. If another kind of part saved it, load only the last command."""
+    """Restore a part's state from the keyframe data `saved`, into the newly created part in `host`.
+
+    If the data was saved by a part with a different id, only the last command is restored.
+    """
     state = host.save_state()
     spec = host.configured.spec
     slot = slot_at(host.position)

@@ -1,4 +1,7 @@
-"""Conversion between Python values and JSON data. Reading builds only the types that are named here."""
+"""Conversion between Python values and JSON data.
+
+Converting from JSON can create only the fixed set of types that this module names.
+"""
 
 from collections import deque
 from dataclasses import fields

@@ -1,4 +1,7 @@
-"""Records the data that a replay keeps only for players: frames, inputs and the data for reruns."""
+"""Records the data that a replay keeps only for players' cars.
+
+That data is the frames, the inputs, and whatever else is needed to drive those inputs again in a rerun.
+"""
 
 from operator import attrgetter
 from struct import Struct
@@ -21,7 +24,11 @@ _INPUT_ROW = Struct(f"<{len(INPUTS)}d")
 
 
 class PlayerMark(NamedTuple):
-    """What has been written to the journal for one player: the latest car, and the length of each table."""
+    """A bookmark of what has been written to the replay journal for one player.
+
+    `spec` and `parts` describe the car as last recorded. `layouts` and `words` count the entries written so
+    far from the `FrameEncoder` lists of those names.
+    """
 
     spec: CarSpec
     parts: dict[str, ConfiguredPart]
@@ -30,7 +37,11 @@ class PlayerMark(NamedTuple):
 
 
 class PlayerRecorder:
-    """Encodes one player's car as chunks of the replay journal. A rewind must restore `mark`."""
+    """Encodes the data of one player's car as chunks to append to the replay journal.
+
+    The attribute `mark` tracks what has been written. When the race is rewound, the caller must set `mark`
+    back to its earlier value.
+    """
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
         self.car = competitor.index
@@ -54,11 +65,17 @@ class PlayerRecorder:
         return {"car": self.car, "rerun": rerun}
 
     def current_car(self, tick: int) -> list[Piece]:
-        """Return the journal chunks that record the car's parts and values, for a start at `tick`."""
+        """Return the journal chunks that describe the car's current body, tyres and parts.
+
+        They are for a recording that begins at `tick`.
+        """
         return self._entry("cars", tick, raced_car_text(self.mark.spec, []))
 
     def keyframe(self, tick: int) -> list[Piece]:
-        """Return the journal chunks of a keyframe at `tick`, or none if a part's state cannot be stored."""
+        """Return the journal chunks for a snapshot of the car's state, labelled with `tick`.
+
+        The list is empty if a part's state cannot be stored.
+        """
         text = self._keyframer.capture()
         return self._entry("keyframes", tick, text) if text else []
 
@@ -82,17 +99,27 @@ class PlayerRecorder:
         return pieces
 
     def frame(self, frame: Frame) -> Piece:
-        """Return a frame as a journal chunk. The caller must also write those from `new_table_rows`."""
+        """Encode a frame as a chunk for the replay journal.
+
+        The chunk may refer to new layouts or label texts, so the caller must also write the chunks from
+        `new_table_rows`.
+        """
         return Piece(f"frames-{self.car}", self._encoder.encode(frame).tobytes())
 
     def new_table_rows(self) -> list[Piece]:
-        """Return the layouts and words that frames have added since the last call."""
+        """Return journal chunks for the frame layouts and label texts that are new since the last call.
+
+        Stored frames refer to both by index, and cannot be decoded without them.
+        """
         before = self.mark
         self.mark = before._replace(layouts=len(self._encoder.layouts), words=len(self._encoder.words))
         return self.table_rows(before, self.mark)
 
     def table_rows(self, start: PlayerMark | None, end: PlayerMark) -> list[Piece]:
-        """Return the layouts and words added between two marks. A `start` of None means the beginning."""
+        """Return journal chunks for the frame layouts and label texts added between `start` and `end`.
+
+        A `start` of None means the beginning of the recording.
+        """
         layouts = self._encoder.layouts[start.layouts if start else 0 : end.layouts]
         words = self._encoder.words[start.words if start else 0 : end.words]
         return [

@@ -1,4 +1,4 @@
-"""`RaceSource`: the poses and frames that drawing and sound read, from a live race or a replay."""
+"""Defines `RaceSource`, through which the graphics and sound code read a live race or a replay."""
 
 from collections.abc import Sequence
 from math import hypot
@@ -20,13 +20,13 @@ SAMPLE_TICKS = REFEREE_TICKS
 SAMPLE_S = SAMPLE_TICKS * DT
 """Interval between pose samples, in seconds. A sample is taken just after the referee's update."""
 TELEPORT_M = 6.0
-"""A car that moves more than this many metres between two samples was placed there, not driven."""
+"""Distance between two pose samples, in metres, above which a car was teleported and not driven."""
 IN_THE_AIR = -1.0
 """The value of a pose's `slide_*` field for a wheel that is off the ground."""
 
 
 class Entrant(Schema):
-    """A driver's name, and the data about their car that drawing and sound need."""
+    """A driver's name, and the facts about their car that the graphics and sound code need."""
 
     name: Text
     player: bool
@@ -41,7 +41,10 @@ class Entrant(Schema):
 
     @classmethod
     def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
-        """Return the entrant for a competitor's current car, in colours that differ from `player`'s."""
+        """Return an `Entrant` that describes the current car of `competitor`.
+
+        Team colours that look too like the car of `player` are replaced by other colours.
+        """
         spec = competitor.vehicle.spec
         look = spec.look.model_copy(update=competitor.entry.paint)
         players_look = player.vehicle.spec.look.model_copy(update=player.entry.paint)
@@ -51,7 +54,11 @@ class Entrant(Schema):
     def in_car(
         cls, name: str, player: bool, spec: CarSpec, look: CarAppearance, players_color: str
     ) -> "Entrant":
-        """Return the entrant for a driver and a car spec, with the driver's team colours on `look`."""
+        """Return an `Entrant` for the driver called `name`, in the car `spec`.
+
+        `look` is repainted in the driver's team colours, avoiding `players_color`, the colour of the player's
+        car. `player` is whether this driver is a human player.
+        """
         return cls(
             name=name,
             player=player,
@@ -95,7 +102,10 @@ class Pose(NamedTuple):
     slide_rl: float = 0.0
     slide_rr: float = 0.0
     scrape: float = 0.0
-    """Speed in m/s at which the body scraped something since the last sample, at `scrape_x`, `scrape_y`."""
+    """Speed at which the car's body scraped something since the last sample, in m/s, or 0.
+
+    The point of contact is (`scrape_x`, `scrape_y`).
+    """
     scrape_x: float = 0.0
     scrape_y: float = 0.0
     rear_steer_angle: float = 0.0
@@ -109,7 +119,11 @@ class Pose(NamedTuple):
     """Strength of a recent hit or landing, from 0 to 1. The value decays quickly."""
 
     def toward(self, other: "Pose", share: float) -> "Pose":
-        """Interpolate towards `other` by the fraction `share`. A rescue jumps instead of gliding."""
+        """Return the pose that is the fraction `share` of the way from this pose to `other`.
+
+        If the car was rescued or teleported in between, return the nearer of the two poses, so that the car
+        jumps instead of gliding.
+        """
         if other.faded > self.faded or hypot(other.x - self.x, other.y - self.y) > TELEPORT_M:
             return other if share > 0.5 else self
         return Pose(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
@@ -125,7 +139,10 @@ class PropPose(NamedTuple):
 
 
 class RaceSource(Protocol):
-    """A live or replayed race, at the moment that is being shown."""
+    """The interface through which the graphics and sound code read a live or replayed race.
+
+    It describes the race at the moment that is being shown.
+    """
 
     level: Level
     time: float

@@ -10,7 +10,10 @@ from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
 
 class RacedPart(Schema):
-    """A fitted part. `params` has only the values that differ from the preset or the defaults."""
+    """One of a car's parts, as recorded in a replay.
+
+    `part` is its id. `params` has only the values that differ from the preset or the defaults.
+    """
 
     part: Name
     preset: Name | None
@@ -22,10 +25,13 @@ class RacedCar(Schema):
 
     body: BodySpec
     tyres: TyreSpec | None
-    """The tyres, or None if no setup was recorded. The car's file then gives the tyres and part values."""
+    """The car's tyres, or None if the replay did not record the car's setup.
+
+    If this is None, the tyres and the parts' parameter values are taken from the car's file.
+    """
     parts: dict[Name, RacedPart]
     restarted: list[Name]
-    """The positions whose parts were reset when this car was fitted."""
+    """The positions, such as `center`, whose parts were reset when the car changed to this setup."""
 
 
 def _part(configured: ConfiguredPart) -> dict[str, Any]:
@@ -37,7 +43,10 @@ def _part(configured: ConfiguredPart) -> dict[str, Any]:
 
 
 def raced_car_text(spec: CarSpec, restarted: list[str]) -> str:
-    """Return a car spec as one line of `RacedCar` JSON."""
+    """Return a car spec as one line of `RacedCar` JSON.
+
+    `restarted` lists the positions whose parts were reset when the car changed to this spec.
+    """
     parts = {position: _part(configured) for position, configured in spec.parts.items()}
     body = spec.body.model_dump()
     tyres = spec.tyres.model_dump()

@@ -22,11 +22,14 @@ from racer.vehicle.constants import TICK_HZ
 ENDLESS_BYTES = 1_000_000_000
 """Size in bytes at which the recording of an endless race drops its earlier half."""
 START_POINT_TICKS = 60 * TICK_HZ
-"""Interval between start points, in ticks. A start point is a tick at which a recording can begin."""
+"""Number of ticks between the `StartPoint` snapshots, at which a shortened recording can begin."""
 
 
 class StartPoint(NamedTuple):
-    """A tick at which the recording can begin, with the state that a reader needs there."""
+    """A moment of the race at which a recording can begin, if everything earlier is left out.
+
+    It holds the state that is needed to read the recording from that moment on.
+    """
 
     time: float
     position: int
@@ -37,7 +40,7 @@ class StartPoint(NamedTuple):
 
 
 class RecorderMark(NamedTuple):
-    """The length of a recording after some tick, for `Recorder.truncate`."""
+    """A bookmark of the recording after some tick, which `Recorder.truncate` can cut back to."""
 
     ticks: int
     position: int
@@ -47,12 +50,15 @@ class RecorderMark(NamedTuple):
 
 
 class Recorder:
-    """Collects a race's poses, frames, inputs and events as a journal. Create it before the first tick."""
+    """Records a running race's poses, frames, inputs and events, in the append-only journal format.
+
+    Create the recorder before the race's first tick.
+    """
 
     def __init__(self, live: LiveSource) -> None:
         self.stopped = False
         self.error: OSError | None = None
-        """The temporary file's error that ended the recording early, if any."""
+        """The error that ended the recording early, if writing its temporary file failed, or else None."""
         self._live = live
         self._race = live.race
         self._players = [PlayerRecorder(live.race, car) for car in live.race.competitors if car.entry.player]
@@ -138,14 +144,20 @@ class Recorder:
         return json_line("race", fields)
 
     def _opening(self, point: StartPoint) -> list[Piece]:
-        """Return the first block of a journal that begins at a start point."""
+        """Return the contents of the first block of a recording that begins at `point`.
+
+        They include the level, the race's details and the state of the cars at that moment.
+        """
         pieces = [Piece("level.toml", level_bytes(self._live.level)), *point.pieces, self._race_piece()]
         for player, mark in zip(self._players, point.players, strict=True):
             pieces += player.table_rows(None, mark)
         return pieces
 
     def flush(self, with_standings: bool = True) -> None:
-        """Write the ticks recorded since the last block as a new block."""
+        """Store the ticks that are still buffered, as a new block of the recording.
+
+        If `with_standings` is true, the block also has the race's current details and results.
+        """
         pieces = self._pending
         self._pending = []
         for player in self._players:
@@ -178,7 +190,10 @@ class Recorder:
             self.copy_to(self._copy)
 
     def copy_to(self, file: LiveFile | None) -> None:
-        """Write the journal to `file` and keep the file up to date. Pass None to stop copying."""
+        """Write the recording so far to `file`, and keep appending to it as the race goes on.
+
+        Pass None to stop copying.
+        """
         self._copy = file
         if file:
             first = self._start_points[0]
@@ -189,7 +204,7 @@ class Recorder:
                 file.append(data)
 
     def mark(self) -> RecorderMark:
-        """Return the recording's current length, to pass to `truncate` later."""
+        """Return a bookmark of the recording's current end, to pass to `truncate` later."""
         self.flush(with_standings=False)
         players = [player.mark for player in self._players]
         return RecorderMark(self._ticks, self._blocks.end, self._loose, self.stopped, players)

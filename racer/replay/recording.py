@@ -1,6 +1,7 @@
-"""A replay in its stored form, which is a header and named streams of bytes, and conversion to and from it.
+"""Converts between a playable `Replay` and its stored form, a `Recording`.
 
-A stream is read a piece at a time, so a recording of any length can be copied in bounded memory.
+The stored form is a header and named streams of bytes. A stream is read in chunks, so a recording of any
+length can be copied in bounded memory.
 """
 
 import mmap
@@ -34,7 +35,10 @@ MAX_COORDINATE = 1e8
 IN_MEMORY_BYTES = 32_000_000
 """Maximum size of a stream that is kept in memory, in bytes. A larger stream goes in a temporary file."""
 MOVE_WIDTH = 5
-"""Number of values in a row of the `loose` stream: the sample, the prop, x, y and the angle."""
+"""Number of values in one row of a replay's `loose` stream, which records how props moved.
+
+The values are the sample number, the prop's index, x, y and the angle.
+"""
 
 
 class Stream(NamedTuple):
@@ -55,14 +59,17 @@ class Stream(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
-    """A stored replay. docs/reference/files.md lists the streams."""
+    """A replay in its stored form: a header, and streams of bytes by name.
+
+    docs/reference/files.md lists the streams.
+    """
 
     header: Header
     streams: Mapping[str, Stream]
 
 
 def level_bytes(level: Level) -> bytes:
-    """Return the `level.toml` of a replay."""
+    """Return `level` encoded as TOML, to store in a replay as `level.toml`."""
     data = level.written.model_dump(exclude_unset=True, exclude_none=True)
     return tomli_w.dumps({"format": FORMAT, **data}).encode()
 
@@ -203,7 +210,10 @@ def _numbers(recording: Recording, name: str, kind: str) -> Floats:
 
 
 def _columns(table: Floats, saved: list[str], wanted: list[str]) -> Floats:
-    """Return `table` with its columns changed from `saved` to `wanted` names. A missing column is 0."""
+    """Return `table`, whose columns are named by `saved`, rearranged to have the columns `wanted`.
+
+    A wanted column that is not in `saved` is filled with 0.
+    """
     if saved == wanted:
         return table
     zeros = np.zeros_like(table[..., 0])

@@ -34,12 +34,15 @@ class Replay:
     """Each player's exact controls, by car index. An array is indexed by `[tick, name in INPUTS]`."""
     loose_kinds: list[str]
     loose_moves: Floats
-    """Rows of sample, prop, x, y and angle. Each prop has a row at the first sample and whenever it moves."""
+    """The movements of cones and bales, as rows of (sample number, prop index, x, y, angle).
+
+    Each prop has a row at the first sample, and another whenever it moves.
+    """
     events: list[RaceEvent]
     results: list[Result]
     """The standings when the recording ended."""
     rerun_logs: dict[int, RerunLog]
-    """Each player's data for reruns, by car index."""
+    """The data needed to drive each player's recorded inputs again, by car index."""
 
     @property
     def ends(self) -> float:
@@ -61,7 +64,11 @@ class Replay:
         return [before.toward(after, place % 1) for before, after in pairs]
 
     def lap(self, car: int, started: float, ended: float) -> "Replay":
-        """Return a ghost: a replay of one player's car between two race times, with time 0 at `started`."""
+        """Cut out one lap of a player's car as a new replay, for use as a ghost.
+
+        `car` is the car's index. `started` and `ended` are race times in seconds. In the result, time 0 is
+        `started`.
+        """
         first = floor(self.sample_index(started))
         end = ceil(self.sample_index(ended)) + 1
         whole = self.channel_logs[car]

@@ -19,7 +19,10 @@ from racer.replay.replay_header import REPLAY_FORMAT, Header
 SUFFIX = ".replay"
 ALWAYS_ALLOWED_BYTES = 128_000_000
 MAX_COMPRESSION = 200
-"""Maximum ratio of unpacked size to file size, for a replay that unpacks to over `ALWAYS_ALLOWED_BYTES`."""
+"""Maximum ratio of a replay's unpacked size to its file size.
+
+The limit applies only to a replay that unpacks to more than `ALWAYS_ALLOWED_BYTES`.
+"""
 MAX_HEADER_BYTES = 100_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
 
@@ -36,7 +39,7 @@ def save_recording(recording: Recording, path: Path) -> None:
 
 
 def compress_journal(path: Path) -> None:
-    """Replace the journal file at `path` with a zip file of the same recording."""
+    """Convert the replay at `path`, in place, from the journal written during a race to a zip file."""
     with saving(path) as draft, _opened(path) as recording:
         _write_zip(recording, draft)
 
@@ -56,7 +59,10 @@ def read_header(path: Path) -> Header:
 
 
 def read_replay(path: Path) -> Replay:
-    """Load a replay, or the journal left by a killed game. This runs no code and reads no other file."""
+    """Load a replay file, which may be the unfinished journal left by a game that was killed.
+
+    Loading runs no code from the file, and reads no other file.
+    """
     with _opened(path) as recording:
         return to_replay(recording)
 

@@ -22,7 +22,11 @@ class EventEntry(Schema):
 
 
 class RerunIndex(Schema):
-    """The column names and tick numbers for a player's `ticks`, `cars` and `keyframes` files in a replay."""
+    """The part of a replay's header that describes the data for driving one player's inputs again.
+
+    `tick_fields` names the columns of the player's `ticks` file. `car_ticks` and `keyframe_ticks` give the
+    tick of each line in the `cars` and `keyframes` files.
+    """
 
     countdown_s: float = Field(ge=0, le=3600)
     tick_fields: list[str] = Field(min_length=2)
@@ -31,13 +35,20 @@ class RerunIndex(Schema):
 
 
 class PlayerIndex(Schema):
-    """The tables needed to decode one player's data in a replay file."""
+    """The part of a replay's header that is needed to decode one player's data.
+
+    `car` is the car's index. The stored frames refer by index to `layouts`, and to the label texts in
+    `words`.
+    """
 
     car: int
     layouts: list[Layout] = Field(min_length=1)
     words: list[Text]
     rerun: RerunIndex | None = None
-    """The index of the player's rerun data. Format 1 has none, so `format1.py` builds the data."""
+    """Describes the data for driving this player's inputs again.
+
+    It is None in a format 1 replay, for which `format1.py` builds that data.
+    """
 
 
 class Header(Schema):

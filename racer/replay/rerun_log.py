@@ -13,7 +13,10 @@ FLOAT64_TOLERANCE = 1e-9
 
 
 class TickEntry(NamedTuple):
-    """A line of JSON that applies after `tick` ticks of the replay have run."""
+    """A car description or a keyframe from a replay, with the tick at which it applies.
+
+    `text` is one line of JSON. It applies after `tick` ticks of the replay have run.
+    """
 
     tick: int
     text: str
@@ -21,27 +24,38 @@ class TickEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class RerunLog:
-    """The data for rerunning one player: cars, keyframes and channels. Only a rerun parses the JSON."""
+    """The data needed for a rerun, in which one player's recorded inputs are driven again.
+
+    It has the car's setups, snapshots of its state to start from (`keyframes`), and channel values to compare
+    with. The JSON in `cars` and `keyframes` is parsed only when a rerun needs it.
+    """
 
     countdown_s: float
-    """Countdown of the recorded race, in seconds. It is kept here because a ghost's rules have none."""
+    """Length of the recorded race's countdown, in seconds.
+
+    It is kept here because a ghost, a single lap cut from a replay, has no countdown in its own rules.
+    """
     cars: list[TickEntry]
-    """The `RacedCar` at the first keyframe, and after each refit."""
+    """The car's setup as `RacedCar` JSON: one entry for the first keyframe, and one for each change."""
     keyframes: list[TickEntry]
     channels: list[str]
     """Names of the columns of `values`."""
     values: Floats
     """The recorded channel values that a rerun is compared with, indexed by `[row, channel]`."""
     lead_in: Floats
-    """A ghost's inputs from its first keyframe, whose tick is negative, to the ghost's own start."""
+    """The recorded inputs for the ticks just before a ghost lap begins.
+
+    A ghost is cut from a longer replay, so its first keyframe may have a negative tick. These inputs drive
+    the car from that keyframe to tick 0.
+    """
     ticks_per_row: int = 1
     """Number of ticks between two rows of `values`. A row is the state after the last of its ticks."""
     tolerance: float = FLOAT64_TOLERANCE
-    """Relative and absolute difference from `values` that counts as rounding."""
+    """Relative and absolute tolerance within which a rerun's channels count as equal to `values`."""
     can_start_midway: bool = True
     """If false, a rerun always starts at the beginning of the replay."""
     notes: Sequence[str] = ()
-    """Sentences that tell the user what limits a rerun of this log."""
+    """Sentences for the user about the limitations of a rerun that is made from this data."""
 
     @property
     def ticks(self) -> int:

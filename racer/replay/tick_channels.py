@@ -15,9 +15,10 @@ _read_motion = attrgetter(*MOTION)
 
 
 def tick_channel_names(hovers: bool) -> list[str]:
-    """Return the names of the channels that are stored at every tick.
+    """Return the names of the channels that a replay stores at every tick.
 
-    Causes come before effects, so the first channel that differs in a rerun is the one to investigate.
+    `hovers` is true for a hover craft, which has no drivetrain channels. Causes are listed before effects, so
+    the first channel that differs in a rerun is the one to investigate.
     """
     return [*MOTION] if hovers else [*_DRIVETRAIN, *MOTION]
 

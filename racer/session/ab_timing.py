@@ -1,4 +1,4 @@
-"""Lap timing for setups A and B."""
+"""Times laps separately for the two car setups, A and B, that a player can switch between."""
 
 from racer.api import RaceEvent
 from racer.race.race import Race
@@ -8,11 +8,17 @@ from racer.session.setup_slot import SetupSlot
 from racer.vehicle.car_spec import CarSpec
 
 FLIP_GRACE_S = 2.0
-"""A lap still counts for a setup that is fitted within this many seconds of the lap's start."""
+"""Seconds at the start of a lap during which the player can switch setups and still have it timed.
+
+The lap counts for the new setup.
+"""
 
 
 class AbTiming(Observer):
-    """Times the best lap of each setup. A lap counts only if it was driven on one setup, with no fault."""
+    """Keeps the best lap of each of the player's two car setups, A and B.
+
+    A lap counts only if it was all driven on one setup, and none of the car's parts has failed.
+    """
 
     def __init__(self, race: Race, slot: SetupSlot) -> None:
         self._race = race
@@ -24,7 +30,11 @@ class AbTiming(Observer):
         self.use(slot, race.player.vehicle.spec, fully_applied=True)
 
     def use(self, slot: SetupSlot, spec: CarSpec, fully_applied: bool) -> None:
-        """Time laps for the setup in `slot`, whose car is `spec`. They count only if `fully_applied`."""
+        """Credit laps from now on to the setup `slot`, which produces the car `spec`.
+
+        `fully_applied` is false if some of the setup's changes are waiting for a restart, and laps then do
+        not count. The setup's best lap is discarded if it was driven with a different spec.
+        """
         self._slot = slot
         self._spec = spec
         self._fully_applied = fully_applied
@@ -34,7 +44,10 @@ class AbTiming(Observer):
             slot.best = None
 
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
-        """Trace the current lap. When it ends, keep it if it is the setup's best."""
+        """Record the time and distance of the current lap.
+
+        When the lap ends, keep it if it is the best so far with the active setup.
+        """
         player = self._player
         slot = self._slot
         route = self._race.level.route
@@ -70,7 +83,11 @@ class AbTiming(Observer):
         return player.distance - earlier, self._race.referee.updated_at - player.lap_started
 
     def delta(self, slot: SetupSlot) -> float | None:
-        """Return the seconds behind the best lap of `slot` at this distance, or None if there is no gap."""
+        """Return how many seconds the current lap is behind the best lap of `slot`, at the same distance.
+
+        The result is negative if the car is ahead. It is None if `slot` has no best lap, or if the car has
+        finished, has cut the route or has not begun the lap.
+        """
         player = self._player
         distance, time = self._distance_and_time()
         lost = player.finish_time is not None or (player.progress and player.progress.cut) or distance <= 0

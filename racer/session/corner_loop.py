@@ -12,20 +12,26 @@ from racer.vehicle.constants import DT
 
 @dataclass(frozen=True)
 class PassResult:
-    """The differences between one pass through the looped stretch and the original pass (new minus old)."""
+    """How a repeat of a stretch of the race differs from the original drive through it.
+
+    Time, speed and slip are the repeat's value minus the original's.
+    """
 
     time_s: float | None
-    """Difference in seconds taken to the furthest point that both passes reached. None with no progress."""
+    """Extra seconds that the repeat took to reach the furthest point that both drives reached.
+
+    It is negative if the repeat was quicker, and None if either drive made no progress along the route.
+    """
     exit_speed: float
-    """Difference in speed at the end of the stretch, in m/s."""
+    """Speed at the end of the repeat minus speed at the end of the original drive, in m/s."""
     peak_slip: float
-    """Difference in the largest slip angle, in radians."""
+    """The repeat's largest slip angle minus the original drive's largest slip angle, in radians."""
     apart_m: float
-    """Distance between the two passes' end positions, in metres."""
+    """Distance between where the car ended the repeat and where it ended the original drive, in metres."""
 
 
 def compare_passes(old: list[PlayerTick], new: list[PlayerTick]) -> PassResult:
-    """Return the differences between two passes that were driven with the same inputs."""
+    """Compare two drives through the same stretch of a race, which were made with the same inputs."""
     old = old[: len(new)]
     start = old[0].distance
     furthest = min(max(tick.distance for tick in old), max(tick.distance for tick in new)) - start
@@ -53,20 +59,30 @@ def _peak_slip(ticks: list[PlayerTick]) -> float:
 
 
 class CornerLoop:
-    """Drives the player's car through the stretch `original` repeatedly, with the car's current parts."""
+    """Drives a recorded stretch of the race over and over, to show the effect of changing the car.
+
+    Each repeat uses the player's inputs from `original`, and the car's current parts.
+    """
 
     def __init__(self, session: RaceSession, original: Stretch) -> None:
         self._session = session
         self.original = original
         self.result: PassResult | None = None
-        """The result of the last complete pass, or None if the current car has not completed one."""
+        """How the last complete repeat differed from the original drive.
+
+        It is None until the car, as it is now set up, has completed a repeat.
+        """
         self.passes = 0
         self._original_spec = session.race.player.vehicle.spec
         self._spec = self._original_spec
         self._restart()
 
     def names(self) -> tuple[str, str]:
-        """Return labels for the current car and the original car: the ids of a part that differs, if any."""
+        """Return short labels for (the current car, the car that drove the original stretch).
+
+        If a part has been swapped, they are the ids of the new and the old part. Otherwise the first is "same
+        car" or "changed", and the second is "as driven".
+        """
         new = self._spec
         old = self._original_spec
         for position, part in new.parts.items():
@@ -78,11 +94,14 @@ class CornerLoop:
     def _restart(self) -> None:
         self._session.rewind_to(self.original.start)
         self.driven: list[PlayerTick] = []
-        """The ticks of the current pass so far."""
+        """The player's controls and the car's state for each tick so far of the current repeat."""
         self.passes += 1
 
     def step(self) -> list[RaceEvent]:
-        """Run one tick. If the car has been changed, restart the pass first."""
+        """Run one tick with the recorded inputs, and return its events.
+
+        The stretch starts again when it ends, or if the car has been changed.
+        """
         session = self._session
         race = self._session.race
         ticks = self.original.ticks

@@ -1,4 +1,7 @@
-"""Live tuning: changes to the player's car in a running race, from the garage or between two setups."""
+"""Live tuning: changing the player's car in a running race.
+
+The player can edit the car in the garage, or switch between two setups.
+"""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -23,9 +26,10 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class LiveTuning:
-    """The player's setups A and B, and the edits made to them during a race. Edits survive a restart.
+    """Manages the two car setups, A and B, that a player can edit and switch between during a race.
 
-    A starts as the config's setup, and B as the stock car.
+    Setup A starts as the one in the `RaceConfig`, and setup B as the stock car. Edits survive a restart of
+    the race.
     """
 
     session: RaceSession
@@ -80,7 +84,10 @@ class LiveTuning:
 
     @property
     def tuned(self) -> CarSpec:
-        """The player's car with the race's driver and mode added as parts: all that a setup can change."""
+        """The player's car spec, with any plugin driver and game mode added to it as parts.
+
+        It therefore holds everything that a setup can change.
+        """
         return with_race_parts(self.spec, self.race_parts)
 
     def _check_mode(self, regulations: Regulations) -> None:
@@ -127,7 +134,11 @@ class LiveTuning:
         self._change(change)
 
     def set(self, position: str, name: str, value: Value | None) -> None:
-        """Set a part's parameter, or a car key if `position` is "car". A value of None removes the edit."""
+        """Set the parameter `name` of the part at `position`, in the active setup.
+
+        If `position` is "car", `name` is instead a setting of the car itself, from `CAR_KEYS`. A `value` of
+        None removes the earlier edit.
+        """
 
         def change(slot: SetupSlot) -> None:
             path = CAR_KEYS[name] if position == "car" else ("parts", position, "params", name)
@@ -186,7 +197,10 @@ class LiveTuning:
         return stamp_files([*setups, *self._data_files])
 
     def _watch_data_files(self) -> None:
-        """Watch the data files that the car's parameters name, including any set by a flag or the garage."""
+        """Update the list of data files to watch for changes: those that the parts' parameters refer to.
+
+        This includes files that were chosen by a command-line flag or in the garage.
+        """
         values = (value for part in self.tuned.parts.values() for value in part.values.values())
         files = [value.path for value in values if isinstance(value, DataFile) and value.path]
         if files != self._data_files:

@@ -14,7 +14,10 @@ from racer.session.telemetry_sinks import Sinks
 
 @dataclass(frozen=True)
 class RaceOutputs:
-    """The destinations of a race's telemetry, recording, sound and faults, shared by restarts of the race."""
+    """The places that a race sends its telemetry, recording, sound and plugin faults to.
+
+    The same outputs are used again when the race is restarted.
+    """
 
     csv: CsvSink | None = None
     sinks: Sinks | None = None
@@ -23,7 +26,11 @@ class RaceOutputs:
     warn: Callable[[list[Fault]], None] | None = None
     """Called with any new faults, after the tick in which they happened."""
     sound: Callable[[LiveSource, list[Pose] | None, list[RaceEvent]], None] | None = None
-    """Called after each tick with the race, the sampled poses (or None) and the tick's events."""
+    """The function that produces the race's sound, which is called after each tick.
+
+    It receives the race's `LiveSource`, the cars' poses (None if they were not sampled in this tick) and the
+    tick's events.
+    """
 
 
 NO_OUTPUTS = RaceOutputs()

@@ -36,7 +36,10 @@ class RaceConfig:
     setups: Sequence[TomlDocument] = field(default_factory=list)
     seed: int = 0
     rivals: Sequence[str] = ()
-    """The cars that are assigned to the opponents in turn. If empty, opponents drive the player's model."""
+    """The car models that the opponents drive, shared out among them in rotation.
+
+    If this is empty, the opponents drive the same model as the player.
+    """
     assists: str = field(default_factory=lambda: defaults().assists)
     """The name of the preset of driving assists for human players."""
     skill: str = field(default_factory=lambda: defaults().skill)
@@ -45,13 +48,19 @@ class RaceConfig:
     driver: str | None = None
     """A plugin's driver for the player's car, as `ID[:PRESET]`."""
     mode: str | None = None
-    """A plugin's game mode, as `ID[:PRESET]`. The mode may change the laps; if it fails, `rules` apply."""
+    """A plugin's game mode, as `ID[:PRESET]`, or None.
+
+    The mode may change the number of laps. If the mode fails, the race uses `rules` instead.
+    """
     regulations: Regulations | None = None
     """What the player may change on the car, before and during the race. None allows any change."""
     paint: Mapping[str, str] = field(default_factory=dict)
-    """The player's livery, as in `Entry`."""
+    """The player's livery: values that replace fields of the car's `look`, by field name."""
     fixed_setups: Sequence[TomlDocument] = ()
-    """Setups applied before `setups`, which cannot be removed. Regulations treat the result as stock."""
+    """Setups that are always applied to the player's car, before those in `setups`.
+
+    The player cannot remove them. `regulations` treats the car with these setups as the stock car.
+    """
     rival_setups: Sequence[TomlDocument] = ()
     """One setup for each opponent, indexed by the opponent's number. If empty, opponents drive stock cars."""
     start_speed: float = 0.0
@@ -62,7 +71,10 @@ class RaceConfig:
         return resolve_car(self.catalog, self.car, self.level.main_surface, [*self.fixed_setups, *setups])
 
     def race_parts(self) -> dict[str, ConfiguredPart]:
-        """Return the plugin driver and the plugin mode, if any, by slot, with the setups' values applied."""
+        """Return the chosen plugin driver and game mode, under the keys `driver` and `mode`.
+
+        A key is absent if none was chosen. Parameter values from the setups are applied to both.
+        """
         chosen = {"driver": self.driver, "mode": self.mode}
         return resolve_race_parts(self.catalog, chosen, [*self.fixed_setups, *self.setups])
 
@@ -89,7 +101,10 @@ class RaceConfig:
         return rules is None or rules.opponents
 
     def _grid(self) -> list[int]:
-        """Return the opponents' numbers from the front of the grid, shuffled so that there is overtaking."""
+        """Return the opponents' numbers in starting order, from the front of the grid.
+
+        The order is shuffled so that there is overtaking.
+        """
         return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
 
     def other_specs(self) -> list[CarSpec]:

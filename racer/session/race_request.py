@@ -33,13 +33,18 @@ class RaceRequest:
     skill: str | None = None
     """The name of the opponents' skill level."""
     other_players: Sequence[str] = ()
-    """The cars of players 2 to 4. In split screen, the default is a second player in the first one's car."""
+    """The cars of players 2 to 4.
+
+    If this is empty in a split-screen race, there is one other player, with the same model of car as player
+    1.
+    """
     seed: int = 0
 
     def resolve(self, catalog: Catalog, reverse_key: str = "reverse") -> tuple[RaceType, RaceConfig]:
         """Look up the ids in `catalog`, and return the type and the configuration of the race.
 
-        A bad choice raises `InputError`. `reverse_key` is the name that such an error gives to `reverse`.
+        A bad choice raises `InputError`. If the level cannot be reversed, the error calls the `reverse`
+        option by the name `reverse_key`.
         """
         level = catalog.level(fspath(self.level or catalog.default_level))
         level = in_direction(level, self.reverse, reverse_key)

@@ -1,4 +1,7 @@
-"""The one step function of the game. The window, the command line, the lab and `racer.sim` all call it."""
+"""`RaceSession`, whose `step` method advances a race by one tick.
+
+The game window, the command line, the lab and `racer.sim` all run their races through it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -45,9 +48,12 @@ class RaceSession(Stateful):
         self.outputs = NO_OUTPUTS
         self.observers: list[Observer] = []
         self.sample: list[Pose] | None = None
-        """Every car's pose, if the session has a source and the last tick was sampled."""
+        """Every car's pose after the last tick, or None if poses were not sampled in that tick.
+
+        Poses are sampled once every `SAMPLE_TICKS` ticks, and only after `watch` has been called.
+        """
         self.wall_seconds = 0.0
-        """Real time spent on the drivers and the race so far, in seconds."""
+        """Real (wall-clock) time spent so far on running the drivers and simulating the race, in seconds."""
         self._faults_warned = 0
 
     @classmethod
@@ -60,7 +66,11 @@ class RaceSession(Stateful):
         seed: int,
         parts: Mapping[str, ConfiguredPart],
     ) -> "RaceSession":
-        """Create a session with a plugin's driver and mode from `parts`, which is keyed by slot."""
+        """Create a race and its session, with any driver and game mode that plugins supply.
+
+        `parts` may have the keys `driver` and `mode`. A plugin's driver replaces the player's entry in
+        `drivers`.
+        """
         if "mode" in parts:
             runner = ModeRunner(parts["mode"], level, rules, len(entries), entries[-1].spec, seed)
             session = cls(Race(level, entries, runner.rules, seed, runner.mode_rules), drivers)
@@ -73,7 +83,11 @@ class RaceSession(Stateful):
         return session
 
     def refit_race_parts(self, parts: Mapping[str, ConfiguredPart]) -> list[str]:
-        """Apply new values to the running driver and mode. Returns the changes that need a restart."""
+        """Apply new parameter values to the plugin driver and game mode that are running.
+
+        `parts` has them under the keys `driver` and `mode`. Return the names of the changes that must wait
+        for a restart.
+        """
         car = self.race.player.vehicle.spec
         hosts = self.race.hosts
         running = replace(car, parts={slot: host.wanted for slot, host in hosts.items()})
@@ -99,7 +113,10 @@ class RaceSession(Stateful):
         return cls(Race(level, [Entry("Test", spec, player=True)], rules, seed), [driver or ScriptedDriver()])
 
     def watch(self) -> LiveSource:
-        """Attach a source of poses and frames, if there is none yet, and return it."""
+        """Return the `LiveSource` that supplies the poses and frames of this race.
+
+        The first call creates it.
+        """
         self.source = self.source or LiveSource(self.race)
         return self.source
 
@@ -115,7 +132,10 @@ class RaceSession(Stateful):
             outputs.replay.attach(self.record())
 
     def keep_history(self) -> RaceHistory:
-        """Attach the history that `rewind_to` needs. Call this after attaching the recorder and outputs."""
+        """Start keeping the race's recent history, which `rewind_to` needs, and return that history.
+
+        Call this after attaching the recorder and outputs.
+        """
         self.history = RaceHistory(self._snapshot(), self.watch().sample())
         return self.history
 
@@ -127,7 +147,10 @@ class RaceSession(Stateful):
             return Snapshot(self.race.ticks, self.save_state(), *marks)
 
     def rewind_to(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot of the history. The recording and the telemetry file lose what came after."""
+        """Rewind the race to `snapshot`, which must come from this session's history.
+
+        Everything after that moment is removed from the recording and from the telemetry file.
+        """
         assert self.history and self.source
         self.load_state(snapshot.state)
         self.history.cut_back_to(snapshot)
@@ -141,7 +164,10 @@ class RaceSession(Stateful):
             observer.after_rewind(self.race)
 
     def step(self, controls: Mapping[int, Controls] | None = None) -> list[RaceEvent]:
-        """Run one tick, and return its events. `controls`, by car index, take the place of the drivers'."""
+        """Run one tick, and return its events.
+
+        `controls` maps a car's index to controls that are used instead of those from that car's driver.
+        """
         race = self.race
         began = perf_counter()
         events = race.tick(next_controls(race, self.drivers, controls))

@@ -9,7 +9,11 @@ from racer.vehicle.layout import driven_axles
 
 
 def changes(stock: CarSpec, spec: CarSpec) -> list[str]:
-    """Return the differences from `stock`, as `car.KEY`, `POSITION` (another part) or `POSITION.PARAM`."""
+    """Return the names of the differences between the car `spec` and the unmodified car `stock`.
+
+    A name is `car.KEY` for a setting of the car itself, `POSITION` where a different part is fitted, or
+    `POSITION.PARAM` for a changed parameter.
+    """
     found = [
         f"car.{key}"
         for key, (table, field) in CAR_KEYS.items()
@@ -32,11 +36,12 @@ class Regulations:
     """The changes that may be made to a stock car. Changing which wheels are driven is never allowed."""
 
     name: str
-    """The name to use as the subject of a message, such as "the stock class"."""
+    """What error messages call these regulations, such as "the stock class"."""
     free: tuple[str, ...] = ()
-    """The allowed changes.
+    """The changes that these regulations allow.
 
-    Each is `POSITION` (any part), `POSITION.*` (any value of the stock part), `POSITION.PARAM` or `car.KEY`.
+    `POSITION` allows any part at that position. `POSITION.*` allows any parameter of the stock part to
+    change, and `POSITION.PARAM` allows one parameter. `car.KEY` allows one setting of the car itself.
     """
 
     def allows(self, change: str) -> bool:

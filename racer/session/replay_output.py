@@ -1,4 +1,7 @@
-"""Writes the `--record` file, which is a playable journal during the race and is compressed at the end."""
+"""Writes the replay file that the `--record` flag asks for.
+
+During the race the file is an append-only journal, which can already be played. It is compressed at the end.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,18 +17,25 @@ from racer.replay.replay_file import compress_journal, save_recording
 
 
 class ReplayOutput:
-    """Saves the latest start of a race at `path`, and each start before a restart as `NAME-start-N.EXT`."""
+    """Saves a race's recording to a replay file, with a separate file for each restart.
+
+    The latest attempt at the race is saved at `path`. Each earlier attempt is saved beside it, as
+    `NAME-start-N.EXT`.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.earlier: list[Path] = []
-        """The files that hold the earlier starts of the race, oldest first."""
+        """The replay files of earlier attempts at the race, each ended by a restart, oldest first."""
         self._file = LiveFile(path)
         self._recorder: Recorder | None = None
         self._has_warned = False
 
     def attach(self, recorder: Recorder) -> None:
-        """Begin writing a new start of the race. The previous start is kept if it got past its countdown."""
+        """Begin saving what `recorder` records, for a race that has just started or restarted.
+
+        The previous attempt is kept in its own file if it got past its countdown.
+        """
         if self._recorder:
             self._recorder.flush()
             self._recorder.copy_to(None)
@@ -37,7 +47,10 @@ class ReplayOutput:
         recorder.copy_to(self._file)
 
     def _keep_earlier(self, recorder: Recorder) -> None:
-        """Keep the previous start by renaming its journal, which is quick. `close` compresses it later."""
+        """Keep the recording of the previous attempt at the race, by renaming its file.
+
+        Renaming is quick. `close` compresses the file later.
+        """
         path = free_path(self.path.with_stem(f"{self.path.stem}-start-{len(self.earlier) + 1}"))
         self._file.close()
         try:
@@ -60,7 +73,10 @@ class ReplayOutput:
             warn_once((self, len(self.earlier)), f"{problem}. As much as fits will be saved at the end")
 
     def close(self) -> None:
-        """Compress the file of every start. If the disk is full, the playable journals remain."""
+        """Finish the replay file of each attempt at the race, by compressing it.
+
+        If the disk is full, the uncompressed files remain, and can still be played.
+        """
         if self._recorder:
             self._save_latest(self._recorder)
         for path in self.earlier:

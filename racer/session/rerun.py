@@ -20,7 +20,7 @@ from racer.vehicle.constants import DT, TICK_HZ
 TIME_SLACK_S = 0.05
 """A requested time up to this many seconds outside a replay is treated as the replay's start or end."""
 PROP_REACH_M = 4.0
-"""Maximum distance from the car's centre at which a prop may have touched the car, in metres."""
+"""Distance from a car's centre within which a cone or a bale may have touched the car, in metres."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Rerun:
     frames: Sequence[Frame]
     """The rerun's frames, at the same times as `recorded_frames`."""
     notes: list[str]
-    """Sentences about anything that limits what the comparison means."""
+    """Sentences for the user about any limitations of this comparison between recording and rerun."""
     faults: list[Fault]
     """The faults that parts raised during the rerun."""
 
@@ -69,7 +69,10 @@ def player_index(replay: Replay, player: int) -> int:
 
 
 def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
-    """Return the first and last tick of the rerun, each rounded to a sample."""
+    """Return the first and last tick to drive again, for car `index` of the replay.
+
+    Each is rounded to a tick at which the replay has a pose sample.
+    """
     for flag, time in (("--from", request.start), ("--to", request.end)):
         if time is not None and not replay.begins - TIME_SLACK_S <= time <= replay.ends + TIME_SLACK_S:
             span = f"{replay.begins:.2f} to {replay.ends:.2f}"
@@ -92,10 +95,12 @@ def _span(replay: Replay, index: int, request: RerunRequest) -> tuple[int, int]:
 
 
 def _start(drive: RerunDrive, replay: Replay, index: int, first: int) -> tuple[int, list[str]]:
-    """Drive the car from a keyframe to the tick `first`, where the comparison should begin.
+    """Bring the rerun's car to the tick `first`, where comparison with the recording should begin.
 
-    If the car already differs there, go back to the keyframe. Return the tick reached, and notes for the
-    user.
+    The car is driven there from the latest keyframe (saved state) at or before `first`. If it already differs
+    from the recording on arrival, the comparison begins at the keyframe instead.
+
+    Return the tick at which the comparison begins, and notes for the user.
     """
     log = replay.rerun_logs[index]
     keyframe = max((entry for entry in log.keyframes if entry.tick <= first), default=None)
@@ -117,7 +122,10 @@ def _start(drive: RerunDrive, replay: Replay, index: int, first: int) -> tuple[i
 
 
 def _near_moved_prop(replay: Replay, index: int, time: float) -> bool:
-    """Return whether the car is near any place, past or present, of a prop that was moved before `time`."""
+    """Return whether, at `time`, car `index` is near a cone or a bale that has been moved.
+
+    Every place where such a prop has been up to that time counts, including where it first stood.
+    """
     pose = replay.poses_at(time)[index]
     moves = [row for row in replay.loose_moves.tolist() if row[0] <= replay.sample_index(time)]
     moved = {prop for sample, prop, *_ in moves if sample}

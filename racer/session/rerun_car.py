@@ -1,4 +1,7 @@
-"""Builds the car for a rerun: the recorded car, made from the current parts, with the user's changes."""
+"""Builds the car with which a replay's inputs are driven again.
+
+It is the recorded car, built with the current code of its parts, plus any changes that the user asks for.
+"""
 
 import json
 from collections.abc import Sequence
@@ -31,7 +34,10 @@ def read_raced_car(text: str) -> RacedCar:
 
 
 class RerunCars:
-    """Builds specs for car `index` of a replay. `car` and `setups` are the user's changes to that car."""
+    """Builds the `CarSpec` objects with which car `index` of a replay is driven again.
+
+    `car` names a different car to use instead, or is None. `setups` are the user's changes to the car.
+    """
 
     def __init__(
         self, catalog: Catalog, replay: Replay, index: int, car: str | None, setups: Sequence[TomlDocument]
@@ -66,7 +72,11 @@ class RerunCars:
         return spec
 
     def as_raced(self, raced: RacedCar) -> CarSpec:
-        """Return the spec of a recorded car, with the user's changes only if it cannot be built without."""
+        """Return the spec of a recorded car as it was raced, without the user's changes.
+
+        If that car cannot be built, for example because a part is not installed, return the spec with the
+        user's changes instead.
+        """
         try:
             spec = self._build(raced, with_changes=False)
         except InputError:
@@ -125,7 +135,11 @@ class RerunCars:
         return {"part": spec.id, "preset": part.preset, "params": known}
 
     def _stock_setup(self, raced_parts: dict[str, RacedPart]) -> tuple[TyreSpec, dict[str, RacedPart]]:
-        """Return the tyres from the car's file, and `raced_parts` with any values that the file gives."""
+        """Return the tyres and parts for a car whose replay did not record its setup.
+
+        The tyres come from the car's file. Each of `raced_parts` takes its parameter values from that file
+        too, if the file has the same part at the same position.
+        """
         path = self._catalog.cars.get(self._entrant.car)
         if path is None:
             raise ReplayError(

@@ -16,9 +16,9 @@ from racer.vehicle.vehicle import Vehicle
 SEPARATE_M = 0.05
 """Distance at which the recorded car and the rerun car count as having separated, in metres."""
 CONTACT_MARGIN_M = 1.0
-"""Extra distance at which two cars count as touching, in metres.
+"""Margin added to the distance within which two cars count as touching, in metres.
 
-The margin allows for the corners of a body, and for movement until the next sample.
+The margin allows for the corners of a body, and for movement until the next pose sample.
 """
 
 
@@ -29,13 +29,20 @@ class Divergence:
     time: float
     """The replay time at the end of the first tick that differs, in seconds."""
     channel: str
-    """The channel that differs. If several differ, this is the one nearest to the pedals."""
+    """The name of the channel that differs between the recording and the rerun.
+
+    If several differ, this is the earliest in the chain of cause and effect from the pedals to the car's
+    motion.
+    """
     recorded: float
     """The channel's value in the recording."""
     rerun: float
     """The channel's value in the rerun."""
     contact: str | None
-    """The name of a rival that the recorded car was touching, or None. Rivals are not driven again."""
+    """The name of a rival that the recorded car was touching at the first difference, or None.
+
+    A rerun has no rivals, so such a contact can explain the difference.
+    """
 
 
 def is_as_recorded(vehicle: Vehicle, log: RerunLog, ticks: int) -> bool:
@@ -74,7 +81,10 @@ class ChannelDifference:
         self.times: Floats = old.begins + (first + self._step * np.arange(1, len(self.apart) + 1)) * DT
 
     def _columns(self, rows: Floats, channels: list[str]) -> Floats:
-        """Return the compared columns of `rows` as float64. `channels` names every column of `rows`."""
+        """Return the columns of `rows` for the channels that are being compared, as float64.
+
+        `channels` has the name of every column of `rows`.
+        """
         return rows[:, [channels.index(name) for name in self._names]].astype(float, copy=False)
 
     @property

@@ -26,7 +26,10 @@ _DATA_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, Ty
 
 
 class RerunDrive:
-    """Runs a race session for car `index` of a replay. Ticks are counted from the replay's start."""
+    """Drives car `index` of a replay again, alone, using its recorded inputs.
+
+    Ticks are counted from the replay's start.
+    """
 
     session: RaceSession
 
@@ -56,7 +59,10 @@ class RerunDrive:
 
     @contextmanager
     def _keyframe_errors(self) -> Iterator[None]:
-        """Convert errors from bad keyframe values into `ReplayError`. Some values fail only when used."""
+        """Turn errors that bad keyframe data causes inside the `with` block into `ReplayError`.
+
+        Some bad values load without error, and fail only when the car is driven.
+        """
         try:
             yield
         except _DATA_ERRORS as error:
@@ -91,7 +97,10 @@ class RerunDrive:
         return race.refit(race.player, changed)
 
     def record_to(self, tick: int) -> Replay:
-        """Drive the changed car on to `tick`, and return a recording of the drive with the replay's times."""
+        """Drive on to `tick` with the user's changes to the car, and return a replay of that drive.
+
+        Times in the new replay match those of the original replay.
+        """
         begins = self._replay.begins + self._tick * DT
         with self._keyframe_errors():
             recorder = self.session.record()

@@ -21,7 +21,11 @@ SNAPSHOT_TICKS = 8 * SAMPLE_TICKS
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A session's state at one tick, with the lengths of the recording and the telemetry at that tick."""
+    """A session's saved state at one tick, which the race can be rewound to.
+
+    `recorded` and `telemetry` mark where the recording and the telemetry file ended at that tick, so that a
+    rewind can cut them back.
+    """
 
     tick: int
     state: State
@@ -47,7 +51,11 @@ class PlayerTick(NamedTuple):
 
 
 class RaceHistory:
-    """The recent past of a race up to the current tick: snapshots, sampled poses and the player's ticks."""
+    """The recent past of a race, kept for rewinding.
+
+    It holds snapshots of the whole state, samples of every car's pose, and a `PlayerTick` for each tick up to
+    the current one.
+    """
 
     def __init__(self, first: Snapshot, poses: list[Pose]) -> None:
         max_snapshots = HISTORY_S * TICK_HZ // SNAPSHOT_TICKS + 2
@@ -90,7 +98,11 @@ class RaceHistory:
 
 @dataclass(frozen=True)
 class Stretch:
-    """A driven section of a race: the starting snapshot, the player's ticks and the sampled poses."""
+    """A section of a race that has already been driven.
+
+    `start` is the snapshot at its beginning. `ticks` has the player's controls and state for each tick, and
+    `samples` has every car's pose at each sample.
+    """
 
     start: Snapshot
     ticks: list[PlayerTick]

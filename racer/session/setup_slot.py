@@ -11,7 +11,11 @@ from racer.vehicle.car_spec import CarSpec
 
 @dataclass
 class SetupSlot:
-    """Setup A or B: the layers from files and flags, the garage's edits on top of them, and the best lap."""
+    """One of the two car setups, A and B, that a player can switch between.
+
+    `layers` are the setup documents from files and command-line flags. `edits` are the changes made in the
+    garage, which apply on top. `best` is the best lap driven with this setup.
+    """
 
     letter: str
     layers: list[TomlDocument] = field(default_factory=list)
@@ -23,7 +27,10 @@ class SetupSlot:
 
     @property
     def setups(self) -> list[TomlDocument]:
-        """The setup documents to apply to the car, in order: the layers and then the garage's edits."""
+        """The setup documents to apply to the car, in order.
+
+        Those from files and command-line flags come first, followed by the edits made in the garage.
+        """
         return [*self.layers, TomlDocument(self.edits)]
 
     @property

@@ -1,4 +1,7 @@
-"""What-if shadows: copies of the player's car with other parts, which are given the player's inputs."""
+"""Shadow cars, which show what the player's car would do with different parts.
+
+Each is a copy of the player's car with other parts, and is driven with the player's inputs.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,19 +19,29 @@ from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.vehicle import Vehicle
 
 MIN_AGE_S = 1.5
-"""Minimum time since the shadows last restarted before a new corner restarts them, in seconds."""
+"""Minimum time that the shadow cars run before they are reset to the player's car, in seconds.
+
+After this time, they are reset when the player turns into a corner.
+"""
 MAX_AGE_S = 3.5
-"""Time after which the shadows restart from the player's car even without a new corner, in seconds."""
+"""Maximum time that the shadow cars run before they are reset to the player's car, in seconds."""
 TURN_IN_STEER = 0.25
 """Steering input above which the player counts as turning."""
 COUNTERSTEER = -0.1
-"""The player is catching a slide if steering input times yaw rate (rad/s) is at or below this value."""
+"""Threshold for telling a player who is catching a slide from one who is turning into a corner.
+
+The player is catching a slide if steering input times yaw rate (rad/s) is at or below this value. The product
+is negative when steering against the car's rotation.
+"""
 TRAIL_TICKS = 12
-"""Interval between the points of a shadow's trail, in ticks."""
+"""Number of ticks between the points that record the path of a shadow car."""
 
 
 class ShadowCar:
-    """One shadow car. A shadow drives on the ground, but passes through walls and other cars."""
+    """A copy of the player's car with different parts, which is driven with the player's inputs.
+
+    It drives on the ground, but passes through walls and other cars.
+    """
 
     def __init__(self, name: str, spec: CarSpec, player: Vehicle) -> None:
         self.name = name
@@ -47,7 +60,11 @@ class ShadowCar:
 
 
 def shadow_specs(tuning: LiveTuning) -> Iterator[tuple[str, CarSpec]]:
-    """Yield the name and car spec of each shadow that differs from the player's car."""
+    """Yield the name and spec of each variant of the player's car to run as a shadow car.
+
+    The variants are the car with other differentials, and the car with the setup (A or B) that is not in use.
+    A variant that is the same as the player's car is skipped.
+    """
     setups = tuning.slot.setups
     own = tuning.spec
     position = next((name for name in SLOTS["differential"].positions if name in own.parts), None)
@@ -64,7 +81,10 @@ def shadow_specs(tuning: LiveTuning) -> Iterator[tuple[str, CarSpec]]:
 
 
 class ShadowCars:
-    """The shadow cars of one session's player. Call `after_step` after each tick while they are shown."""
+    """Runs the shadow cars: copies of the player's car with other parts, given the same inputs.
+
+    Call `after_step` after each tick while they are shown.
+    """
 
     def __init__(self, tuning: LiveTuning) -> None:
         self._tuning = tuning
@@ -77,7 +97,11 @@ class ShadowCars:
         self._turning = 0.0
 
     def after_step(self) -> None:
-        """Advance each shadow by one tick, or restart all the shadows from the player's car."""
+        """Advance each shadow car by one tick, or reset them all to the state of the player's car.
+
+        They are reset every few seconds or on entering a corner, and after a rewind, a rescue or a change to
+        the car.
+        """
         player = self._race.player
         car = self._race.player.vehicle
         # A rewind, a rescue or a gap in the calls leaves the shadows far from the car.

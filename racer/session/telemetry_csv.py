@@ -19,7 +19,10 @@ _LINE_END = b"\r\n"
 
 
 class CsvMark(NamedTuple):
-    """The length of a telemetry file at some tick. A mark stays valid when columns are added."""
+    """A bookmark of where a telemetry CSV file ended at some tick, for `CsvSink.truncate`.
+
+    It stays valid if columns are added to the file later.
+    """
 
     rows: int
     columns: int
@@ -28,7 +31,10 @@ class CsvMark(NamedTuple):
 
 
 class CsvSink:
-    """Writes telemetry. A new channel adds a column, and a cell is blank while its channel is missing."""
+    """Writes a car's frames to a CSV file, with a row for each frame and a column for each channel.
+
+    A channel that first appears later adds a column. A cell is blank if its frame lacks that channel.
+    """
 
     def __init__(self, path: Path) -> None:
         self._file = LiveFile(path)
@@ -95,7 +101,7 @@ class CsvSink:
             file.size = size
 
     def mark(self) -> CsvMark:
-        """Return the length of the file so far, for `truncate`."""
+        """Return a bookmark of the file's current end, to pass to `truncate` later."""
         self._flush()
         return CsvMark(self._rows_written, len(self._columns), self._file.size - self._header_bytes)
 

@@ -16,13 +16,16 @@ BARRIER_RADIUS_M = 0.6
 pymunk has no continuous collision detection, so a fast car would pass through a thin barrier.
 """
 BARRIER_HEIGHT_M = 1.0
-"""A barrier's height for shadows and rays, in metres. Barriers block cars at any height."""
+"""A barrier's height, in metres, as used for drawing shadows and for casting rays.
+
+Collisions ignore it: a barrier blocks a car however high the car is.
+"""
 BARRIER_CATEGORY = 2
 """The pymunk collision category bit of every solid object that does not move."""
 _NARROWEST_ISLAND_M = 1.5
 _TOLERANCE_M = 0.05
 _BATCH_PIECES = 750
-"""Number of road pieces that are merged in one batch, which is 3 km of road."""
+"""Number of short road polygons that `corridor` merges in one batch. They cover 3 km of road."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,10 @@ def corridor(roads: Sequence[Road], verge_m: float) -> BaseGeometry:
 
 
 def fence(arena: BaseGeometry, kind: str) -> list[Barrier]:
-    """Return barriers along every edge of `arena`, each directed so that the arena is on its left."""
+    """Return barriers of type `kind` along every edge of `arena`, the drivable area.
+
+    Each barrier's points are ordered so that the drivable area is on its left.
+    """
     barriers = []
     for polygon in shapely.get_parts(arena):
         oriented = shapely.geometry.polygon.orient(polygon)

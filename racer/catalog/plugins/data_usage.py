@@ -21,14 +21,18 @@ _NOT_READING = ("exists", "is_file", "isfile", "stat", "unlink", "remove", "pare
 _WRITING_MODE = re.compile(r"[wax][bt+]{0,2}")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[\d.]*[sdf]")
 _ASSIGNMENT_DEPTH = 3
-"""How many variable assignments the source analysis follows, from a write call to its file name."""
+"""Maximum number of variable assignments followed to find the name of a file that code writes.
+
+For example, `name = "log.csv"; path = Path(name); path.write_text(text)` needs two.
+"""
 _MAX_PATH = 260
 
 
 class DataUsage:
-    """The data files that some modules may read. `trees` has each module's syntax tree, by its file.
+    """Finds the data files that a part's Python modules may read, by analysing their source.
 
-    Files that are only written are left out, so that a part which keeps a log looks the same after every run.
+    `trees` maps each module's file to its syntax tree. Files that are only written are left out, so that a
+    part which writes a log does not seem to have changed after every run.
     """
 
     def __init__(self, trees: Mapping[Path, ast.Module]) -> None:
@@ -75,7 +79,11 @@ def files_named(name: str, folder: Path) -> list[Path]:
 
 
 def _pattern(name: str) -> str:
-    """Return a glob pattern for the last component of a path, or "" if `name` is too vague to be a file's."""
+    """Turn a string from source code into a glob pattern for the file name that it may refer to.
+
+    For example, "maps/{}.csv" gives "*.csv". Return "" if the string is too long to be a path, or if its last
+    component has no letter, digit or underscore.
+    """
     last = PurePosixPath(_PLACEHOLDER.sub("*", name).replace("\\", "/")).name.casefold()
     if len(name) > _MAX_PATH or not re.search(r"\w", last):
         return ""
@@ -88,7 +96,11 @@ def _is_source(name: str) -> bool:
 
 
 def _names_file(pattern: str, name: str) -> bool:
-    """Return whether a pattern matches a file's name. Wildcards need a suffix, and never match source."""
+    """Return whether the glob `pattern` matches the file name `name`.
+
+    An exact match always counts. A match by wildcard counts only if the pattern contains a dot, and the file
+    is neither a Python module nor `plugin.toml`.
+    """
     return name == pattern or ("." in pattern and not _is_source(name) and fnmatchcase(name, pattern))
 
 
@@ -127,9 +139,12 @@ def _write_targets(node: ast.AST) -> list[ast.expr]:
 
 
 def _write_only_nodes(targets: Iterable[ast.expr], nodes: Sequence[ast.AST]) -> set[ast.AST]:
-    """Return the nodes inside `targets`, and inside the value of each variable that is used only in those.
+    """Return the syntax nodes that serve only to name files that the code writes.
 
-    A variable with any other use, or with several assignments, may also name a file that is read.
+    `targets` are the path expressions of the calls that write files, and `nodes` are all the nodes of the
+    code. The result has every node inside `targets`, and inside the value of any variable that is used only
+    there. A variable with another use, or with several assignments, is left out because it may also name a
+    file that is read.
     """
     written = {inner for target in targets for inner in ast.walk(target)}
     harmless: set[ast.AST] = {

@@ -18,7 +18,11 @@ ENTRY_POINT_GROUP = "racer"
 
 
 class FolderPlugin:
-    """A plugin loaded from a folder. Its manifest, `cars/` and `levels/` implement the registration hooks."""
+    """A plugin loaded from a folder.
+
+    Its pluggy hook methods give the catalog the parts in its manifest, and the files in its `cars/` and
+    `levels/` folders.
+    """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
@@ -64,7 +68,10 @@ class FolderPlugin:
 
 
 def content_files(folder: Path, kind: str) -> list[Path]:
-    """Return the TOML files in a plugin's subfolder `kind`, such as "cars", whatever its letter case."""
+    """Return the TOML files in the subfolder `kind`, such as "cars", of a plugin's `folder`.
+
+    The subfolder's name may be in any letter case.
+    """
     return [file for path in entries(folder) if path.name.lower() == kind for file in toml_files(path)]
 
 
@@ -97,7 +104,10 @@ def _zip_hint(path: Path) -> str:
 
 
 def misplaced_plugins(folder: Path) -> Iterator[Fault]:
-    """Yield a fault for each zip in the user's plugin `folder`, and each plugin nested one level too deep."""
+    """Yield a fault for each plugin that is wrongly placed in the user's plugin `folder`.
+
+    A plugin is wrongly placed if it is still a zip, or if it is nested one folder too deep.
+    """
     for path in listed_files(folder, ".zip"):
         if path.is_file():
             hint = f"{_zip_hint(path)}, and then remove the zip"

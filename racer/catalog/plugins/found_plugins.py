@@ -1,4 +1,7 @@
-"""Finds plugins, where each came from and which are overridden, without running any plugin's code."""
+"""Finds the available plugins without running any of their code.
+
+It also works out where each plugin came from, and which are overridden by another copy of the same plugin.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -45,14 +48,15 @@ class FoundPlugin:
 
     @property
     def required_keys(self) -> list[str]:
-        """The `plugin_key` of each plugin or Python package that this plugin requires."""
+        """The name of each plugin or Python package that this plugin requires, normalised by `plugin_key`."""
         return self.manifest.required_keys if isinstance(self.manifest, Manifest) else []
 
 
 def read_plugin(folder: Path, origin: Origin, last_name: str = "") -> FoundPlugin:
-    """Read the manifest of the plugin in `folder`.
+    """Read the manifest of the plugin in `folder`. An error in it is stored in the result, not raised.
 
-    `last_name` is used if the plugin's name cannot be read.
+    `last_name` is the name that the plugin had when it was last read. It is used if the name cannot be read
+    now.
     """
     name = last_name or normalize_filename(folder.name)
     try:
@@ -72,7 +76,11 @@ def user_plugin_folder() -> Path:
 
 
 class PluginSearch:
-    """A search for plugin folders: among the shipped plugins, the user's, pip's, and at `paths`."""
+    """Finds the folders of all plugins.
+
+    It looks among the game's own plugins, in the user's plugin folder, among packages installed by pip, and
+    at the extra `paths`.
+    """
 
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         self._paths = paths
@@ -87,7 +95,7 @@ class PluginSearch:
         return list(installed_folders(self.faults))
 
     def folders(self, include_installed: bool = True) -> dict[Path, Origin]:
-        """Return the origin of each plugin, by folder, in the order of loading.
+        """Return a dict that maps each plugin's folder to where the plugin came from, in loading order.
 
         If `include_installed` is false, the plugins in the user's folder and from pip are left out.
         """

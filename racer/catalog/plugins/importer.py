@@ -16,7 +16,10 @@ _serial = itertools.count(1)
 
 
 class _UncachedLoader(SourceFileLoader):
-    """A source loader that skips the bytecode cache, which misses a same-size edit made within a second."""
+    """A Python source loader that never uses cached bytecode.
+
+    The cache would miss an edit that is made within a second and leaves the file's size unchanged.
+    """
 
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)

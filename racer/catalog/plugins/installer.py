@@ -29,7 +29,10 @@ from racer.track.level_writer import DEVICE_NAMES
 from racer.vehicle.tyre_kind import shipped_tyres
 
 KEPT = ".removed"
-"""Name of the subfolder of the user's plugins that keeps removed plugins which the user wrote or edited."""
+"""Name of the backup folder inside the user's plugin folder.
+
+A plugin that the user wrote or edited is moved there, and not deleted, when it is uninstalled or replaced.
+"""
 STAGING_PREFIX = ".installing-"
 MAX_ID = 60
 
@@ -157,9 +160,10 @@ def _copy_to_replace(manifest: Manifest, target: Path) -> FoundPlugin | None:
 
 
 def _check_ids(files: PluginFiles, others: list[FoundPlugin], source: Path) -> list[str]:
-    """Raise `InputError` if a new plugin has an id that the user already has.
+    """Check the ids of a plugin that is about to be installed from `source` against the ids in use.
 
-    Return a note for each id that the plugin takes from the game.
+    Raise `InputError` if an id belongs to a user's file, or to a user's plugin among `others`. The plugin may
+    take an id from the game's own content, and a note for the user is returned for each such id.
     """
     new_ids = _ids_in(files)
     notes = []
@@ -185,7 +189,10 @@ def _ids_in(files: PluginFiles) -> set[tuple[str, str]]:
 
 
 def _taken_ids(plugins: list[FoundPlugin]) -> Iterator[tuple[str, str, Path]]:
-    """Yield the kind, id and location of each part, tyre, car and level of the game, user and `plugins`."""
+    """Yield (kind, id, path) for each part, tyre, car and level whose id is already in use.
+
+    This covers the game's own content, the user's cars and levels, and everything in `plugins`.
+    """
     for tyre in shipped_tyres():
         yield "tyre", tyre.id, tyre.source
     for plugin in plugins:
@@ -220,7 +227,11 @@ def _staging(parent: Path) -> Iterator[Path]:
 
 
 def clear_killed_installs() -> None:
-    """Clean up after installs that were killed. One that had already removed the old copy is completed."""
+    """Delete the temporary folders left by plugin installs that were killed part-way.
+
+    If such an install had written all its files and no copy of the plugin is installed, it is completed
+    first.
+    """
     parent = user_plugin_folder()
     leftovers = [path for path in entries(parent) if path.name.startswith(STAGING_PREFIX)]
     if not leftovers:
@@ -235,7 +246,10 @@ def clear_killed_installs() -> None:
 
 
 def _finish_install(staging: Path) -> None:
-    """Move a completely written plugin from `staging` into place, unless a copy is already installed."""
+    """Complete an interrupted install by moving its plugin out of the temporary folder `staging`.
+
+    Nothing is moved if the plugin was only partly written, or if a copy is already installed.
+    """
     new = staging / "new"
     # The receipt is written last, so a folder that matches its receipt is complete.
     if not is_as_installed(new):
@@ -249,9 +263,10 @@ def _finish_install(staging: Path) -> None:
 
 
 def _move_aside(folder: Path, staging: Path) -> Path:
-    """Move a plugin's folder out of the way, and return its new path.
+    """Move an installed plugin's folder out of the way, and return its new path.
 
-    A link or an unedited plugin goes into `staging`, which is deleted later. Anything else goes into `KEPT`.
+    A symbolic link or an unedited plugin goes into the temporary folder `staging`, which is deleted later.
+    Anything else goes into the backup folder that `KEPT` names.
     """
     if folder.is_symlink() or is_as_installed(folder):
         return folder.rename(staging / "old")
@@ -266,7 +281,10 @@ def _if_kept(aside: Path | None) -> Path | None:
 
 
 def _broken_dependents(changed: FoundPlugin) -> list[str]:
-    """Return a note for each plugin that requires the `changed` plugin and has an unmet requirement."""
+    """Return a message for each plugin that requires the plugin `changed` and now cannot load.
+
+    `changed` has just been installed, replaced or removed. Only unmet requirements are detected.
+    """
     plugins = active_plugins(found_plugins())
     notes = []
     for plugin in plugins:

@@ -12,7 +12,8 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 class PluginLoader:
     """Loads and reloads the plugins that `search` finds.
 
-    With `shipped_only`, a plugin from the user's folder or from pip is loaded only if another requires it.
+    With `shipped_only`, a plugin from the user's folder or from pip is loaded only if another plugin requires
+    it.
     """
 
     def __init__(self, search: PluginSearch, shipped_only: bool) -> None:
@@ -74,7 +75,11 @@ class PluginLoader:
                 self.found += [other for other in self._find(include_installed=True) if other.key in missing]
 
     def _load(self, plugin: FoundPlugin, by_key: dict[str, FoundPlugin], visited: set[Path]) -> None:
-        """Import a plugin after the plugins that it requires, unless its folder is in `visited`."""
+        """Import `plugin` if it is new or has changed, after loading the plugins that it requires.
+
+        `by_key` has the active plugins, by normalised name. `visited` collects the folders already handled,
+        so that no plugin is loaded twice. An error is stored in `failures`, and is not raised.
+        """
         folder = plugin.folder
         manifest = plugin.manifest
         if folder in visited:

@@ -61,11 +61,17 @@ class Manifest:
 
     @property
     def required_keys(self) -> list[str]:
-        """The `plugin_key` of each plugin or Python package that the plugin requires on this system."""
+        """The names of the plugins and Python packages that this plugin requires on this system.
+
+        Each name is normalised by `plugin_key`.
+        """
         return [plugin_key(need.name) for need in self._needed]
 
     def check_requirements(self, plugins: Mapping[str, str]) -> None:
-        """Raise `InputError` for the first unmet requirement. `plugins` has versions by `plugin_key`."""
+        """Raise `InputError` for the first entry in the manifest's `requires` that is not met.
+
+        `plugins` maps the name of each available plugin, normalised by `plugin_key`, to its version.
+        """
         # A plugin may be named after the Python package that it wraps.
         others = {key: version for key, version in plugins.items() if key != plugin_key(self.name)}
         for need in self._needed:
@@ -73,9 +79,9 @@ class Manifest:
                 raise self.document.error(("requires",), problem)
 
     def parts(self, path: Path, load: Callable[[str], object]) -> list[PartSpec]:
-        """Import and return the declared parts.
+        """Import the parts that the manifest declares, and return their specs.
 
-        `path` is the manifest's file, and `load` imports a module.
+        `path` is the manifest's file. `load` is a function that imports one of the plugin's modules by name.
         """
         reader = PartReader(self.document, path, self.description, load)
         return [reader.part(name, table) for name, table in self._file.parts.items()]

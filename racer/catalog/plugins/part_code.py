@@ -20,16 +20,21 @@ from racer.catalog.plugins.syntax_tokens import syntax_tokens
 from racer.files.faults import PLUGIN_PACKAGE
 
 _GAME_MODULES = ("racer", "numpy")
-"""Packages that are updated with the game or with Python, so their versions are not part of a fingerprint."""
+"""Packages that are left out of the hash of a part's code, even if the part imports them.
+
+They are updated along with the game or with Python.
+"""
 _DYNAMIC_IMPORTS = ("import_module", "__import__")
 
 _captured: WeakKeyDictionary[type, "PartCode"] = WeakKeyDictionary()
 
 
 class PartCode:
-    """The modules that a part's class imports, directly or indirectly, and the data files that they name.
+    """A snapshot of the code that a part depends on, used to detect changes to the part.
 
-    The source is read on creation, because a later edit may fail to load and leave this version running.
+    It covers the modules that the part's class imports, directly or indirectly, and the data files that they
+    name. The source is read when the snapshot is created, because a later edit may fail to load and leave
+    this version running.
     """
 
     def __init__(self, cls: type, modules: Iterable[Path], folder: Path) -> None:
@@ -64,7 +69,10 @@ class PartCode:
                 self._add_module(imported)
 
     def _imported_by(self, node: ast.AST, path: Path) -> Iterator[Path]:
-        """Yield the user's files that a syntax node imports, and record any installed library it imports."""
+        """Yield the user's source files that `node`, a syntax node of the module at `path`, imports.
+
+        An installed library that the node imports is not yielded, but its name is recorded.
+        """
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from self._absolute_import(alias.name)
@@ -95,9 +103,10 @@ class PartCode:
         return [*named, *self._binaries]
 
     def fingerprint(self, texts: Iterable[str]) -> str:
-        """Return a digest of the code and data.
+        """Return a hash of the part's code, its data files and the versions of the libraries it imports.
 
-        `texts` are the part's text parameters, which may be paths.
+        `texts` are the values of the part's text parameters. If one is the path of a file, that file is
+        hashed too, unless the part's code writes files.
         """
         stamps = stamps_of(self._data_files())
         # If the data has changed since the import, the part may be using either version. The digest must then
@@ -111,17 +120,17 @@ class PartCode:
 
 
 def capture_code(cls: type, module: object, folder: Path) -> None:
-    """Record the source of a part's class for `code_of`.
+    """Take a snapshot of the source code behind the part class `cls`, for `code_of` to return later.
 
-    The plugin in `folder` takes the class from `module`.
+    `folder` is the plugin's folder, and `module` is the module from which the plugin takes the class.
     """
     _captured[cls] = PartCode(cls, _files_of([module, *_defining_modules(cls)]), folder)
 
 
 def code_of(spec: PartSpec) -> PartCode:
-    """Return a part's recorded code.
+    """Return the snapshot of the source code that a part depends on, taking one if there is none yet.
 
-    For a part made by a hook, this covers all its plugin's loaded modules.
+    For a part that a plugin's hook created, the snapshot covers every loaded module of that plugin.
     """
     if spec.cls not in _captured:
         modules = _defining_modules(spec.cls)
@@ -151,9 +160,9 @@ def _files_of(modules: Iterable[object]) -> list[Path]:
 
 
 def _module_files(root: Path, dotted: str) -> list[Path]:
-    """Return the files under `root` that `import dotted` runs.
+    """Return the Python files under `root` that importing the dotted name `dotted` would run.
 
-    The last name in `dotted` need not be a module.
+    The last component of `dotted` may be a function or a class rather than a module.
     """
     files = []
     for name in dotted.split("."):
@@ -192,7 +201,11 @@ def _digest(texts: Iterable[str]) -> str:
 
 @lru_cache(maxsize=512)
 def _file_digest(name: str, stamp: tuple[int, int, int]) -> str:
-    """Return a digest of a file's contents. `stamp` is only a cache key."""
+    """Return the SHA-256 hash of the file at the path `name`, or "" if the file cannot be read.
+
+    `stamp` is the file's modification time, size and inode. It is only there so that the cached result is not
+    reused after an edit.
+    """
     with suppress(OSError), Path(name).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
     return ""

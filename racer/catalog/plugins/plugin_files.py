@@ -23,7 +23,7 @@ MAX_BYTES = 50_000_000
 """Maximum size of a plugin's zip, and of all its files together, in bytes."""
 MAX_FILES = 2_000
 MAX_ENTRIES = 20_000
-"""Maximum number of files and folders that are searched for a plugin."""
+"""Maximum number of files and folders to examine when looking for a plugin in a folder or a zip."""
 MAX_PATH = 200
 """Maximum length of a file's path within a plugin, in bytes."""
 _IGNORED_NAMES = re.compile(
@@ -192,7 +192,11 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Path) -> b
 
 
 def _plugin_root(files: list[_SourceFile], source: Path) -> Steps:
-    """Return the folder of the one plugin. A manifest further inside that folder does not count."""
+    """Return the folder that holds the plugin's `plugin.toml`, given all the `files` of a zip or folder.
+
+    Raise `InputError` unless there is exactly one plugin. Another `plugin.toml` nested inside the plugin's
+    folder does not count as a second plugin.
+    """
     manifests = {file.steps[:-1] for file in files if file.steps[-1].lower() == MANIFEST}
     if not manifests:
         raise InputError(f"there is no {MANIFEST} in it, so it is not a plugin", source)

@@ -33,7 +33,10 @@ def _version(text: str) -> str:
 
 
 def _requirement(text: str) -> str:
-    """Validate and normalise a requirement. A bare specifier, such as ">=0.2", applies to the game."""
+    """Validate and normalise one entry of a manifest's `requires` list.
+
+    A version range with no package name, such as ">=0.2", refers to the game's version.
+    """
     try:
         parsed = Requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
         applies(parsed)
@@ -56,7 +59,10 @@ RequirementList = Annotated[
 
 
 def applies(requirement: Requirement) -> bool:
-    """Return whether a requirement's marker, such as `sys_platform == "win32"`, is true or absent."""
+    """Return whether a requirement applies on this system.
+
+    It applies unless it has an environment marker, such as `sys_platform == "win32"`, that is false here.
+    """
     return requirement.marker is None or requirement.marker.evaluate()
 
 

@@ -34,14 +34,17 @@ def single_assignments(nodes: Iterable[ast.AST]) -> dict[str, ast.expr]:
 
 
 class SourcePaths:
-    """Evaluates the path expressions of the module `tree`, which was read from `file`."""
+    """Works out the file paths that a module's code builds, without running the code.
+
+    `tree` is the module's syntax tree, and `file` is the path of its source.
+    """
 
     def __init__(self, tree: ast.Module, file: Path) -> None:
         self._file = file
         self._variables = single_assignments(ast.walk(tree))
 
     def existing(self, nodes: Iterable[ast.AST]) -> set[Path]:
-        """Return the existing files and folders that any of the expressions give an absolute path to."""
+        """Return the existing files and folders whose absolute paths the expressions in `nodes` build."""
         patterns = {self._pattern(node, 0) for node in nodes if isinstance(node, ast.BinOp | ast.Call)}
         return {
             Path(name).resolve()

@@ -14,7 +14,10 @@ from racer.vehicle.tyre_kind import TyreKind, TyreTable
 
 
 def _tyre_id(name: str) -> str:
-    """Validate a tyre's id. `--set car.tyres=ID` must read it as a word, and not as a number or a switch."""
+    """Validate the id of a kind of tyre.
+
+    The id must not look like a number or a boolean, because `--set car.tyres=ID` would not read it as text.
+    """
     if not name[0].isalpha() or name in (AUTO, "true", "false"):
         raise ValueError(f"a tyre's id starts with a letter and is not {AUTO}, true or false: {quote(name)}")
     return name

@@ -36,7 +36,10 @@ from racer.lab.workers import Workers
 
 MAX_COLUMNS = 8
 LAP_SEEDS = 5
-"""The default number of seeds for a lap. The driver varies, so a single lap would mostly show noise."""
+"""The default number of random seeds on which each variant is run when comparing whole laps.
+
+The AI's driving varies with the seed, so a single lap would mostly show chance differences.
+"""
 
 
 @click.command("compare", cls=GuardedCommand, epilog=MANOEUVRE_HELP)
@@ -132,7 +135,10 @@ def _names_a_file(argument: str) -> bool:
 
 
 def _run(experiments: Sequence[Experiment], seeds: Sequence[int], jobs: int | None) -> Comparison:
-    """Run every experiment on every seed, with a progress display. By default, one seed uses one process."""
+    """Run every experiment with every random seed, showing progress, and return the comparison.
+
+    `jobs` is the number of worker processes. If it is None and there is only one seed, one process is used.
+    """
     if jobs is None and len(seeds) == 1:
         jobs = 1
     with counted_progress(len(experiments) * len(seeds)) as advance, Workers(jobs, advance) as workers:
@@ -150,7 +156,11 @@ def _column_json(comparison: Comparison, column: Column) -> dict[str, Any]:
 
 
 def _metric_row(comparison: Comparison, metric: Metric) -> list[str]:
-    """Return the table row for `metric`: its label, each variant's mean, and each change from the first."""
+    """Return the cells of the comparison table's row for `metric`.
+
+    The row has the metric's label and each variant's mean. Every variant but the first also has its
+    difference from the first, marked `*` if significant.
+    """
     row = [f"{metric.label}, {metric.unit}".rstrip(", ")]
     for column in comparison.columns:
         row.append(format_mean(SampleStats.of(column.values(metric))))

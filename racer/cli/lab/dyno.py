@@ -19,7 +19,7 @@ from racer.lab.dyno import DynoRun, engine_runs, motor_runs
 MAX_PEDALS = 11
 MAX_VARIANTS = 8
 PRINT_EVERY = 4
-"""The printed table has one row for this many measured points."""
+"""The step between the measured points that are printed: 4 puts every fourth point in the table."""
 
 
 def _parse_pedals(text: str) -> list[float]:

@@ -89,7 +89,11 @@ seeds_option = click.option(
 
 @contextmanager
 def using_test_car(flags: dict[str, Any]) -> Iterator[CarUnderTest]:
-    """Yield the car that a command's `flags` choose. Meanwhile, standard output goes to standard error."""
+    """Yield the car to test, as chosen by a lab command's `flags`.
+
+    Inside the `with` block, standard output goes to standard error, so that plugins cannot corrupt the
+    command's output.
+    """
     with plugins_muted():
         catalog_of.cache_clear()
         plugins = tuple(path.resolve() for path in flags["plugins"])

@@ -21,7 +21,7 @@ def metrics_json(stats_by_metric: Mapping[str, SampleStats | None]) -> dict[str,
 
 
 def experiment_json(experiment: Experiment) -> dict[str, Any]:
-    """Return the experiment's manoeuvre, car, conditions and units, which begin a lab command's JSON."""
+    """Return the JSON fields that begin a lab command's output: manoeuvre, car, conditions and units."""
     return {
         "manoeuvre": experiment.name,
         "car": experiment.resolve_spec().id,

@@ -15,7 +15,7 @@ from racer.lab.part_map import Axis, PartMap, part_map
 
 MAX_PARTS = 4
 MAX_PRINTED = 11
-"""Maximum number of rows, and of columns, in a printed map."""
+"""Maximum number of rows, and of columns, in the printed grid of a part's output over two signals."""
 
 
 @click.command("map", cls=GuardedCommand)
@@ -98,7 +98,10 @@ def command(
 
 
 def _print_map(grid: PartMap, steps: int, title_suffix: str) -> None:
-    """Print evenly spaced rows and columns of a map that has `steps` points along each axis."""
+    """Print a table of a part's output over two signals, using evenly spaced rows and columns of `grid`.
+
+    `steps` is the number of points that `grid` has along each axis.
+    """
     indexes = sorted({round(n * (steps - 1) / (MAX_PRINTED - 1)) for n in range(MAX_PRINTED)})
     columns = [f">{grid.y.name}", *(f">{grid.x.values[column]:.4g}" for column in indexes)]
     rows = []

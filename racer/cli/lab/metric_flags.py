@@ -40,7 +40,11 @@ channel_options = option_group(
 
 
 class ChosenChannels(NamedTuple):
-    """The channel metrics that `--metric` adds to a report, and the channels that `--channel` plots."""
+    """The telemetry channels that the user chose with `--metric` and `--channel`.
+
+    `metrics` has the extra metrics, computed from channels, to add to the report. `plotted` maps the name of
+    each channel to plot to its unit.
+    """
 
     metrics: list[Metric]
     plotted: ChannelUnits
@@ -76,9 +80,10 @@ def chosen_channels(
 def chosen_goal(
     experiment: Experiment, name: str | None, goal: Literal["less", "more"] | None
 ) -> tuple[Experiment, Metric]:
-    """Return a copy of `experiment` that reports the metric `name`, and that metric.
+    """Choose the metric to optimise. Return a copy of `experiment` that reports it, and the metric.
 
-    `name` defaults to the manoeuvre's first metric. `goal` overrides whether less or more is better.
+    `name` is the metric's name, and defaults to the manoeuvre's first metric. `goal` overrides whether less
+    or more is better.
     """
     own = experiment.own_metrics
     metric = own[0] if name is None else metric_named(name, own, experiment.channels())

@@ -13,7 +13,10 @@ def _decimal_places(value: float) -> int:
 
 
 def format_value(value: float | None, signed: bool = False) -> str:
-    """Format a value to about four significant digits, or None as "-". `signed` adds "+" if not negative."""
+    """Format a value to about four significant digits. None gives "-".
+
+    If `signed` is true, a value that is not negative starts with "+".
+    """
     if value is None:
         return "-"
     places = _decimal_places(value)
@@ -24,12 +27,16 @@ def format_value(value: float | None, signed: bool = False) -> str:
 
 
 def format_mean(stats: SampleStats | None) -> str:
-    """Format the mean of a sample without its margin, or None as "-"."""
+    """Format the mean of a sample, without its margin of error. None gives "-"."""
     return format_value(stats.mean if stats else None)
 
 
 def format_stats(stats: SampleStats | None, signed: bool = False) -> str:
-    """Format the mean of a sample and its 95% margin, if any, or None as "-"."""
+    """Format a sample as "MEAN ± MARGIN", where MARGIN is the 95% margin of error. None gives "-".
+
+    A sample with no margin gives only the mean. If `signed` is true, a mean that is not negative starts with
+    "+".
+    """
     if stats is None:
         return "-"
     mean = format_value(stats.mean, signed)

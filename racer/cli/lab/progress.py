@@ -12,7 +12,10 @@ from racer.files.errors import printable
 LOG_EVERY_S = 10.0
 """Time between progress lines when standard error is not a terminal, in seconds."""
 ALMOST_DONE = 0.999
-"""The largest fraction that the bar shows. At 1, rich would stop the bar's clock."""
+"""The largest fraction complete that the progress bar is given.
+
+At 1, the `rich` library would treat the job as finished and stop the bar's clock.
+"""
 
 
 @contextmanager

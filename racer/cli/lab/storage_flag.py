@@ -1,4 +1,4 @@
-"""The `--storage` flag of `racer lab tune`: names the search, and opens it in the storage."""
+"""The `--storage` flag of `racer lab tune`, which stores a search so that it can be continued later."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
@@ -19,9 +19,10 @@ from racer.lab.tunables import Tunable, setup_for
 
 
 def study_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str:
-    """Return the search's name in the storage.
+    """Return the name under which a tuning search is kept in its Optuna storage.
 
-    The name changes with anything that could change a trial's score, but not with a file's path.
+    The name changes with anything that could change a trial's score, so only an equivalent search is
+    continued. Moving a file does not change the name.
     """
     spec = experiment.resolve_spec()
     cars = [car_fingerprint(spec)]
@@ -35,9 +36,10 @@ def study_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metr
 
 
 def _format1_name(experiment: Experiment, tunables: Sequence[Tunable], metric: Metric) -> str | None:
-    """Return this search's name in a format 1 storage, or None if such a search cannot be continued.
+    """Return the name that version 1 of the storage format gave to this tuning search.
 
-    It cannot be continued if the handling has changed, or if it depends on a user's code or tyres.
+    Return None if a search stored under that name cannot be continued. That is so if the handling model has
+    changed since, or if the search depends on a user's code or tyres.
     """
     spec = experiment.resolve_spec()
     sources = [part.spec.source for part in spec.parts.values()]
@@ -69,9 +71,10 @@ def open_search(
     metric: Metric,
     outputs: Mapping[str, Path | None],
 ) -> StoredSearch:
-    """Start or continue the search in the storage that `text` names, and say which on standard error.
+    """Start or continue a stored tuning search, and say on standard error which of the two happened.
 
-    `outputs` maps each output flag to its file. None of these files may be the storage.
+    `text` is the value of `--storage`. `outputs` maps each of the command's output flags to its file.
+    `InputError` is raised if one of those files is the storage itself.
     """
     location = StorageLocation(text)
     for flag, path in outputs.items():

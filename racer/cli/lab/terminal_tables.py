@@ -12,7 +12,10 @@ from racer.cli.printing import PIPED_WIDTH, print_lines, print_table
 from racer.files.errors import printable
 
 MAX_HEADING = 18
-"""Maximum length of a variant's name that is used as a column heading, in characters."""
+"""Maximum length of a name that is used as a column heading, in characters.
+
+If any compared variant has a longer name, the columns are headed A, B, C and so on instead.
+"""
 _PADDING = 2
 """Space between two columns, in characters."""
 
@@ -25,7 +28,7 @@ def short_names(names: Sequence[str]) -> list[str]:
 
 
 def print_key(names: Sequence[str]) -> None:
-    """Print the name that each letter of `short_names` stands for."""
+    """Print a legend, such as "A: NAME", if `short_names` replaces these column names with letters."""
     for short, name in zip(short_names(names), names, strict=True):
         if short != name:
             print_lines(f"{short}: {name}")
@@ -34,9 +37,10 @@ def print_key(names: Sequence[str]) -> None:
 def print_wide_table(
     columns: Sequence[str], rows: Sequence[Sequence[str]], title: str = "", attached: Sequence[int] = ()
 ) -> None:
-    """Print a table, split into as many blocks as it takes to fit. Every block repeats the first column.
+    """Print a table, split by columns into several narrower tables if it is too wide for the output.
 
-    `attached` has the indexes of columns that must stay in the same block as the column to their left.
+    Each of those tables repeats the first column. `attached` has the indexes of columns that must stay with
+    the column to their left.
     """
     max_width = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
     widths = []
@@ -52,7 +56,11 @@ def print_wide_table(
 
 
 def _split_into_blocks(widths: Sequence[int], attached: Sequence[int], max_width: int) -> list[list[int]]:
-    """Return the column indexes of each block, given each column's width with its padding."""
+    """Split a wide table's columns into groups that fit `max_width`, and return each group's indexes.
+
+    `widths` has each column's width with its padding. Every group starts with column 0. A column whose index
+    is in `attached` stays with the column to its left.
+    """
     blocks = [[0]]
     for index in range(1, len(widths)):
         if index in attached:

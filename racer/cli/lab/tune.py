@@ -193,9 +193,10 @@ def _default_name(experiment: Experiment) -> str:
 def _search_and_validate(
     tuner: "Tuner", workers: Workers, trials: int | None, deadline: float | None
 ) -> "tuple[Validation | None, KeyboardInterrupt | None]":
-    """Run the search, and validate the best setup. Return the validation and the interrupt, if any.
+    """Search for the best setup, and then test it on fresh random seeds.
 
-    `deadline` is a value of `time.monotonic`. The first Ctrl+C ends the search; a second skips validation.
+    Return the result of that test and any `KeyboardInterrupt` that was caught. Either may be None. `deadline`
+    is a value of `time.monotonic`. The first Ctrl+C ends the search, and a second skips the test.
     """
     interrupt = None
     try:
@@ -218,7 +219,11 @@ def _search_and_validate(
 
 
 def _is_better(tuner: "Tuner", best: "Candidate", validation: "Validation | None") -> bool:
-    """Return whether `best` is worth saving. A gain that prints as zero does not count."""
+    """Return whether `best`, the setup that the search found, improves on the starting setup.
+
+    `validation` is the result of testing it on fresh seeds. A gain that prints as zero does not count. If
+    `validation` is None, any setup that differs from the starting one counts as better.
+    """
     if all(best.values[tunable.name] == tunable.current for tunable in tuner.tunables):
         return False
     if validation is None:

@@ -1,1 +1,1 @@
-"""What a race is for: a time trial, a cup round, a rally stage or the lesson."""
+"""Activities: the kinds of event a race can be, such as a time trial, cup round, rally stage or lesson."""

@@ -1,4 +1,4 @@
-"""One round of a championship in the window."""
+"""The activity for one round of a championship, as played in the game's window."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,10 @@ from racer.session.race_config import RaceConfig
 
 
 class CupRace(Activity):
-    """A championship round, whose results show points. `score` gets the results when the race ends."""
+    """One round of a championship, whose results table shows the points won.
+
+    `score` is a callback that is given the results when the race ends.
+    """
 
     exit_label = "Standings"
     leave_label = "Leave this round"

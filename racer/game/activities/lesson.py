@@ -52,7 +52,7 @@ def lesson_steps() -> list[LessonStep]:
 
 
 def lesson_config(catalog: Catalog, assists: str) -> RaceConfig:
-    """Return the lesson's race: the default car alone on the lesson's stage."""
+    """Return the config of the lesson's race: the default car, alone on the lesson's level."""
     level = Level.read(_HERE / "lesson_level.toml")
     return RaceConfig(catalog=catalog, level=level, car=catalog.default_car, rules=Rules(1), assists=assists)
 
@@ -64,7 +64,10 @@ def open_lesson(app: App) -> None:
 
 
 class LessonProgress(Observer):
-    """Tracks the player's current step and the steps passed. A missed step does not stop the lesson."""
+    """Tracks which step of the driving lesson the player is on, and which steps were passed.
+
+    The lesson goes on even if a step is failed.
+    """
 
     def __init__(self) -> None:
         self.step = 0
@@ -93,7 +96,7 @@ class LessonProgress(Observer):
                 self._held_s[self.step] += SAMPLE_S
 
     def after_rewind(self, race: Race) -> None:
-        """Reset the steps that are ahead of the car again, so that they can be retried."""
+        """Clear the progress of the car's current step and all later steps, so that they can be retried."""
         for number, step in enumerate(lesson_steps()):
             if race.player.distance < step.until_m:
                 self._held_s[number] = 0.0
@@ -101,7 +104,10 @@ class LessonProgress(Observer):
 
 
 class Lesson(Activity):
-    """The lesson in the window. Its prompts name the player's own controls."""
+    """The driving lesson's activity, which shows an instruction for each step and then the results.
+
+    The instructions name the keys or buttons that the player has bound.
+    """
 
     exit_label = "Leave the lesson"
     progress: LessonProgress
@@ -145,7 +151,10 @@ class Lesson(Activity):
 
 
 def _with_controls(text: str, run: RacePresenter) -> list[str]:
-    """Split text at each `{action}`. Every second piece of the result names that action's control."""
+    """Split `text` at placeholders such as `{accelerate}`, and replace each with its control's name.
+
+    The result alternates between plain text and the name of the key or button for an action.
+    """
     pieces = re.split("[{}]", text)
     if control_for := run.hud.control_for:
         pieces[1::2] = [control_for(action, every=True) for action in pieces[1::2]]
@@ -153,7 +162,10 @@ def _with_controls(text: str, run: RacePresenter) -> list[str]:
 
 
 def _draw_instruction(panel: Panel, pieces: list[str], room: float) -> None:
-    """Draw pieces of text in a row, shrunk to fit the width `room`. Every second piece is drawn as a key."""
+    """Draw a lesson instruction on one line, shrunk if necessary to fit the width `room`.
+
+    `pieces` alternates between plain text and the names of controls, which are drawn as keycaps.
+    """
     widths = [panel.measure(piece, 17) for piece in pieces]
     widths[1::2] = [width + 12 for width in widths[1::2]]
     shrink = min(1.0, room / sum(widths))

@@ -1,4 +1,4 @@
-"""A rally's stage and its shakedown, in the window."""
+"""The activities of a rally: a timed stage, and the practice drive called a shakedown."""
 
 from collections.abc import Callable
 
@@ -25,14 +25,18 @@ def gap_text(seconds: float) -> str:
 
 
 class Shakedown(Activity):
-    """A free drive from the service park, to try a setup."""
+    """A practice drive during a rally, started from the service park to try a car setup."""
 
     exit_label = "Back to the service"
     hud_style = "engineer"
 
 
 class RallyRace(Activity):
-    """The next stage of `rally`. `keep` saves the rally. The results show tyres and the overall place."""
+    """The activity for driving the next stage of `rally`.
+
+    `keep` is a callback that saves the rally's progress. The results show each car's tyres, and the player's
+    place in the whole rally.
+    """
 
     exit_label = "Standings"
     leave_label = "Leave this stage"

@@ -11,12 +11,19 @@ NO_RECORD = "this run will set no record"
 
 
 class RecordActivity(Activity):
-    """An activity that follows a `RecordRun`, and knows which controls would cost the player the record."""
+    """The base class of activities in which the player can set a record.
+
+    It holds the `RecordRun` that watches the attempt, and says which actions, such as a rewind, would stop
+    the attempt from counting.
+    """
 
     _record_run: RecordRun | None = None
 
     def _follow(self, record_run: RecordRun | None, run: RacePresenter) -> None:
-        """Make `record_run` follow this start of the race. None means that this start keeps no record."""
+        """Attach `record_run` as an observer of the race that is starting or restarting.
+
+        Pass None if this attempt cannot set a record.
+        """
         self._record_run = record_run
         if record_run:
             run.session.observers.append(record_run)

@@ -1,4 +1,4 @@
-"""The record and the medals of a scored mode: on the HUD, on the setup page and in the results."""
+"""Draws the record and medals of a game mode with a score, for the HUD, setup page and results."""
 
 from racer.api import Palette
 from racer.career.scored_run import ScoredRun
@@ -19,7 +19,10 @@ def size(run: ScoredRun) -> tuple[int, int]:
 
 
 def draw_targets(panel: Panel, run: ScoredRun, score: float | None, x: float = 0, y: float = 0) -> None:
-    """Draw the record and medal scores with their top left at x, y. Medals that `score` earns are lit."""
+    """Draw the record score and the score needed for each medal, with the top left at (x, y).
+
+    The medals that `score` has earned are lit.
+    """
     panel.text((x + 14, y + 17), f"{run.key.car_class.upper()} RECORD", Palette.DIM, 11)
     record = format_score(run.record.score) if run.record else "none yet"
     panel.text((x + WIDTH - 14, y + 17), record, size=15, align="right")
@@ -34,7 +37,7 @@ def draw_targets(panel: Panel, run: ScoredRun, score: float | None, x: float = 0
 
 
 def draw_award(panel: Panel, top: float, medal: str, headline: str, small: str) -> None:
-    """Draw the box under a table of results, with a medal and two lines."""
+    """Draw the box under a results table: a medal, a `headline`, and the text `small` below that."""
     panel.rect((12, top, panel.width - 24, 80), (30, 37, 50), 8)
     draw_medal(panel, (58, top + 40), 26, medal)
     panel.text((100, top + 28), headline, MEDAL_COLORS.get(medal, Palette.TEXT), 22)

@@ -16,13 +16,13 @@ from racer.session.race_types import FREE, RACE, SPLIT, TRIAL, RaceType
 
 
 class FreeDrive(Activity):
-    """Driving with no finish, which starts with the engineer's HUD."""
+    """The activity for driving with no finish. It starts with the "engineer" HUD style."""
 
     hud_style = "engineer"
 
 
 class QuickRace(RecordActivity):
-    """A single race. If a plugin's mode scores it, it has a record and medals."""
+    """A single race. If a plugin's game mode gives scores, the player can earn a record and medals."""
 
     scored: ScoredRun | None = None
 

@@ -1,4 +1,4 @@
-"""The time trial in the window: its sectors, ghost and table of laps."""
+"""The time trial activity, which shows sector times, the record's ghost car and a table of laps."""
 
 from functools import partial
 
@@ -13,17 +13,23 @@ from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.view.race_clock import MAX_FRAME_S
 
 PAR_FRAME_SHARE = 0.7
-"""The share of each countdown frame that is spent on the autopilot's run, which sets the medal times."""
+"""The fraction of each frame during the countdown that is spent simulating an AI run.
+
+That run's lap time, called par, sets the times needed for medals.
+"""
 HOLD_AT_S = 1.2
 """The countdown pauses this many seconds before the start, if the medal times are not ready."""
 MAX_WAIT_S = 4.0
 """The longest that the countdown pauses for the medal times, in seconds."""
 WORTH_WAITING = 0.15
-"""The countdown pauses only if at least this share of the autopilot's run is done."""
+"""The fraction of the AI's run that must be simulated for the countdown to wait for the rest.
+
+That run sets the times needed for medals.
+"""
 
 
 class TimeTrial(RecordActivity):
-    """Laps alone against the record and its ghost."""
+    """The activity in which the player laps alone, against the record time and its ghost car."""
 
     rewind_note = "No record now."
     trial: TimedRun

@@ -29,14 +29,21 @@ def gain_color(seconds: float) -> Color:
 
 
 def target_text(trial: TimedRun, share: float) -> str:
-    """Return a medal's time, `share` times par, as text. While par is unknown, it is an estimate."""
+    """Return the lap time needed for a medal, as text. That time is `share` times the par time.
+
+    Par is the AI's best lap. While par is still being measured, the text is an estimate that begins with "~".
+    """
     if trial.par_runner:
         return "~ " + format_time(round(share * trial.par_runner.estimate)).partition(".")[0]
     return format_time(share * trial.par) if trial.par else ""
 
 
 def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
-    """Return each sector's time and its loss to the record, if any. Between laps, use the last lap."""
+    """Return (time, gap to the record) in seconds for each sector completed in this lap.
+
+    A positive gap is slower than the record, and None means that there is no record to compare with. Until a
+    sector of this lap is complete, the previous lap is used.
+    """
     splits = trial.splits
     against = trial.record
     if not splits and trial.laps:
@@ -50,7 +57,10 @@ def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
 
 
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
-    """Draw the engineer's panel: the record and the gap to it, the sectors, and the medal times."""
+    """Draw the full time trial panel: the record, the gap to it, sector times and medal times.
+
+    This is the panel for the "engineer" HUD style.
+    """
     record = trial.record
     is_open = trial.car_class == OPEN
     panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
@@ -86,7 +96,10 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
 
 
 def draw_compact(panel: Panel, trial: TimedRun) -> None:
-    """Draw the racing HUD's panel: the record and the gap to it, the sectors, and the next medal to win."""
+    """Draw the small time trial panel: the record, the gap to it, the sectors and the next medal.
+
+    This is the panel for the "racing" HUD style.
+    """
     record = trial.record
     right = panel.width - 9
     panel.text((9, 13), f"RECORD {format_time(record.time)}" if record else "NO RECORD YET", Palette.DIM, 11)

@@ -22,7 +22,10 @@ def mix(one: Color, other: Color, share: float) -> Color:
 
 
 def lit(color: Color, light: float) -> Color:
-    """Return `color` in warm sunlight (`light` from 0 to 1) or in cool shade (`light` from 0 to -1)."""
+    """Return `color` tinted by warm sunlight if `light` is positive, or by cool shade if negative.
+
+    `light` is from -1 to 1, and 0 leaves the colour unchanged.
+    """
     return mix(color, (255, 250, 190), light) if light > 0 else mix(color, SHADOW, -light)
 
 

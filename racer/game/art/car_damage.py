@@ -19,7 +19,10 @@ _BARE_METAL = (198, 202, 208)
 
 @lru_cache(maxsize=16)
 def _blotches(size: tuple[int, int], cells: tuple[int, int]) -> Floats:
-    """Return smooth noise from 0 to 1, indexed `[x, y]`."""
+    """Return an array of smooth random blotches, with values from 0 to 1, indexed `[x, y]`.
+
+    It is a grid of `cells` random values, scaled up to `size` pixels.
+    """
     coarse = pygame.image.frombytes(Random(cells[0]).randbytes(4 * cells[0] * cells[1]), cells, "RGBA")
     return np.asarray(
         pygame.surfarray.array_red(pygame.transform.smoothscale(coarse, size)) / np.float32(255)

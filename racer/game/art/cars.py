@@ -29,7 +29,10 @@ _TAIL = (150, 24, 26)
 _BRAKING = (255, 70, 50)
 _INK = (12, 14, 20)
 OUTLINE_M = 0.06
-"""Width of the dark outline that, with a pale line inside it, makes a car stand out, in metres."""
+"""Width of the dark outline around a car sprite, in metres.
+
+The outline, and a pale line inside it, make the car stand out.
+"""
 
 _Half = list[list[float]]
 
@@ -109,7 +112,10 @@ class _BodyPainter:
         return [(x * self._body.length_m / 2, y * self._body.width_m * 0.47) for x, y in points]
 
     def _mirrored(self, *half: Sequence[float], radius: float = 0.0) -> BaseGeometry:
-        """Return the symmetric area whose left half has the outline `half`, with corners of `radius`."""
+        """Return a symmetric shape in metres, made by mirroring the points `half` of its left outline.
+
+        The points run from -1 to 1 along and across the car. The corners are rounded to `radius` metres.
+        """
         points = self._metres([*half, *((x, -y) for x, y in reversed(half))])
         return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
 

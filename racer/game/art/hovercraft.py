@@ -1,4 +1,7 @@
-"""Hover craft sprites, seen from above with the nose to the right. The layers slide apart in a tilt."""
+"""Hover craft sprites, seen from above with the nose to the right.
+
+A craft is painted as separate layers, which are shifted against each other to show it tilting.
+"""
 
 from dataclasses import dataclass
 

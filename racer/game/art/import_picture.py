@@ -1,4 +1,4 @@
-"""A picture of an imported level's road, drawn over the source lines or cones."""
+"""A picture of an imported level's road, together with the lines or cones that it was made from."""
 
 from math import floor, log10
 from pathlib import Path
@@ -23,13 +23,19 @@ CONES = ((70, 140, 255), (255, 226, 70))
 MARGIN = 22.0
 KEY_HEIGHT = 30.0
 SOURCE_REACH = 0.25
-"""Maximum distance that the view extends beyond the road to show the source, as a fraction of road extent."""
+"""How far the picture may extend beyond the road, to show the lines or cones it was imported from.
+
+This is a fraction of the longer side of the road's bounding box.
+"""
 PICTURE_SIZE = (1000, 750)
 PICTURE_SCALE = 1.4
 
 
 def draw_import(panel: Panel, box: FRect, level: Level, result: ImportResult) -> None:
-    """Draw an imported road and its source in `box`, with north up, a key and a scale bar."""
+    """Draw a map in `box` of an imported road, and of the lines or cones that it was made from.
+
+    The map has north up, a legend and a scale bar.
+    """
     assert level.route
     road = level.route.road
     view = Panel(box.width, box.height, panel.scale)
@@ -44,7 +50,10 @@ def draw_import(panel: Panel, box: FRect, level: Level, result: ImportResult) ->
     zoom = float(((room - 2 * MARGIN) / np.maximum(np.ptp(near, axis=0), 1.0)).min())
 
     def to_view(points: Floats) -> list[Point]:
-        """Convert world points to view points, dropping any that round to the same place as the last."""
+        """Convert world positions to positions in the picture.
+
+        A point is dropped if it rounds to the same place as the point before it.
+        """
         spots = (points - (near.min(axis=0) + near.max(axis=0)) / 2) * [zoom, -zoom] + room / 2
         moved = np.append(True, np.diff(np.rint(spots), axis=0).any(axis=1))[: len(spots)]
         return [(x, y) for x, y in spots[moved].tolist()]

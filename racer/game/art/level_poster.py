@@ -1,4 +1,4 @@
-"""A level's poster: a map of its roads and landscape, made without baking any ground."""
+"""A level's poster: a small map of its roads and landscape, made without rendering ground tiles."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,7 +22,7 @@ MARGIN = 0.12
 """Width of the poster's border on every side, as a fraction of the poster's height."""
 TREES = 700
 JOKER = (255, 226, 70)
-"""The yellow of a joker's signs."""
+"""The yellow that marks a joker, which is a detour that each car must take once in a race."""
 _MAX_DISCS = 1500
 
 

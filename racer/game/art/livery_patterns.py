@@ -7,7 +7,10 @@ from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
 _FAR = 1.4
-"""A coordinate beyond the edge of any body. In these patterns a body spans -1 to 1 on both axes."""
+"""A coordinate outside any car body, so that a pattern drawn out to it reaches the body's edge.
+
+In livery patterns, a body spans -1 to 1 on both axes.
+"""
 
 
 def _both_sides(shape: BaseGeometry) -> list[BaseGeometry]:
@@ -51,5 +54,8 @@ def _patterns() -> dict[str, list[BaseGeometry]]:
 
 
 def livery_pattern(name: str, length: float, width: float) -> BaseGeometry:
-    """Return the area to paint in the accent colour, on a body `length` by `width` metres."""
+    """Return the area that the livery pattern `name` paints in the car's accent colour.
+
+    The car's body is `length` by `width` metres.
+    """
     return scale(union_all(_patterns()[name]), length / 2, width / 2, origin=(0, 0))

@@ -35,7 +35,7 @@ def paint_icon(pixels: int = 64) -> pygame.Surface:
 
 
 def paint_shade() -> pygame.Surface:
-    """Return a gradient image that is dark at the left and transparent at the right."""
+    """Return the gradient behind the title screen's menu: dark at the left, transparent at the right."""
     image = pygame.Surface((256, 2), pygame.SRCALPHA)
     image.fill((*Palette.PANEL, 0))
     fade = ((1 - np.linspace(0, 1, 256)) / 0.55).clip(0, 1)

@@ -1,4 +1,4 @@
-"""A stroke font for boards and for text painted on the road."""
+"""A font made of line strokes, for signboards and for text painted on the road."""
 
 from racer.api import Color
 from racer.game.art.props.lit_brush import LitBrush

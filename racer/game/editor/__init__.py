@@ -1,1 +1,4 @@
-"""The level editor. `screen.py` is its entry point, and only a `Draft` holds the data being edited."""
+"""The level editor, whose entry point is `screen.py`.
+
+The data being edited is held in one place only, a `Draft`.
+"""

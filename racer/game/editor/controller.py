@@ -62,7 +62,10 @@ class EditorController:
         return self.state.dragging or self.sidebar.sliding
 
     def end_drag(self) -> None:
-        """End any drag of a handle or a slider, for when the button's release may never be reported."""
+        """End any drag of a handle or a slider.
+
+        Call this when the release of the mouse button may never be reported.
+        """
         self.mouse_tool.end_drag()
         self.sidebar.release()
 
@@ -139,7 +142,7 @@ class EditorController:
             self.act(action)
 
     def _undo(self) -> None:
-        """Cancel an unfinished barrier or joker if there is one, or else undo the last edit."""
+        """Cancel any barrier or joker (compulsory detour) still being placed, or else undo the last edit."""
         if self.state.pending:
             self.state.pending = []
         else:
@@ -173,7 +176,10 @@ class EditorController:
             self.save_flow.confirm_close(self._leave)
 
     def _select_next_point(self, step: int) -> None:
-        """Select the point `step` places along the selected line, or else the road's first point."""
+        """Move the selection `step` points along the road or barrier that has the selected point.
+
+        If no such point is selected, select the main road's first point.
+        """
         state = self.state
         path = self.state.draft.selected
         if "points" in path:

@@ -147,7 +147,10 @@ class MouseTool:
             state.apply(add_move_delete.add_item(data, "heights", jump))
 
     def _new_item_values(self, name: str, defaults: dict[str, object]) -> dict[str, object]:
-        """Return values for a new item in the list `name`, from the selected item there or `defaults`."""
+        """Return the values for a new item in the level's list `name`, for each key in `defaults`.
+
+        If an item of that list is selected, its values are copied. Any others come from `defaults`.
+        """
         draft = self._state.draft
         model = get(draft.data, draft.selected) if draft.selected[:1] == (name,) else {}
         return {key: model.get(key, value) for key, value in defaults.items()}
@@ -156,7 +159,10 @@ class MouseTool:
         return locate_on_road(road, at).outside <= max(ROADSIDE_M, REACH / self._state.view.zoom)
 
     def _road_to_extend(self, at: Point) -> DraftRoad:
-        """Return the first road or branch at a world position, or else the main road."""
+        """Return the road that a point added at the world position `at` should join.
+
+        That is the first road or branch under `at`, or the main road if none is.
+        """
         roads = self._state.geometry.roads
         for draft_road in roads:
             if draft_road.road and self._is_on(draft_road.road, at):

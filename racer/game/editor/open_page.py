@@ -16,7 +16,10 @@ NEW = ""
 
 
 class OpenLevelPage(LevelPicker):
-    """A level picker that lists the user's own levels first. `pick` gets a path, or None for a new level."""
+    """The page for choosing a level to edit, which lists the user's own levels first.
+
+    The callback `pick` is given the level's path, or None to start a new level.
+    """
 
     title = "Level editor"
 

@@ -89,7 +89,10 @@ class EditorScreen(Screen):
             offer_recovery(self.app, path, self._recover)
 
     def leave(self) -> None:
-        """Autosave any work that the user was not asked about, as happens after Ctrl+C or a crash."""
+        """Autosave any unsaved work as the editor closes, unless the user was already asked about it.
+
+        The editor closes without asking after Ctrl+C or a crash.
+        """
         if controller := self.controller:
             self._end_typing()
             if controller.save_flow.autosave() and controller.state.draft.unsaved:

@@ -1,4 +1,8 @@
-"""The editor's shortcuts. Letters match what a key types, but panning and digits match key position."""
+"""The level editor's keyboard shortcuts.
+
+Letter shortcuts depend on the character that a key types. The panning keys and the digits depend on a key's
+position, whatever the keyboard layout.
+"""
 
 from typing import NamedTuple
 
@@ -9,7 +13,11 @@ from racer.game.preferences.control_names import ControlLabels
 
 
 class Shortcut(NamedTuple):
-    """A keyboard shortcut. The first of its `chords` is the one displayed. `ctrl` also means Command."""
+    """A keyboard shortcut of the editor.
+
+    `chords` holds its key combinations, such as "ctrl+s", of which the first is shown to the user. "ctrl"
+    also means the Command key.
+    """
 
     title: str
     chords: tuple[str, ...]
@@ -53,7 +61,10 @@ ACTIONS = {
     **dict.fromkeys(("minus", "kp_minus"), "zoom -1"),
     "shift+tab": "next back",
 }
-"""The action for each key combination. An action's second word, if it has one, is its argument."""
+"""The editor action for each key combination.
+
+An action is a name and an optional argument, such as "save" or "tool road".
+"""
 
 
 def action_of(press: Press, ctrl: bool) -> str:

@@ -36,16 +36,20 @@ BUTTONS = frozenset(
 """The gamepad buttons that an open garage uses. All other buttons still drive the car."""
 _MOUSE_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 _SLOT_TABS = {"motors": "motor", "control": "controller"}
-"""Maps a tab name to a part slot, for the slots whose positions all share one tab."""
+"""The garage tabs that show a whole kind of part, mapped to the slot name of that kind.
+
+For example, every motor position shares the "motors" tab. Other positions get a tab each.
+"""
 _TAB_ORDER = [
     position for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for position in slot.positions
 ]
 
 
 def _is_allowed(row: Row, rules: Regulations) -> bool:
-    """Return whether the regulations let the player change a row, judging by the row's command-line flag.
+    """Return whether the race's regulations let the player change the setting in a garage row.
 
-    Choosing a preset counts as changing the part's values, not as fitting another part.
+    The setting is identified by `row.flag`, the command-line flag that would set it. Choosing a preset counts
+    as changing the part's values, not as fitting another part.
     """
     flag, _, rest = row.flag.partition(" ")
     name = rest.partition("=")[0]
@@ -75,7 +79,7 @@ class Garage:
         self.focus = -1
         self._field: TextField | None = None
         self._positions: dict[str, str] = {}
-        """The selected position for each slot that has several positions on one tab."""
+        """The position that each shared tab is showing, by slot name, such as {"motor": "motor_rear"}."""
         self.message = ""
         self._first_visible = 0
         self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
@@ -213,7 +217,10 @@ class Garage:
             self._move_focus(1 if key == "down" else -1)
 
     def _move_focus(self, step: int) -> None:
-        """Move the focus by `step` rows, wrapping around through the tabs, and scroll the row into view."""
+        """Move the focus down by `step` rows, or up if negative, and scroll the focused row into view.
+
+        Moving past either end of the list focuses the tab bar, and moving again wraps to the other end.
+        """
         self.focus = (self.focus + 1 + step) % (len(self.rows) + 1) - 1
         self._first_visible = min(self._first_visible, max(0, self.focus))
         while self.focus >= 0 and self.focus not in self._tops(self._first_visible):
@@ -231,7 +238,10 @@ class Garage:
         return pygame.FRect(11 + column * width, _TABS_TOP + row * _TAB_HEIGHT, width - 3, _TAB_HEIGHT - 3)
 
     def _tops(self, first: int) -> dict[int, float]:
-        """Return the y of the top of each visible row, by row index, when the list starts at row `first`."""
+        """Return the top edge of each visible row in panel units, keyed by row index.
+
+        `first` is the index of the row that is scrolled to the top of the list.
+        """
         tops = {}
         top = self._list_top
         for index, row in enumerate(self.rows[first:], first):
@@ -294,7 +304,11 @@ class Garage:
         self._paint_help(panel)
 
     def _paint_help(self, panel: Panel) -> None:
-        """Draw the footer: a message or the focused row's help, then its flag and its keys."""
+        """Draw the help area at the bottom of the garage.
+
+        It shows the garage's message, or else the focused row's help. Below that are the command-line flag
+        that would set the row's value, and a hint about which keys to press.
+        """
         row = self.rows[self.focus] if self.focus >= 0 else None
         help = row.help if row else "Changes take effect at once."
         words = self.message or help

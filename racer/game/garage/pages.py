@@ -57,9 +57,11 @@ _BATTERY_KEYS = ("battery_kwh", "battery_kw", "battery_start")
 def slot_rows(
     tuning: LiveTuning, slot: str, shown: dict[str, str], cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
-    """Return the rows for a slot with several positions: a position chooser, then that position's rows.
+    """Return the garage rows for a kind of part that can be fitted in several positions.
 
-    `shown` maps each slot to its selected position, and is updated in place. A position may have no part.
+    `slot` names the kind, such as "motor". The first row selects a position, and the other rows edit the part
+    there, or offer to fit one if the position is empty. `shown` maps each slot to its selected position, and
+    is updated in place.
     """
     positions = SLOTS[slot].positions
     parts = tuning.spec.parts
@@ -95,7 +97,11 @@ def _choices(tuning: LiveTuning, position: str) -> list[str]:
 def part_rows(
     tuning: LiveTuning, stock: CarSpec, position: str, cursors: defaultdict[str, Cursor]
 ) -> list[Row]:
-    """Return the rows for the part at `position`: the part chooser, its presets, and its parameters."""
+    """Return the garage rows that choose the part at `position`, its preset and its parameters.
+
+    `stock` is the unmodified car, used to highlight changes. `cursors` holds the editing state of each curve
+    or table parameter, keyed by `position.name`.
+    """
     configured = tuning.tuned.parts[position]
     original = stock.parts.get(position)
     spec = configured.spec
@@ -205,7 +211,11 @@ def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
 
 
 def setup_rows(tuning: LiveTuning) -> list[Row]:
-    """Return the rows for the setups tab: a name to save under, the A/B switch, and the saved setups."""
+    """Return the garage rows for the setups tab, which saves and loads changes to the car.
+
+    The rows are a field for the name to save under, a switch between the two setups A and B that the player
+    is comparing, and buttons that load the stock car or a saved setup.
+    """
     saved, errors = saved_setups(tuning.car_name)
     found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
     help = "Two setups, each with its own best lap. B flips between them as you drive."

@@ -18,7 +18,10 @@ _X_STEPS = 100
 
 @dataclass
 class Cursor:
-    """The selected point of a plot and its editing state, kept separately because rows are rebuilt."""
+    """Which point of a curve or table is selected in the garage, and whether it is being edited.
+
+    This is kept outside `PlotRow`, because the garage rebuilds its rows after every change.
+    """
 
     line: int = 0
     point: int = 0
@@ -29,7 +32,10 @@ class Cursor:
 
 
 class PlotRow(Row):
-    """A plot with draggable points. Only a curve's inner points can move sideways; a table's cannot."""
+    """A garage row that plots a curve or table parameter as points that the player can drag.
+
+    Every point can move up and down. A curve's points can also move sideways, except the first and last.
+    """
 
     height = 158.0
 
@@ -62,7 +68,10 @@ class PlotRow(Row):
             self.keys = f"Arrows pick and move. {more} Enter ends."
 
     def point_position(self, line: int, point: int) -> Point:
-        """Return the position at which a point is drawn, in panel units from the row's top left corner."""
+        """Return where a data point is drawn, in panel units from the row's top left corner.
+
+        `line` is the index of a table row, or 0 for a curve. `point` is the index along that line.
+        """
         up = (self._lines[line][point] - self._param.min) / (self._top - self._param.min)
         x = _LEFT + (RIGHT - _LEFT) * (self._xs[point] - self._xs[0]) / self._span
         return x, _TOP + _HEIGHT * (1 - up)

@@ -14,7 +14,7 @@ from racer.vehicle.parts.dials import turned
 WIDTH = COVER_WIDTH
 LEFT, RIGHT = 16.0, WIDTH - 20.0
 BIG_STEP = 10
-"""Number of steps that one key press moves while Shift is held."""
+"""How many steps one key press changes a garage value by while Shift is held."""
 _LEFT_ARROW_X = 146.0
 
 Setter = Callable[[Value | None], None]
@@ -22,7 +22,11 @@ Setter = Callable[[Value | None], None]
 
 
 def round_step(param: ParamSpec) -> float:
-    """Return a parameter's step: its own, or else about 1% of its range, rounded to 1, 2 or 5 times 10^n."""
+    """Return how much one key press changes a numeric parameter in the garage.
+
+    This is `param.step` if that is set. Otherwise it is about 1% of the parameter's range, rounded down to 1,
+    2 or 5 times a power of ten.
+    """
     rough = (param.max - param.min) / 100
     power = 10.0 ** floor(log10(rough))
     step = param.step or power * max(digit for digit in (1, 2, 5) if digit * power <= rough * 1.001)
@@ -143,7 +147,7 @@ class Choice(Row):
 
 
 class Slider(Row):
-    """A slider for a numeric parameter, with a tick mark at the `stock` value."""
+    """A garage row with a slider for a number. A tick marks `stock`, the unmodified car's value."""
 
     height = 38.0
     keys = "Left and right, with Shift for more. Delete: reset."
@@ -194,10 +198,11 @@ class Slider(Row):
 
 
 class TextField(Row):
-    """A row in which the player types text.
+    """A garage row in which the player types text.
 
-    The row displays `shown` until editing starts from `text`. Enter passes the typed text, of at most
-    `limit` characters, to `commit`, which may return a message to display.
+    While it is not being edited, the row displays `shown`. When editing starts, the field contains `text`.
+    Enter passes the typed text, of at most `limit` characters, to `commit`, which may return a message to
+    display.
     """
 
     keys = "Enter to type, and Enter again to keep it."

@@ -1,4 +1,4 @@
-"""A small image that is enlarged smoothly over a view, such as its dust or its light."""
+"""A low-resolution image that is enlarged smoothly to cover a view, for dust or lighting."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,10 @@ BAND_ROWS = 12
 
 @dataclass(frozen=True)
 class BlurredLayer:
-    """An image that is mostly the colour `background`, and is shown `zoom` times as large.
+    """A low-resolution image that is drawn smoothly enlarged by the factor `zoom`.
 
-    The last row and column serve only for interpolation, so the image needs one spare row and column.
+    Most of its pixels have the colour `background`. The image needs one extra row at the bottom and one extra
+    column at the right, which are used only for interpolation.
     """
 
     image: pygame.Surface
@@ -23,7 +24,11 @@ class BlurredLayer:
 
     @cached_property
     def bands(self) -> list[tuple[pygame.Rect, pygame.Surface]]:
-        """For each band of rows, the part that is not background: its enlarged rectangle and image."""
+        """The enlarged image as horizontal strips, each a (rectangle, surface) pair.
+
+        Each strip is cropped at the left and right to leave out columns that hold only `background`. The
+        rectangles are in enlarged pixels.
+        """
         image = self.image
         zoom = self.zoom
         bands = []

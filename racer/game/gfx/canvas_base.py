@@ -7,7 +7,10 @@ from racer.api import Box, Color, Palette, Point, clamp
 
 
 class CanvasBase(ABC):
-    """The `Canvas` methods that are built from `line` and `rect`."""
+    """A base class for canvases, which draws bars, plots and paths using `line` and `rect`.
+
+    A subclass must implement those two methods.
+    """
 
     y_is_down = True
 

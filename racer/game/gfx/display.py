@@ -30,7 +30,10 @@ _NEAREST = 0
 
 
 def has_display() -> bool:
-    """Return whether a window could be seen. With no display, SDL silently picks an invisible driver."""
+    """Return whether this machine has a screen on which a window could be seen.
+
+    With no screen, SDL silently picks an invisible video driver, so the driver's name is checked.
+    """
     _check_pygame()
     try:
         pygame.display.init()
@@ -46,7 +49,10 @@ def _check_pygame() -> None:
 
 
 class Display:
-    """The window and its renderer. If `visible` is false, no screen is needed."""
+    """The game's window, and the SDL renderer that draws into it.
+
+    If `visible` is false, the window is hidden, and drawing works on a machine with no screen.
+    """
 
     def __init__(self, size: tuple[int, int] = DEFAULT_SIZE, visible: bool = True) -> None:
         _check_pygame()
@@ -83,7 +89,10 @@ class Display:
         return self._renderer.get_viewport()
 
     def set_viewport(self, viewport: pygame.Rect | None) -> None:
-        """Set the viewport, or None for the whole window. Coordinates start at its top left corner."""
+        """Restrict drawing to the rectangle `viewport`, or allow the whole window if it is None.
+
+        Drawing coordinates are then measured from the top left corner of that rectangle.
+        """
         self._renderer.set_viewport(viewport)
         self._view: pygame.Surface | None = None
 
@@ -93,7 +102,10 @@ class Display:
         return self._renderer.get_viewport()
 
     def picture(self, image: pygame.Surface, rough: bool = False) -> Picture:
-        """Upload an image as a texture. With no GPU, `rough` turns filtering off, which is quicker."""
+        """Convert an image to a texture that the renderer can draw.
+
+        If `rough` is true and there is no GPU, the texture is scaled without smoothing, which is quicker.
+        """
         if not (rough and self.software):
             return Texture.from_surface(self._renderer, image)
         picture = Texture(self._renderer, image.size, scale_quality=_NEAREST)
@@ -123,7 +135,10 @@ class Display:
         return self._view
 
     def blit_images(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
-        """Blit (image, top left corner) pairs, six times as fast as SDL does. Software rendering only."""
+        """Copy images straight onto the viewport's pixels. Call this only in software rendering.
+
+        Each item is (image, top left corner). This is six times as fast as drawing through SDL's renderer.
+        """
         self._pixels().fblits(images)
 
     def blit_premultiplied(self, images: Iterable[tuple[pygame.Surface, Sequence[int]]]) -> None:
@@ -239,7 +254,8 @@ class Display:
     def fit_desktop(self) -> None:
         """Maximize the window if it is so tall that the desktop has no room for the title bar.
 
-        This happens to a window of 720 rows on a screen of 1080 rows that is scaled to 150%.
+        For example, this happens to a window 720 pixels high on a 1080-pixel screen with 150% display
+        scaling.
         """
         if self._window.size[1] >= max(height for _, height in pygame.display.get_desktop_sizes()):
             self._window.maximize()
@@ -259,7 +275,10 @@ class Display:
 
 
 def _may_have_gpu() -> bool:
-    """Return whether there may be a GPU. With no GPU, Linux still offers OpenGL, at four times the cost."""
+    """Return whether the machine may have a GPU, so that accelerated rendering is worth trying.
+
+    Linux offers OpenGL even with no GPU, but it then costs four times as much as software rendering.
+    """
     if driver := os.environ.get("SDL_RENDER_DRIVER"):
         return driver.lower() != "software"
     return sys.platform != "linux" or any(any(Path("/dev").glob(name)) for name in _GPU_DEVICES)

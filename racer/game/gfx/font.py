@@ -49,9 +49,10 @@ def _piece_image(piece: str, color: Color, pixels: int) -> pygame.Surface:
 
 
 def _heading_pieces(text: str, pixels: int) -> tuple[list[tuple[str, int]], int]:
-    """Split a heading into digits and runs of words. Return the (piece, x) pairs and the total width.
+    """Lay out a heading as pieces, each a single digit or a run of other characters.
 
-    Fjalla One's digits differ in width, so each digit is centred in the width of a 0. That stops a changing
+    Return a list of (piece, x offset) pairs, and the total width, in pixels. `pixels` is the font size. The
+    heading font's digits differ in width, so each digit is centred in the width of a 0. That stops a changing
     number from jittering.
     """
     pieces = []

@@ -16,7 +16,7 @@ OPACITY = 228
 CORNER = 6
 MIN_UI_SCALE = 0.25
 HEADING_SIZE = 17.5
-"""Minimum size of text that is set in the heading font, in panel units."""
+"""Text of at least this size, in panel units, is drawn in the heading font."""
 
 
 @lru_cache(maxsize=32)
@@ -43,12 +43,20 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
 
 
 def ui_scale(width: int, height: int) -> float:
-    """Return the number of pixels in one panel unit, for a window of this size."""
+    """Return the number of pixels in one panel unit, for a window of this size in pixels.
+
+    Panels are laid out in panel units so that they scale with the window. One unit is one pixel in a window
+    of 1280 by 720.
+    """
     return max(MIN_UI_SCALE, min(width / 1280, height / 720))
 
 
 class Panel(CanvasBase):
-    """A canvas of `width` by `height` panel units, at `scale` pixels to the unit."""
+    """An off-screen image with drawing methods, used for one box of the user interface.
+
+    `width`, `height` and drawing coordinates are in panel units, and `scale` is the number of pixels per
+    unit. Call `show` to put the image on the screen.
+    """
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width = width
@@ -105,7 +113,10 @@ class Panel(CanvasBase):
             pygame.draw.aaline(self.image, color, (x0, y0), (x1, y1), max(1, round(2 * half)))
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
-        """Draw lines through `points`. Thin lines are drawn in one call, since a graph has hundreds."""
+        """Draw straight lines through `points`, in order.
+
+        A thin path is drawn in a single pygame call for speed, since a graph has hundreds of segments.
+        """
         if width * self.scale < 1.5 and len(points) > 1:
             pygame.draw.aalines(self.image, color, False, self._pixels(points))
         else:
@@ -196,7 +207,10 @@ class Panel(CanvasBase):
         self.image.blit(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)))
 
     def scrollbar(self, box: Box, first: int, shown: int, count: int) -> None:
-        """Draw a scrollbar for `shown` of `count` rows, from row `first`. Draw nothing if all rows fit."""
+        """Draw a vertical scrollbar in `box` for a list of `count` rows, unless they all fit.
+
+        `shown` is the number of visible rows, and `first` is the index of the top visible row.
+        """
         x, y, width, height = box
         if shown < count:
             self.rect(box, Palette.TRACK, 2)

@@ -9,9 +9,9 @@ from pygame import Rect
 from racer.api import Point
 
 _COLUMNS = 8
-"""Number of steps across the area, in the grid of fallback positions."""
+"""Number of horizontal steps in the grid of positions tried when a notice's place is blocked."""
 _ROWS = 12
-"""Number of steps down the area, in the grid of fallback positions."""
+"""Number of vertical steps in the grid of positions tried when a notice's place is blocked."""
 
 
 def crosses(box: Rect, line: Sequence[Point]) -> bool:
@@ -20,7 +20,10 @@ def crosses(box: Rect, line: Sequence[Point]) -> bool:
 
 
 class NoticePlace:
-    """The screen position of one notice. The notice stays in place until it covers something."""
+    """Chooses and remembers where one notice is shown on the screen.
+
+    The notice keeps its position from frame to frame, and moves away when it covers something.
+    """
 
     def __init__(self) -> None:
         self._index = 0
@@ -28,10 +31,13 @@ class NoticePlace:
     def choose(
         self, home: Rect, area: Rect, cars: Sequence[Rect], taken: Sequence[Rect], road: Sequence[Point] = ()
     ) -> Rect:
-        """Return a box in `area` for the notice, of the same size as `home`.
+        """Return the screen rectangle in `area` where the notice should be drawn.
 
-        The box is at `home`, or at the opposite edge of `area`, or else as near as possible to one of the
-        two. Avoiding `cars` matters most, then avoiding the `taken` boxes, then avoiding `road`.
+        `home` is the preferred rectangle, and gives the size. The result is `home`, or its mirror image at
+        the opposite (top or bottom) edge of `area`, or else as near as possible to one of the two.
+
+        Avoiding `cars` matters most, then the `taken` rectangles, then `road`, which is a path of screen
+        points along the road ahead.
         """
         opposite = home.move_to(bottom=area.bottom - (home.top - area.top))
         spare = area.width - home.width, area.height - home.height

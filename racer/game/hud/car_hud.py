@@ -32,7 +32,11 @@ PROMPT_OPACITY = 240
 KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
 MIN_MIDDLE_GAP = 620
-"""Minimum gap between the drivetrain panel and the speedometer, in panel units, for a view to be wide."""
+"""Spare width that a view needs for the full engineer's HUD, in panel units.
+
+This is the width left over beside the drivetrain panel and the speedometer. A view with less counts as
+narrow.
+"""
 SHORT_HEIGHT = 520
 """Height in panel units below which a narrow view has room only for the small drivetrain panel."""
 SHORT_NOTICE_SCALE = 0.72
@@ -40,15 +44,18 @@ SHORT_NOTICE_SCALE = 0.72
 SIGN_SCALES = (0.9, 0.7)
 """Scale factors for the sign of the next pace note and for the sign of the note after that."""
 UNDER_PROMPT = 104
-"""Downward offset of a banner or notice when a prompt is shown, in panel units."""
+"""How far a banner or notice moves down to clear a prompt panel above it, in panel units."""
 UNDER_SIGNS = 56
-"""Downward offset of a banner or notice that leaves room for the pace notes, in panel units."""
+"""How far a banner or notice moves down to clear the pace note signs, in panel units."""
 UNDER_NOTHING = 10
-"""Downward offset of a banner or notice at the start, when no pace note is shown, in panel units."""
+"""How far a banner or notice moves down when nothing is shown above it, in panel units.
+
+This applies only at the start of a race, while there is no pace note or prompt.
+"""
 
 
 class HudState(NamedTuple):
-    """The state of the surrounding screen, which affects what a HUD draws."""
+    """What the race or replay screen tells a HUD, such as its style and any messages to show."""
 
     status: str = ""
     """A one-line status message about the game rather than the race."""
@@ -64,13 +71,13 @@ class HudState(NamedTuple):
     timeline: Rect | None = None
     """The rectangle occupied by a replay's timeline, in pixels."""
     panels: Sequence[HudPanel] = ()
-    """The panels that the race's activity adds."""
+    """Extra HUD panels supplied by the current activity, such as a time trial or the lesson."""
     lap_praise: str = ""
     """Text to show under the last lap's time in place of "Best lap", such as "New record"."""
 
 
 def other_style(style: HudStyle) -> HudStyle:
-    """Return the HUD style that the HUD key switches to from `style`."""
+    """Return the style that the HUD key switches to: "engineer" from "race", otherwise "race"."""
     return "engineer" if style == "race" else "race"
 
 
@@ -96,9 +103,15 @@ class Hud:
         self.overlays = overlays
         self.settings = Settings()
         self._mode_runner = mode_runner
-        """The runner of a plugin's mode, which draws its own panel and marks. None in a replay."""
+        """The runner of the plugin game mode, if any. None in a replay.
+
+        It draws the mode's own HUD panel, and the mode's markings in the world.
+        """
         self.control_for = control_for
-        """A function that names the driver's control for an action. None unless a person is driving."""
+        """A function that returns the name of the player's key or button for an action.
+
+        It is None unless a person is driving the car.
+        """
         self._faults = faults
         self.state = HudState()
         self.covers_top = 0
@@ -106,7 +119,10 @@ class Hud:
         self.covers_sides = 0
         """Distance that panels extend in from the left or right edge, halfway down the view, in pixels."""
         self.corners: list[Rect] = []
-        """The rectangles of the racing HUD's panels. The camera keeps the road ahead clear of them."""
+        """The screen rectangles of the racing HUD's panels, in pixels. Empty in other HUD styles.
+
+        The camera keeps the road ahead from being hidden behind them.
+        """
         self.narrow = False
         """Whether the view is too narrow for the full engineer's layout, as in split screen."""
         self._short = False
@@ -129,7 +145,10 @@ class Hud:
         return "engineer" if self.state.covered else self.state.style
 
     def draw_world(self, canvas: Canvas) -> None:
-        """Draw in world coordinates: the torque arrows on the car, a mode's marks and the world overlays."""
+        """Draw the parts of the HUD that lie in the game world, on a canvas in world coordinates.
+
+        These are the torque arrows on the car, the game mode's markings and the world-space overlays.
+        """
         frame = self.readings.frame
         reading = self.readings.drivetrain
         source = self._source
@@ -142,7 +161,10 @@ class Hud:
         self.overlays.draw_world(canvas, frame)
 
     def _shown_readings(self) -> HudReadings:
-        """Return the readings at the graph cursor if the cursor is set, or else the current readings."""
+        """Return the car readings that the HUD's panels should show.
+
+        These are the current readings, unless the player has selected an earlier moment on a graph.
+        """
         cursor = self.overlays.cursor.frame
         if cursor is None:
             return self.readings
@@ -222,7 +244,10 @@ class Hud:
         return self.panels.scale * self._notice_share
 
     def _draw_notices(self, content: HudContent, camera: Camera, top: float) -> None:
-        """Draw the pace notes or the prompt, with any banner or notice below."""
+        """Draw the pace notes or the activity's prompt panel, with any banner or notice below.
+
+        `top` is the preferred y of their top edge, in pixels.
+        """
         source = self._source
         layout = self._notices
         scale = self._notice_scale

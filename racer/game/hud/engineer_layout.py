@@ -18,7 +18,10 @@ DIAGRAM_WIDTH = 136
 
 
 class EngineerLayout(HudLayout):
-    """Large panels, with the whole drivetrain and its parts' gauges at the bottom left."""
+    """The detailed "engineer" HUD layout, which has large panels.
+
+    The full drivetrain diagram and the gauges of the car's parts are at the bottom left.
+    """
 
     def draw(self, content: HudContent, area: Rect) -> None:
         panels = self._panels
@@ -41,7 +44,11 @@ class EngineerLayout(HudLayout):
                 self._draw_drivetrain(content, area)
 
     def _draw_standing(self, content: HudContent, area: Rect) -> None:
-        """Draw the lap times with the player's name, sectors and medals below, and then a mode's panels."""
+        """Draw the timing panel at the top left of `area`, and the panels that go with it.
+
+        Below it go the player's name and any sector or medal panels. The game mode's panels go to its right,
+        or underneath in a narrow view.
+        """
         source = self._source
         panels = self._panels
         frame = content.frame

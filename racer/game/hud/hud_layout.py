@@ -22,7 +22,7 @@ from racer.replay.race_source import RaceSource
 
 MARGIN = 12
 SMALL_MINIMAP = 0.7
-"""Scale factor for the minimap in the racing HUD, and in a short view."""
+"""Scale factor for the minimap in the racing HUD, and in any view with little height."""
 
 
 class HudContent(NamedTuple):
@@ -30,7 +30,7 @@ class HudContent(NamedTuple):
 
     frame: Frame
     readings: HudReadings
-    """The readings at the graph cursor if the cursor is set, or else the current readings."""
+    """The car readings to show: the current ones, or those of a past moment selected on a graph."""
     settings: Settings
     extra_panels: Sequence[HudPanel]
     mode_runner: ModeRunner | None
@@ -41,7 +41,7 @@ class HudContent(NamedTuple):
     short: bool
 
     def panels_at(self, place: Place) -> list[HudPanel]:
-        """Return the activity's panels that belong in one place."""
+        """Return the extra panels, supplied by the current activity, that belong at `place` in the HUD."""
         return [panel for panel in self.extra_panels if panel.place == place]
 
     @property
@@ -51,7 +51,10 @@ class HudContent(NamedTuple):
 
     @property
     def dial_keys(self) -> str:
-        """The names of the two controls that turn a part's dial, joined by "/". Empty if no person drives."""
+        """The names of the two controls that adjust a part's dial, such as "Z/X".
+
+        It is empty if no person is driving.
+        """
         return "/".join(map(self.control_for, ("dial_down", "dial_up"))) if self.control_for else ""
 
 
@@ -70,7 +73,10 @@ class HudLayout(ABC):
         """Draw the layout's panels inside `area`."""
 
     def clear_cache(self) -> None:
-        """Clear the cached minimap and footer lines, which go out of date while the layout is hidden."""
+        """Discard the cached minimap and the cached text under the small drivetrain diagram.
+
+        Both go out of date while this layout is not being drawn.
+        """
         self._minimap = None
         self._lines = None
 
@@ -93,7 +99,11 @@ class HudLayout(ABC):
         return self._panels.painted(panel.name, panel.size, 2, panel.draw, share)
 
     def _mode_panels(self, content: HudContent, share: float) -> Iterator[Panel]:
-        """Yield the goal or score panels and the plugin mode's own panel, scaled by the factor `share`."""
+        """Yield the HUD panels for the race's goal or game mode, scaled by the factor `share`.
+
+        First come the activity's "goal" panels or, if it has none, the mode's score panel. Then comes the
+        panel that a plugin mode draws itself, if any.
+        """
         painted = partial(self._panels.painted, share=share)
         frame = content.frame
         goals = content.panels_at("goal")

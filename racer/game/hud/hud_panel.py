@@ -24,4 +24,7 @@ class HudPanel(NamedTuple):
     """Width and height, in panel units."""
     draw: Painter
     compact: tuple[tuple[int, int], Painter] | None = None
-    """A smaller size and painter for the racing HUD. If None, the full panel is scaled down instead."""
+    """A smaller version of the panel for the racing HUD, as (size, drawing function).
+
+    If None, the full panel is scaled down instead.
+    """

@@ -25,7 +25,7 @@ class PanelSet:
         self.car = Rect(0, 0, 0, 0)
         """The bounding box of the player's car, in pixels."""
         self.taken: list[Rect] = []
-        """The screen rectangles that are reserved in this frame, in pixels."""
+        """The screen rectangles that later panels and notices must avoid in this frame, in pixels."""
         self.shown: list[Rect] = []
         """The screen rectangles of the panels that have been drawn in this frame, in pixels."""
         self._panels: dict[str, Panel] = {}
@@ -47,10 +47,11 @@ class PanelSet:
         share: float = 1.0,
         opacity: int = OPACITY,
     ) -> Panel:
-        """Return the cached panel called `name`, scaled by the factor `share`.
+        """Return the cached panel called `name`, creating or repainting it with `draw` if needed.
 
-        `draw` repaints the panel if it is new or resized, and when the frame count modulo `REDRAW_FRAMES`
-        equals `turn`. Giving panels different turns spreads the work over the frames.
+        `size` is in panel units, and `share` is an extra scale factor. The panel is repainted if it is new or
+        resized, and when the frame count modulo `REDRAW_FRAMES` equals `turn`. Giving panels different turns
+        spreads the work over the frames.
         """
         panel = self._panels.get(name)
         scale = share * self.scale
@@ -68,7 +69,10 @@ class PanelSet:
         self._panels.clear()
 
     def put(self, panel: Panel, **where: tuple[float, float]) -> Rect:
-        """Show a panel, and reserve and return its rectangle. `where` is passed to `Surface.get_rect`."""
+        """Show a panel, mark its rectangle as taken for this frame, and return the rectangle.
+
+        `where` gives the position as for `Surface.get_rect`, such as `topleft=(x, y)`.
+        """
         box = panel.image.get_rect(**where)
         self.taken.append(box)
         self.show(panel, box)

@@ -14,11 +14,15 @@ MODE_PANEL_SCALE = 0.8
 """Scale factor for a mode's panels, relative to their size in the engineer's HUD."""
 ORDER_ROWS = 5
 SHORT_ORDER_ROWS = 3
-"""Number of cars listed in the running order when the view is short."""
+"""Number of cars listed in the running order when the view has little height."""
 
 
 class RacingLayout(HudLayout):
-    """A small panel in each corner. The running order and any trial or mode panels go below the top two."""
+    """The compact HUD layout for racing, with a small panel in each corner.
+
+    The running order and any time trial panels go below the top left panel. A game mode's panels go below the
+    top right one.
+    """
 
     def __init__(self, panels: PanelSet, source: RaceSource, car: int, gaps: running_order.Gaps) -> None:
         super().__init__(panels, source, car)

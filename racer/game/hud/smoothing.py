@@ -15,7 +15,10 @@ class SmoothedChannels:
         self._smoothed = dict(frame)
 
     def update(self, frame: Frame) -> None:
-        """Blend in a new frame. If no time has passed, as in a pause, use the frame's exact values."""
+        """Move the smoothed values toward those of a new frame.
+
+        If no time has passed, as in a pause, use the frame's exact values.
+        """
         elapsed = frame["time"] - self.frame["time"]
         keep = exp(-elapsed / SMOOTHING_S) if elapsed > 0 else 0.0
         before = self._smoothed

@@ -7,9 +7,15 @@ from racer.api import clamp
 from racer.game.preferences.wheel_setup import PEDALS, STEERING, JoystickBinding, WheelSetup
 
 CENTRE = "centre"
-"""Name of the calibration step that finds the wheel's centre. Unlike other steps, it is not an action."""
+"""Name of the calibration step that finds a steering wheel's centre.
+
+The other steps are named after the action that they bind, such as "brake".
+"""
 MIN_TURN = 0.08
-"""Minimum movement counted as steering, on an axis of -1 to 1. A quarter turn of a 900° wheel is 0.2."""
+"""Smallest axis movement that calibration accepts as steering, where the axis spans -1 to 1.
+
+For comparison, a quarter turn of a 900° wheel moves the axis by 0.2.
+"""
 MIN_PRESS = 0.3
 """Minimum movement that counts as a pedal press, on an axis that spans -1 to 1."""
 HOLD_S = 1.0
@@ -19,13 +25,23 @@ SETTLE_S = 0.25
 JITTER = 0.02
 """Largest change in an axis reading that is treated as noise."""
 RELEASED_WITHIN = 0.2
-"""A pedal counts as released when it is within this fraction of its travel from its starting position."""
+"""How near a pedal must return to its starting position to count as released in calibration.
+
+It is a fraction of the furthest distance that the pedal was pressed.
+"""
 TRUE_CENTRE_WITHIN = 0.03
-"""A wheel centre reading closer to 0 than this is rounded to 0, since the player centres it by eye."""
+"""A steering wheel's measured centre is rounded to 0 if its axis reading is closer to 0 than this.
+
+The player centres the wheel by eye, so a small offset is taken to be an error.
+"""
 CENTRE_FROM, CENTRE_TO = 0.3, 0.7
 """Range in which a wheel's centre must lie, as fractions of the way from left lock to right lock."""
 SWITCH_TRAVEL = 0.9
-"""An axis whose first reading is further from 0 than this may be an on/off switch."""
+"""Axis reading beyond which calibration suspects an on/off switch that is wired as an axis.
+
+If an axis first reads further from 0 than this and then jumps to 0, the first reading was the press, and 0 is
+the rest position.
+"""
 
 Readings = Mapping[tuple[str, str], float]
 """Joystick readings, keyed by (device name, control name)."""
@@ -61,10 +77,10 @@ class _AxisTrace:
 
 
 class ControlFinder:
-    """Watches every joystick during one calibration step, to find the control the player uses for `step`.
+    """Finds which joystick control the player moves during one step of steering wheel calibration.
 
-    A steering axis must be turned and held. Any other axis must be pressed and released, and the reading at
-    which the axis settles becomes its rest position.
+    `step` is usually the action being bound, such as "brake". A steering axis must be turned and held. Any
+    other axis must be pressed and released, and the reading at which it settles becomes its rest position.
     """
 
     def __init__(self, step: str, setup: WheelSetup, readings: Readings) -> None:
@@ -80,7 +96,10 @@ class ControlFinder:
         self.update(readings, 0.0)
 
     def update(self, readings: Readings, seconds: float) -> JoystickBinding | None:
-        """Process the latest readings, `seconds` after the previous ones. Return the binding once found."""
+        """Process the latest joystick readings, taken `seconds` after the previous ones.
+
+        Return the binding for the control that the player used, or None if the step is not complete yet.
+        """
         before = self._before
         self._before = dict(readings)
         self._axes = {key: trace for key, trace in self._axes.items() if key in readings}
@@ -164,9 +183,10 @@ class ControlFinder:
 
 
 def centred(setup: WheelSetup, rest: float) -> WheelSetup:
-    """Return a copy of `setup` with the steering centred at the reading `rest`.
+    """Return a copy of `setup` in which the axis reading `rest` means steering straight ahead.
 
-    If `rest` is 0, the longer of the two steering locks is shortened to match the other.
+    If `rest` is 0, left and right are also made symmetrical: both reach full lock at the smaller of their two
+    calibrated distances from the centre.
     """
     reach = min(abs(setup.controls[side].full) for side in STEERING)
     for side in STEERING:

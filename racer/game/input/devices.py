@@ -33,11 +33,15 @@ class Devices:
         self._pads = pads
         self._settings = Settings()
         self.offer_setup = False
-        """Whether to offer the wheel setup page: a new joystick needs it, and it has not been shown since."""
+        """Whether the player should be offered the steering wheel setup page.
+
+        It becomes true when a joystick that needs setting up is plugged in, and lasts until the page is shown
+        or no such joystick remains.
+        """
 
     @property
     def wheels(self) -> dict[int, SteeringWheel]:
-        """The wheels that have a device plugged in, by slot."""
+        """The steering wheels with at least one of their devices plugged in, keyed by pad slot number."""
         return {slot: pad for slot, pad in self._pads.slots.items() if isinstance(pad, SteeringWheel)}
 
     def in_a_wheel(self, joystick: OpenJoystick) -> bool:
@@ -55,14 +59,17 @@ class Devices:
         return not known and (not joystick.is_pad or "wheel" in joystick.name.lower())
 
     def configure(self, settings: Settings) -> None:
-        """Apply new settings, and reassign the slots if the wheel setups changed."""
+        """Apply new settings. If the wheel setups changed, reassign devices to pad slots."""
         wheels_changed = settings.wheels != self._settings.wheels
         self._settings = settings
         if wheels_changed:
             self.assign_slots()
 
     def assign_slots(self) -> None:
-        """Give a slot to each connected wheel and gamepad. A device that already has a slot keeps it."""
+        """Give each connected steering wheel and gamepad a slot: the number that identifies it in `Pads`.
+
+        A device that already has a slot keeps it.
+        """
         pads = self._pads
         joysticks = self.joysticks
         # SDL's instance ids count up from 0, so the ids given to wheels count down from -1.

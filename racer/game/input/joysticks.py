@@ -10,9 +10,9 @@ from racer.files.errors import printable
 
 JOYSTICK_EVENTS = (pygame.JOYAXISMOTION, pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP, pygame.JOYHATMOTION)
 UNREPORTED = 0.02
-"""An axis is ignored until it reads further from 0 than this.
+"""A joystick axis is ignored until it first reads further from 0 than this.
 
-Many pedals read about 0, which means half pressed, until they first move.
+Many pedals report about 0 until they are first moved, which would wrongly mean half pressed.
 """
 
 
@@ -32,7 +32,10 @@ class OpenJoystick:
 
     @property
     def device(self) -> str:
-        """The device's name in settings.toml. The name does not depend on the USB port or other models."""
+        """The name that identifies this joystick in settings.toml.
+
+        It does not depend on the USB port, or on which other models of joystick are plugged in.
+        """
         return f"{self.model} #{self.unit}" if self.unit > 1 else self.model
 
 
@@ -70,12 +73,18 @@ class Joysticks:
         return None
 
     def reading(self, device: str, control: str) -> float | None:
-        """Return a control's latest reading, or None: -1 to 1 for an axis, 0 or 1 for a button or hat."""
+        """Return the latest reading of a joystick's control, or None if there is no reading.
+
+        An axis reads from -1 to 1. A button or a hat direction reads 0 or 1.
+        """
         joystick = self.named(device)
         return joystick.readings.get(control) if joystick else None
 
     def twins(self) -> tuple[OpenJoystick, OpenJoystick] | None:
-        """Return two connected devices of the same model, or None. Only plug-in order tells them apart."""
+        """Return two connected joysticks of the same model, or None if there is no such pair.
+
+        Such joysticks can be told apart only by the order in which they were plugged in.
+        """
         for first in self.open.values():
             for second in self.open.values():
                 if first.model == second.model and first.unit < second.unit:

@@ -1,4 +1,7 @@
-"""The connected gamepads. A new pad takes the first free slot, and keeps it until unplugged."""
+"""The connected gamepads, each identified by a slot number that counts from 0.
+
+A new pad takes the lowest free number, and keeps it until it is unplugged.
+"""
 
 import os
 from contextlib import suppress
@@ -24,9 +27,9 @@ class Pad:
 
 
 class Pads:
-    """The open gamepads, by slot.
+    """The open gamepads, each identified by a slot number that counts from 0.
 
-    A pad sends no events until it is opened, and gets a new instance id each time it is plugged in.
+    A pad sends no events until it is opened, and gets a new SDL instance id each time it is plugged in.
     """
 
     def __init__(self) -> None:
@@ -68,9 +71,10 @@ class Pads:
         return next((slot for slot, pad in self.slots.items() if pad.instance == instance), None)
 
     def assign(self, players: int) -> list[int]:
-        """Return the pad slot for each split-screen player. A slot may have no pad in it yet.
+        """Return the gamepad slot number for each split-screen player. A slot may have no pad in it yet.
 
-        If there are too few pads, players 3 and 4 get pads first, since their keys are the most awkward.
+        If there are too few pads, players 3 and 4 get pads first, since their keyboard controls are the most
+        awkward.
         """
         if players <= 2:
             return list(range(players))

@@ -1,4 +1,8 @@
-"""The driver that a person controls. Keys are on or off, so their input is ramped; axes are not."""
+"""The driver that turns a person's keyboard, gamepad or wheel input into a car's controls.
+
+A key is only on or off, so it moves a pedal or the steering gradually. An analogue axis is followed almost at
+once.
+"""
 
 from collections.abc import Callable, Container
 from math import hypot
@@ -36,8 +40,9 @@ def _direction(tapped: Container[str], up: str, down: str) -> int:
 class PlayerDriver(Driver):
     """Turns one player's keys, gamepad or wheel into a car's controls.
 
-    In split screen, `number` is the player, from 0 to 3, who gets that column of the key bindings and one
-    pad. If `number` is None, the player is alone and gets the first two columns and every pad.
+    The bindings table has a column of keys for each player. In split screen, `number` is the player, from 0
+    to 3, who uses that column and one pad. If `number` is None, the player is alone, and can use the first
+    two columns and every pad.
     """
 
     is_person = True
@@ -116,7 +121,10 @@ class PlayerDriver(Driver):
 
     @property
     def driving_with(self) -> list[Press]:
-        """The most recent press for each pedal and steering direction."""
+        """The presses that show which controls the player has been driving with.
+
+        There is at most one each for accelerate, brake, left and right: the most recent.
+        """
         return list(self._last_presses.values())
 
     def forget_driving_with(self) -> None:

@@ -55,7 +55,10 @@ class Press:
     repeat: bool = False
     """Whether this press is an auto-repeat of a direction that is being held down."""
     symbol: str = ""
-    """The key's name in the current keyboard layout, for shortcuts. `control` names it by position."""
+    """The key's name in the current keyboard layout, which is used for shortcuts such as Ctrl+Z.
+
+    In contrast, `control` names the key by its physical position.
+    """
     wheel_menu_action: str = ""
 
     @property
@@ -65,9 +68,10 @@ class Press:
 
     @property
     def menu_action(self) -> str:
-        """The menu action for this press, such as "enter", or "".
+        """What this press does in a menu, such as "enter" or "back", or "" if it does nothing.
 
-        Only a wheel's menu actions can be rebound, so a player can never be locked out of the menus.
+        Menu controls are fixed on the keyboard and gamepad, so that a player can never be locked out of the
+        menus. Only a steering wheel's can be rebound.
         """
         if self.on_wheel:
             return self.wheel_menu_action
@@ -143,7 +147,10 @@ class InputState:
         return presses
 
     def _move(self, slot: int, moved: list[tuple[str, float]]) -> list[Press]:
-        """Store the new travel of a pad's controls, and return a press for each newly pressed control."""
+        """Record how far a pad's controls are pressed, and return a `Press` for each newly pressed one.
+
+        `moved` holds (control name, travel from 0 to 1) pairs for the pad or wheel in `slot`.
+        """
         pad = self.pads.slots[slot]
         presses = []
         for control, travel in moved:
@@ -174,5 +181,5 @@ class InputState:
         return [replace(self._held, repeat=True)]
 
     def stop_repeating(self) -> None:
-        """Cancel auto-repeat, so that a control held from before does not move a new menu."""
+        """Cancel auto-repeat, so that a direction still held down does not move a new menu's focus."""
         self._held = None

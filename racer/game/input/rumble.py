@@ -31,7 +31,10 @@ class Rumble:
             self._jolt = max(self._jolt, 0.3 + 0.7 * clamp(event.value / HARDEST_HIT))
 
     def update(self, pose: Pose, time: float, slot: int | None, strength: float) -> None:
-        """Rumble the pad in `slot` for one sampled pose of the car. `strength` is from 0 to 1."""
+        """Rumble a gamepad for the car's latest hit, landing or slide. Call this for each sampled pose.
+
+        `slot` identifies the pad, or is None for no rumble. `strength`, from 0 to 1, scales the rumble.
+        """
         if pose.height < LANDING_M / 3:
             if self._jump_height > LANDING_M:
                 self._jolt = max(self._jolt, clamp(0.3 + 0.3 * self._jump_height))

@@ -1,4 +1,7 @@
-"""A connected steering wheel: the joysticks in one `WheelSetup`, which share a slot like a single pad."""
+"""A connected steering wheel, which the game treats as a single gamepad.
+
+It may be made of several joystick devices, such as a wheel and pedals, that one `WheelSetup` lists.
+"""
 
 from dataclasses import dataclass, field
 
@@ -13,7 +16,10 @@ from racer.game.preferences.wheel_setup import STEERING, WheelSetup
 
 @dataclass
 class SteeringWheel(Pad):
-    """One player's wheel, pedals and buttons. A control's name is `WHEEL_PREFIX` plus its action."""
+    """One player's steering wheel, pedals and buttons, treated as a single gamepad.
+
+    Each control is named after the action that it is bound to, such as "wheel_brake".
+    """
 
     setup: WheelSetup = field(default_factory=WheelSetup)
 
@@ -37,7 +43,11 @@ class SteeringWheel(Pad):
         return menu_action.removeprefix("menu_")
 
     def read(self, action: str, settings: Settings) -> tuple[float, bool]:
-        """Return how far an action's control is pressed, from 0 to 1, and whether an axis is pressing it."""
+        """Return (amount, is analogue) for the wheel control that is bound to `action`.
+
+        The amount is how far the control is pressed, from 0 to 1. The second value is true only if the
+        control is an axis and the amount is above 0.
+        """
         binding = self.setup.controls.get(action)
         travel = self.travel.get(WHEEL_PREFIX + action, 0.0)
         if not (binding and binding.is_axis):

@@ -14,7 +14,10 @@ from racer.race.teams import PLAYER_NAMES
 
 RESET = "reset"
 WAIT_S = 5.0
-"""Seconds to wait for a new control before cancelling, since a pad has no spare button for that."""
+"""Seconds to wait for the player to press a new control before the rebinding is cancelled.
+
+A gamepad needs this timeout, because any button pressed to cancel would be bound instead.
+"""
 _ROW_HEIGHT = 33.0
 _CELL_WIDTH = 92.0
 _LABEL_WIDTH = 189.0
@@ -29,7 +32,10 @@ _COLUMNS = [(side, column) for side, headings in enumerate(_HEADINGS) for column
 
 
 class ControlsPage(Page):
-    """A page with two tables of bindings, side by side. `column` is an index across both tables."""
+    """The page for rebinding controls, with two tables side by side: driving and game actions.
+
+    `row` and `column` locate the focused cell. `column` counts on from the left table into the right one.
+    """
 
     title = "Controls"
     hints = (("enter", "Change"), ("delete", "Clear"), ("back", "Back"))

@@ -99,7 +99,10 @@ class WheelGuidePage(Page):
         self.app.close()
 
     def _bind(self, found: JoystickBinding) -> None:
-        """Bind the control that was found and go to the next step, unless the control is already in use."""
+        """Bind the joystick control `found` to the current step's action, and go to the next step.
+
+        If another action already uses the control, the step normally restarts with a message instead.
+        """
         step = self.step
         setup = self._setup
         action, menu = setup.actions_on(found)
@@ -133,7 +136,10 @@ class WheelGuidePage(Page):
         super().handle(event)
 
     def handle_press(self, press: Press) -> None:
-        """Handle a press. Buttons cannot steer, so at the first step a pad or wheel button may cancel."""
+        """Handle a press. At the "steer left" step, a back button on any device closes the page.
+
+        That is safe because a button cannot be bound to steering, so the press is not an answer to the step.
+        """
         if self.step == "left" and press.menu_action == "back":
             self.app.close()
         else:

@@ -26,7 +26,10 @@ _ACTIONS = [name for name in dict.fromkeys((*ALL_STEPS, *TITLES)) if name not in
 
 
 class WheelsPage(Page):
-    """A menu for one wheel at a time, beside live gauges and the list of devices."""
+    """The page for adjusting saved steering wheel setups, one at a time.
+
+    Beside the menu are live gauges of the wheel's input, and a list of the connected devices.
+    """
 
     title = "Wheel and pedals"
 
@@ -128,7 +131,10 @@ class WheelsPage(Page):
         self.app.close()
 
     def _swap(self, first: OpenJoystick, second: OpenJoystick) -> None:
-        """Swap two identical devices in the settings. The swap holds while both stay in their ports."""
+        """Exchange the bindings of two joysticks of the same model, in every saved wheel setup.
+
+        The result stays correct as long as both remain in the same USB ports.
+        """
         names = {first.device.lower(): second.device, second.device.lower(): first.device}
         wheels = [wheel.model_dump() for wheel in self.app.settings.wheels]
         for wheel in wheels:
@@ -157,7 +163,10 @@ class WheelsPage(Page):
         super().handle(event)
 
     def handle_press(self, press: Press) -> None:
-        """Handle a press, except from the left stick. A wheel that SDL sees as a pad would move the focus."""
+        """Handle a press, ignoring any from a gamepad's left stick.
+
+        SDL reports some steering wheels as gamepads, so turning one would otherwise move the menu's focus.
+        """
         if not press.control.startswith("left_stick_"):
             super().handle_press(press)
 

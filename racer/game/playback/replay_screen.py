@@ -33,9 +33,9 @@ SKIP_S = 1.0
 RUN_UP_S = 8.0
 """Seconds of the race that are replayed unseen after a seek, to rebuild tyre marks and graphs."""
 GAP_STEP = 15
-"""When the time gaps between cars are rebuilt after a seek, one sample in this many is read."""
+"""After a jump in a replay, the cars' time gaps are rebuilt from one recorded sample in this many."""
 SETTLE_S = 0.25
-"""Marks and graphs are rebuilt once scrubbing has stopped for this many seconds."""
+"""Delay after the last jump in a replay before tyre marks and graphs are rebuilt, in seconds."""
 
 
 def keep_replay(app: App, recorder: Recorder) -> None:
@@ -55,9 +55,10 @@ def keep_replay(app: App, recorder: Recorder) -> None:
 
 
 class ReplayScreen(Screen):
-    """The screen that plays a replay, with any `note` above its timeline.
+    """The screen that plays a replay. `note` is optional text to show above the timeline.
 
-    Any car can be followed. A player's has its HUD, and the overlays that read only the frame.
+    The camera can follow any car. When it follows a player's car, the screen also shows that car's HUD, and
+    the overlays that need only a `Frame`.
     """
 
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:

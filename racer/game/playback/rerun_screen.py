@@ -1,4 +1,7 @@
-"""Plays a rerun, with the recording that it came from as the ghost."""
+"""Plays a rerun: a recorded car driven again by the same inputs, with the current code.
+
+The car from the original recording is shown as a ghost.
+"""
 
 from racer.game.app import App
 from racer.game.playback.replay_screen import ReplayScreen
@@ -7,7 +10,11 @@ from racer.replay.replay import Replay
 
 
 class RerunScreen(ReplayScreen):
-    """The replay screen of a rerun. Car `car` of `recording` is the ghost."""
+    """A replay screen that plays `rerun`, with the car from the original recording as a ghost.
+
+    A rerun is a recorded car driven again by the same inputs, with the current code. `car` is the index of
+    the original car in `recording`.
+    """
 
     def __init__(self, app: App, rerun: Replay, recording: Replay, car: int, note: str) -> None:
         super().__init__(app, rerun, note)

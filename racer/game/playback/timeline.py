@@ -48,7 +48,7 @@ class Timeline:
 
     @staticmethod
     def on_bar(at: Point) -> bool:
-        """Whether a position on the panel is on the bar."""
+        """Whether the point `at`, in the timeline's panel units, is on or close to the seek bar."""
         return BAR.inflate(20, 22).collidepoint(at)
 
     def time_at(self, x: float) -> float:
@@ -67,7 +67,10 @@ class Timeline:
         )
 
     def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
-        """Draw the timeline, and any note clear of `car_box`."""
+        """Draw the timeline for the car at index `car`, with the replay's note above it, if any.
+
+        The note is moved if it would cover `car_box`, the car's rectangle on the screen.
+        """
         window = self._app.display.begin()
         scale = ui_scale(window.width, window.height)
         self.scale = scale

@@ -51,11 +51,17 @@ GAME = {
 }
 ACTIONS = DRIVING | GAME
 PAD_COLUMN = MAX_PLAYERS
-"""Column of the gamepad control in a row of the bindings table, after one key column per player."""
+"""Index of the gamepad control in each row of `Bindings.table`.
+
+It comes after the key columns, of which there is one for each player.
+"""
 SOLO_COLUMNS = (0, 1)
 """The key columns of the bindings table that a player driving alone can use."""
 WHEEL_PREFIX = "wheel_"
-"""Prefix of a wheel's control names. Wheels have their own bindings, so the action's name follows."""
+"""Prefix of the name of a steering wheel's control, as in "wheel_brake".
+
+The rest of the name is the action, because each wheel keeps its own bindings.
+"""
 OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
 
 
@@ -67,8 +73,9 @@ def _padded(keys: Sequence[str], count: int = PAD_COLUMN) -> list[str]:
 class Bindings:
     """The table of each action's controls: the defaults, overridden by the player's changes.
 
-    A control is bound to only one action, so a default is dropped if the player has bound that control
-    elsewhere. If a change gives no key for player 3 or 4, that player keeps the default key.
+    `keys` and `pad` hold those changes, by action name. A control is bound to only one action, so a default
+    is dropped if the player has bound that control elsewhere. If an entry of `keys` does not list a key for
+    player 3 or 4, that player keeps the default key.
     """
 
     def __init__(self, keys: Mapping[str, Sequence[str]], pad: Mapping[str, str]) -> None:
@@ -94,9 +101,10 @@ class Bindings:
         return self._action_by_control.get((on_pad, control), ("", 0))
 
     def rebound(self, action: str, column: int, control: str) -> tuple[dict[str, list[str]], dict[str, str]]:
-        """Return the `keys` and `pad` settings that result from binding `control` to `action`.
+        """Return the new `keys` and `pad` settings after binding `control` to `action`.
 
-        If another action had the control, the two actions swap controls.
+        `column` says which entry of the action's row to replace: a player's key, or `PAD_COLUMN`. If another
+        action had the control, the two actions swap controls. This object is not changed.
         """
         table = {name: list(controls) for name, controls in self.table.items()}
         other, other_column = self.find(control, column == PAD_COLUMN)

@@ -71,10 +71,14 @@ _PRINTED = [chr(code) for code in (*range(33, 65), *range(91, 127), *range(0xA1,
 
 
 def symbol_of(position: str, key_code: int) -> str:
-    """Return a key's name for shortcuts: the Latin letter or sign that it types, or else its position name.
+    """Return the name by which a key is matched to shortcuts, following the keyboard layout.
 
-    Ctrl+Z is then wherever Z is printed. Cyrillic, Greek and other keyboards also have the US letters
-    printed on them. A key in a US letter's position that types some other Latin character gives "".
+    `position` is the key's name on a US keyboard, and `key_code` is the character that it types. The result
+    is the Latin letter, "equals" or "minus" that the key types, so Ctrl+Z is wherever Z is printed.
+
+    Other keys give `position`. That suits Cyrillic, Greek and similar keyboards, which also have the US
+    letters printed on them. The exception is a key in a US letter's position that types some other Latin
+    character, which gives "".
     """
     if not 0 < key_code <= _LAST_LATIN or position.isdigit():
         return position

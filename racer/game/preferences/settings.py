@@ -35,7 +35,10 @@ KeyList = Annotated[
 
 
 class LastRace(Schema):
-    """The player's last choices in the race menus. A missing car or level falls back to the default."""
+    """The player's last choices in the race menus.
+
+    If the saved car or level is missing, the menus use the default one.
+    """
 
     car: Text = ""
     second_car: Text = ""

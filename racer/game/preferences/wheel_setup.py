@@ -24,7 +24,10 @@ MENU_TITLES = {
     "menu_after": "Menus: next tab",
     "menu_delete": "Menus: clear",
 }
-"""The title of each menu action. A wheel control may have one menu action as well as a game action."""
+"""The display title of each menu action that can be bound to a steering wheel's control.
+
+One control may be bound to both a menu action and a game action.
+"""
 TITLES = {name: action.title for name, action in ACTIONS.items()} | MENU_TITLES
 MIN_SPAN = 0.02
 _AXIS_LABELS = {
@@ -68,7 +71,8 @@ class JoystickBinding(Schema):
     def source(self) -> tuple[str, str, bool]:
         """The (device, control, direction) that identifies the physical control.
 
-        The direction is needed because combined pedals are the two halves of one axis.
+        The direction is true if pressing raises the reading. It is needed because two pedals can share one
+        axis, with each using half of it.
         """
         return self.device, self.control, self.full > self.rest
 
@@ -84,7 +88,7 @@ class WheelSetup(Schema):
     """One player's wheel bindings, which may span several joystick devices."""
 
     steering_range: Whole = Field(100, ge=10, le=100)
-    """The percentage of the calibrated turn that gives full lock."""
+    """How far the wheel must turn for full steering lock, as a percentage of its calibrated turn."""
     steering_dead_zone: Whole = Field(0, ge=0, le=30)
     controls: dict[WheelAction, JoystickBinding] = Field({})
 

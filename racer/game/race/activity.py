@@ -14,13 +14,14 @@ from racer.session.hud_style import HudStyle
 from racer.session.race_config import RaceConfig
 
 REWIND_ACTIONS = ("rewind", "loop")
-"""The controls that put the race back to an earlier tick."""
+"""The names of the actions that put the race back to an earlier tick."""
 PODIUM_PLACES = 3
 
 
 class Activity:
-    """A plain race with a table of results. Subclasses add observers, HUD panels and their own results.
+    """The base class for what a race is for, such as a time trial. Used as is, it gives a plain race.
 
+    A plain race ends with a table of results. Subclasses add observers, HUD panels and their own results.
     When the race is closed, `on_leave` is called with its config, which includes any garage changes.
     """
 
@@ -43,7 +44,11 @@ class Activity:
         """Called at each start or restart, with the cars on the grid. Add to `run.session.observers` here."""
 
     def prepare(self, run: RacePresenter, seconds: float) -> str:
-        """Called in each frame, which took `seconds`. Return a message to pause the countdown, or ""."""
+        """Called in each frame, to do any work that the race must wait for.
+
+        `seconds` is the frame's duration. Return a status message to show while the countdown is held paused,
+        or "" to let the race run.
+        """
         return ""
 
     def before_draw(self, run: RacePresenter) -> None:
@@ -58,12 +63,13 @@ class Activity:
         return ""
 
     def invalidate(self, reason: str) -> None:
-        """Stop this race from setting a record, because the player had the help that `reason` names."""
+        """Stop this race from setting a record. `reason` names the help used, such as "slow motion"."""
 
     def cost_of(self, action: str, run: RacePresenter) -> str:
-        """Return the points, record or penalty that an action would cost now, or "" for none.
+        """Return a phrase that says what `action` would cost the player now, or "" if it is free.
 
-        `action` is the name of a binding, or "leave".
+        The cost may be points, a record or a penalty. `action` is the name of a bindable action, such as
+        "rewind", or else "leave" for leaving the race.
         """
         return ""
 

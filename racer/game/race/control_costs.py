@@ -1,4 +1,7 @@
-"""What a control would cost the player now. A control that costs anything works only when it is held."""
+"""Works out what the player would lose by using a control now, such as a record or race progress.
+
+A control with such a cost must be held down to take effect.
+"""
 
 from math import hypot
 
@@ -8,7 +11,10 @@ from racer.race.competitor import Competitor
 from racer.race.race import Race
 
 RESCUE_HOLD_SPEED = 8.0
-"""Speed in m/s above which a rescue needs a hold in any race, since it stops the car."""
+"""Speed above which the rescue control must be held rather than tapped, in m/s.
+
+A rescue stops the car, so at speed it is costly even if the race has no penalty for it.
+"""
 HOLD_VERBS = {
     "restart": "restart",
     "rewind": "rewind",
@@ -19,7 +25,10 @@ HOLD_VERBS = {
     "garage": "open the garage",
     "rescue": "be rescued",
 }
-"""For each action that can cost something, the words that complete "Hold KEY to ..."."""
+"""The words that complete the hint "Hold KEY to ...", by action name.
+
+The hint is shown when using the action would cost the player something, such as a record.
+"""
 
 
 def control_cost(running: RunningRace, action: str, press: Press, garage_open: bool) -> str:

@@ -15,13 +15,19 @@ _EVERY_KEY = frozenset(KEYS.values())
 
 
 class RaceControls:
-    """The input of everyone in a race, as one `PlayerDriver` per person. On `autopilot` there are none."""
+    """The input of every person in a race, as one `PlayerDriver` each.
+
+    If `autopilot` is true, there are no people.
+    """
 
     def __init__(self, app: App, config: RaceConfig, autopilot: bool) -> None:
         self._app = app
         numbers = [*range(1 + len(config.other_players))] if config.other_players else [None]
         self.people = [] if autopilot else [PlayerDriver(app.input, lambda: app.settings, n) for n in numbers]
-        """Everyone at the controls, including a person who only watches a plugin drive and can rewind."""
+        """A `PlayerDriver` for each person in the race.
+
+        This includes a person who only watches while a plugin drives, since that person can still rewind.
+        """
         self.drivers = [] if config.driver else self.people
         """The people who drive a car. Empty if a plugin drives."""
 
@@ -30,14 +36,22 @@ class RaceControls:
         return any(person.is_holding(action) for person in self.people)
 
     def tap(self, press: Press, garage_pauses: bool) -> None:
-        """Pass a press to each player's input. If `garage_pauses`, a free driving key resumes the race."""
+        """Pass a press to each player's driver.
+
+        `garage_pauses` says that the race is paused because the garage is using the player's driving
+        controls. Pressing a pedal or steering control that the garage does not use then resumes the race.
+        """
         for driver in self.drivers:
             if garage_pauses and driver.action_of(press) in PEDALS_AND_STEERING:
                 driver.forget_driving_with()
             driver.tap(press)
 
     def share(self, shown: Garage | None, on_grid: bool) -> None:
-        """Stop the open garage's controls from also driving. On the grid, assign each player a pad."""
+        """Update which keys, buttons and gamepads each player may drive with.
+
+        `shown` is the open garage, or None. The controls that it uses do not drive. If `on_grid` is true in
+        split screen, each player is also assigned a gamepad.
+        """
         keys: Collection[str] = ()
         if shown:
             keys = garage.KEYS if shown.typed is None else _EVERY_KEY

@@ -7,7 +7,10 @@ from racer.game.preferences.bindings import SOLO_COLUMNS
 
 
 def must_pause(garage: Garage, driver: PlayerDriver) -> bool:
-    """Whether the garage has taken controls that the player was driving with."""
+    """Whether the race must pause because the open garage is using the player's driving controls.
+
+    This is also true while the player types in a text field, which takes every key.
+    """
     return garage.typed is not None or any(map(is_garage_control, driver.driving_with))
 
 

@@ -1,13 +1,16 @@
-"""Makes a control that costs something work only when it is held down, so that brushing it costs nothing."""
+"""Guards costly controls, such as restart, against accidental taps by requiring them to be held."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 HOLD_S = 0.6
 HINT_S = 2.5
-"""Seconds for which the hint stays on screen after the control is released."""
+"""Seconds for which the "Hold KEY to ..." hint stays on screen after an early release."""
 _LONGEST_FRAME_S = 0.1
-"""A frame counts as at most this many seconds, since the key's release may be waiting in the queue."""
+"""The most time that one frame can add to how long a control has been held, in seconds.
+
+After a slow frame, the control may already have been released, with that event still in the queue.
+"""
 
 
 @dataclass
@@ -21,7 +24,7 @@ class Hold:
 
 
 class HoldGuard:
-    """Times how long a control that has a cost is held, and runs its action after `HOLD_S`."""
+    """Runs a costly action, such as a restart, only once its control has been held for `HOLD_S`."""
 
     def __init__(self) -> None:
         self._hold: Hold | None = None

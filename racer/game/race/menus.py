@@ -21,14 +21,20 @@ IGNORE_INPUT_S = 0.8
 """Seconds for which the results menu ignores presses, since the player may still be steering."""
 PAUSE_WIDTH = 380
 RESULTS_ASIDE = 0.39
-"""How far the camera moves the car sideways to clear the results, as a share of the view's width."""
+"""How far the camera shifts the car sideways so that the results menu does not hide it.
+
+It is a fraction of the view's width.
+"""
 HUD_NAMES = {"off": "Off", "race": "Racing", "engineer": "Engineer"}
 
 Command = Callable[[], object]
 
 
 class RaceMenus:
-    """The menus over one start of a race. `restart`, `leave` and `garage` are what those items do."""
+    """The pause menu and the results menu for one attempt at a race.
+
+    `restart`, `leave` and `garage` are the functions that the matching menu items call.
+    """
 
     def __init__(
         self,
@@ -66,11 +72,14 @@ class RaceMenus:
 
     @property
     def takes_input(self) -> bool:
-        """Whether the open menu responds to presses yet."""
+        """Whether the open menu responds to presses. The results menu ignores them just after it opens."""
         return self.paused or self._run.race.time > self._results_at + IGNORE_INPUT_S
 
     def _confirmed_item(self, label: str, action: str, command: Command) -> MenuItem:
-        """Return a menu item that runs `command`, and asks first if `action` would cost anything."""
+        """Return a menu item that runs `command`, after a confirmation if the player would lose anything.
+
+        `action`, such as "restart" or "leave", is the name used to look up what would be lost.
+        """
         return MenuItem(label, lambda: confirm(self._app, label, self._running.cost_of(action), command))
 
     def _pause_items(self) -> list[MenuItem]:

@@ -16,12 +16,16 @@ from racer.game.gfx.panel import Panel
 from racer.replay.race_source import Entrant
 
 _STEPS = ((1, 104, 0.7), (0, 78, 0.35), (2, 58, 0.0))
-"""For each place: the step's column, its height, and the time in seconds when it starts to rise."""
+"""The podium's steps for first, second and third place, each as (column, height, delay).
+
+Column 0 is on the left. The height is in panel units, before it is scaled to suit the podium's box. The delay
+is the time in seconds before the step starts to rise.
+"""
 _RISE_S = 0.45
 _DECK = 96
-"""The depth of a step's top, in panel units."""
+"""Distance from the front edge to the back edge of a podium step's top face, in panel units."""
 _TAPER = 9
-"""How much narrower each side of a step's top is at the back, in panel units."""
+"""Inset of each back corner of a podium step's top face, in panel units. It gives perspective."""
 _BACKDROP = (24, 31, 46)
 _DECK_COLOR = (104, 116, 138)
 _CONFETTI = (Palette.TORQUE, Palette.LOCK, Palette.TEXT, Palette.BAD, Palette.GOOD)

@@ -1,4 +1,4 @@
-"""The picture, sound and rumble of one start of a race."""
+"""The graphics, sound and gamepad rumble of a race, from its start until it is restarted or left."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -27,13 +27,15 @@ RESULTS_AFTER_S = 1.4
 FINISH_SHOWN_S = 2.2
 """Seconds for which the finish banner is shown before the results appear."""
 RECORDED_AFTER_S = 8.0
-"""The longest that recording goes on after the last player's finish, in seconds."""
+"""Maximum time for which the replay keeps recording after the last player finishes, in seconds."""
 
 
 class RacePresenter:
-    """The views, HUDs, sound and rumble of the session that `tuning` last started.
+    """Presents a race to the players through their views, HUDs, sound and gamepad rumble.
 
-    `players`, `player_drivers` and `overlays` are in the same order. Autopilot has no player drivers.
+    It shows the race session that `tuning` started most recently, so a restart needs a new presenter.
+    `players`, `player_drivers` and `overlays` each have one item per player, in the same order. On autopilot,
+    `player_drivers` is empty.
     """
 
     def __init__(
@@ -76,7 +78,10 @@ class RacePresenter:
         self._rumbles = {competitor.index: Rumble(app.input.pads) for competitor in self.players}
 
     def _create_hud(self, number: int, overlays: Overlays) -> Hud:
-        """Create the HUD of player `number`, counted from 0. Only the first player's shows faults."""
+        """Create the HUD of player `number`, counted from 0.
+
+        Faults, such as errors in plugins, are shown only on the first player's HUD.
+        """
         car = self.players[number].index
         return Hud(
             self._app.display,
@@ -90,7 +95,10 @@ class RacePresenter:
         )
 
     def load_overlays(self, restarted: bool) -> None:
-        """Give each HUD the plugin and built-in overlays. If `restarted`, clear their recent frames."""
+        """Load the plugins' overlays and the built-in overlays into each player's HUD.
+
+        If `restarted` is true, the overlays' history of recent frames is cleared too.
+        """
         race = self.race
         hooks = self.tuning.config.catalog.hooks
         for competitor, hud, camera in zip(self.players, self.huds, self._cameras, strict=True):
@@ -120,7 +128,11 @@ class RacePresenter:
         self._rumbles = {car: Rumble(self._app.input.pads) for car in self._rumbles}
 
     def show(self, blend: float) -> None:
-        """Place the cars, ghosts and shadows for drawing, `blend` (0 to 1) of the way through the tick."""
+        """Set the poses in which the cars will be drawn, between the previous tick and the latest tick.
+
+        `blend` is 0 at the previous tick and 1 at the latest. This also positions the translucent extra cars:
+        the ghost of a loop's original run, and the shadow cars that show what-if setups.
+        """
         live = self.live
         loop = self.rewind.loop
         car = self.player.index
@@ -140,7 +152,7 @@ class RacePresenter:
         self.split_screen.renderer.extra_cars = extra
 
     def tick(self) -> None:
-        """Step the session, and pass the tick on to the picture, the sound and the pads."""
+        """Advance the race by one tick, and update the visual effects, sound and gamepad rumble."""
         session = self.session
         events = self.rewind.step()
         self._app.audio.follow(session.sample or (), events, self.split_screen)
@@ -164,7 +176,10 @@ class RacePresenter:
 
     @property
     def _since_finish_s(self) -> float:
-        """Seconds since the last player finished: -inf while one is racing, and inf if time ran out."""
+        """Seconds since the last of the players finished.
+
+        If a player has not finished, this is -inf while the race goes on, and inf once the race is over.
+        """
         times = [competitor.finish_time for competitor in self.players]
         if None in times:
             return inf if self.race.over else -inf
@@ -172,7 +187,11 @@ class RacePresenter:
 
     @property
     def decided(self) -> bool:
-        """Whether the results are due: every player finished a few seconds ago, or time is up."""
+        """Whether it is time to show the results.
+
+        This is true `FINISH_SHOWN_S` seconds after the last player finishes, or as soon as the race runs out
+        of time.
+        """
         return self._since_finish_s > FINISH_SHOWN_S
 
     @property

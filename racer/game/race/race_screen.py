@@ -50,7 +50,7 @@ class RaceScreen(Screen):
         self.quit_when: Callable[[Race], bool] | None = None
         """Called after each tick. The game ends when it returns True."""
         self.reloading = True
-        """Whether saved files are applied during the race."""
+        """Whether plugin, car and setup files are reloaded when they are saved during the race."""
         self.garage: Garage | None = None
         self.modal = Modal(app)
         self._guard = HoldGuard()
@@ -70,7 +70,7 @@ class RaceScreen(Screen):
 
     @property
     def run(self) -> RacePresenter:
-        """The current start of the race."""
+        """The presenter (views, HUDs and sound) of the race in progress. Each restart replaces it."""
         return self.running.run
 
     @property
@@ -207,7 +207,10 @@ class RaceScreen(Screen):
             self._guard_action(action, press)
 
     def _guard_action(self, action: str, press: Press) -> None:
-        """Run a free action at once, and a costly one after its control has been held."""
+        """Carry out a control's action, but require a long press if the action would cost the player.
+
+        A cost is a penalty, or the loss of points or of a record. An action with no cost runs at once.
+        """
         cost = control_cost(self.running, action, press, self.garage is not None)
         if not cost:
             self._run_action(action, press)
@@ -248,7 +251,10 @@ class RaceScreen(Screen):
             self.garage.refresh()
 
     def _escape(self) -> None:
-        """Close whatever is on top. With nothing open, pause."""
+        """Go back one step: close the help, the garage or the pause menu, or else pause the race.
+
+        If the results are showing, leave the race.
+        """
         if self.view.help_open:
             self.view.help_open = False
         elif self.garage:
@@ -295,7 +301,7 @@ class RaceScreen(Screen):
             self.app.done = self.quit_when(self.race)
 
     def update_behind(self, seconds: float) -> None:
-        """Keep the race still under a page, but let the camera follow changes to the settings."""
+        """Update only the camera while a menu page covers the race, so that changed settings show."""
         self.run.split_screen.advance(seconds, self.app.settings)
 
     def draw_behind(self) -> None:

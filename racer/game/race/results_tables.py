@@ -75,9 +75,10 @@ def draw_table(
     with_points: bool,
     rewound: Competitor | None = None,
 ) -> None:
-    """Draw the standings. A car that has not finished gets no time and no points.
+    """Draw the results table of a race. A car that has not finished gets no time and no points.
 
-    A `rewound` car is not classified: it comes last, and the cars behind it move up.
+    `with_points` adds a column of championship points. `rewound` is the car, if any, of a player who used the
+    rewind control. That car is listed last with no place, and the cars that it beat move up.
     """
     draw_heading(panel, "No points: you rewound" if rewound else _title(race), race.level.name)
     standings = sorted(race.standings, key=lambda competitor: competitor is rewound)

@@ -1,4 +1,4 @@
-"""The rewind and loop controls of a race in the window."""
+"""The player's controls for rewinding a race, and for repeating a stretch of it in a loop."""
 
 from collections.abc import Callable
 
@@ -12,15 +12,19 @@ from racer.vehicle.constants import DT, TICK_HZ
 REWIND_SPEED = 1.5
 """The speed at which a rewind begins, as a multiple of real time."""
 REWIND_RAMP = 1.0
-"""The increase in the rewind's speed for each second that the control is held."""
+"""How much a rewind speeds up for each second that its control is held, in multiples of real time."""
 MAX_REWIND_SPEED = 5.0
 LOOP_S = 5.0
-"""The length of a loop whose start the player has not chosen, in seconds."""
+"""Seconds of recent driving that are repeated when the player starts a loop without rewinding."""
 MIN_LOOP_S = 0.5
 
 
 class RewindAndLoop:
-    """Rewinds a session, or loops its last corner. `on_jump` is called whenever the race jumps back."""
+    """Lets the player rewind a race, or repeat its last few seconds over and over in a loop.
+
+    `on_jump` is called whenever the race jumps back in time: when a rewind ends, and each time a loop starts
+    or repeats.
+    """
 
     def __init__(self, session: RaceSession, on_jump: Callable[[], object]) -> None:
         self._session = session
@@ -30,7 +34,7 @@ class RewindAndLoop:
         self.used = False
         """Whether the race has been rewound or looped at any time."""
         self._undone: Stretch | None = None
-        """While rewinding, the whole history as it was when the rewind began."""
+        """The race's recorded history as it was when the current rewind began, or None if not rewinding."""
         self._tick = 0.0
         self._held_s = 0.0
         self._wait_for_release = False
@@ -51,7 +55,11 @@ class RewindAndLoop:
         return self._history.snapshot_before(race.ticks - race.time * TICK_HZ)
 
     def update(self, held: bool, seconds: float) -> None:
-        """Run time backwards while the control is `held`. On release, go on back to the previous snapshot."""
+        """Run the race backwards while the rewind control is `held`. `seconds` is the real time passed.
+
+        The race can resume only from a stored snapshot. So after the control is released, the rewind
+        continues until it reaches one.
+        """
         race = self._session.race
         self._wait_for_release = self._wait_for_release and held
         held = held and not self._wait_for_release
@@ -79,9 +87,10 @@ class RewindAndLoop:
         return self._undone.poses_at(self._tick) if self._undone else None
 
     def toggle_loop(self) -> bool:
-        """End the loop, or begin one: from the current moment if rewinding, or else of the last `LOOP_S`.
+        """Stop the current loop, or start repeating a stretch of the race in a loop.
 
-        Returns False if there is not enough to loop.
+        During a rewind, the stretch is the part that has just been rewound. Otherwise it is the last `LOOP_S`
+        seconds. Return False if there is no stretch long enough to loop, and True otherwise.
         """
         history = self._history
         race = self._session.race

@@ -22,18 +22,25 @@ from racer.session.outputs import NO_OUTPUTS, RaceOutputs
 from racer.session.race_config import RaceConfig
 
 POLL_S = 0.25
-"""Seconds between checks for saved files."""
+"""Seconds between checks for changed plugin, car and setup files."""
 FAST_FORWARD_S = 0.03
-"""Time budget per frame for skipping ahead while other cars start or finish, in seconds."""
+"""Real time per frame spent fast-forwarding while the player waits for other cars, in seconds.
+
+The player may be waiting for those cars to start or to finish.
+"""
 FRAMES_TIMED = 90
 SLOW_FRAMES = 5
-"""The number of frames in a row that must drop ticks before the race counts as running slow."""
+"""Number of overloaded frames in a row after which the "Running slow" warning is shown.
+
+A frame is overloaded if it runs out of time before it has run all of its simulation ticks.
+"""
 
 
 class RunningRace:
-    """The session, clock, hot reload and picture of a race. A screen holds one, and adds keys and menus.
+    """Runs and draws a race in real time, and reloads files that are edited while it runs.
 
-    It outlives restarts, each of which creates a new `run`. `after_tick` is called after every tick.
+    A screen holds one of these, and adds the keys and menus. The same object is kept when the race restarts,
+    but its `run` attribute is replaced with a new `RacePresenter`. `after_tick` is called after every tick.
     """
 
     run: RacePresenter
@@ -73,7 +80,7 @@ class RunningRace:
         self.activity.begin(self._app, self.run)
         self.clock.frozen = False
         self.halted = False
-        """While this is true, no tick runs, not even a single step."""
+        """Whether the simulation is stopped completely, so that even single-stepping runs no tick."""
         self._has_reloaded = False
 
     def _report(self, fault: Fault) -> None:
@@ -87,7 +94,11 @@ class RunningRace:
             self._report(Fault.caught(error.file.name if error.file else "loading", error))
 
     def cost_of(self, action: str) -> str:
-        """Return the points, record or penalty that an action would cost the player now, or "" for none."""
+        """Return text that says what an action would cost the player now, or "" if it costs nothing.
+
+        `action` is the name of a bound control, such as "restart", or is "leave". An example of a cost is "no
+        points for this round".
+        """
         run = self.run
         if not run.player_drivers or run.race.over or run.player.finish_time is not None:
             return ""
@@ -104,14 +115,14 @@ class RunningRace:
             self._frame_ms.append(1e3 * (perf_counter() - self._frame_began))
 
     def poll_is_due(self) -> bool:
-        """Return True once every `POLL_S`, when the screen should check for saved files."""
+        """Return whether it is time to check for changed files. This is True once per `POLL_S` seconds."""
         if self._since_poll_s < POLL_S:
             return False
         self._since_poll_s = 0.0
         return True
 
     def reload(self) -> bool:
-        """Apply any plugin, car or setup file that has been saved. Returns whether there was one."""
+        """Reload any plugin, car or setup files that have changed, and return whether any had."""
         if not self.hot_reload.poll():
             return False
         self.run.load_overlays(restarted=False)
@@ -121,9 +132,10 @@ class RunningRace:
     def advance(
         self, seconds: float, paused: bool = False, skip_while: Callable[[], bool] = lambda: False
     ) -> None:
-        """Run the ticks that `seconds` of real time are worth, and move the cameras and the sound on.
+        """Advance the simulation, the cameras and the sound by `seconds` of real time.
 
-        While `skip_while` returns True, further ticks run as fast as they can.
+        While `skip_while` returns True, extra ticks run to fast-forward the race, until the frame has used
+        `FAST_FORWARD_S` seconds.
         """
         rewinding = self.run.rewind.rewinding
         ticks, race_seconds = (0, 0.0) if paused or rewinding else self.clock.advance(seconds)
@@ -140,7 +152,10 @@ class RunningRace:
             self._app.audio.listen(run.split_screen, self.clock.speed)
 
     def _run_ticks(self, count: int) -> None:
-        """Run a frame's ticks, but drop those that would keep the window from responding."""
+        """Run `count` simulation ticks, but stop early if they exceed the frame's time budget.
+
+        Stopping early keeps the window responsive.
+        """
         began = perf_counter()
         for done in range(1, count + 1):
             self._tick()
@@ -174,7 +189,11 @@ class RunningRace:
         self.run.split_screen.draw(with_hud)
 
     def update_huds(self, state: HudState) -> None:
-        """Give `state` and the activity's panels to the first player's HUD, and the style to the others."""
+        """Pass the screen's `state` to the players' HUDs.
+
+        The first player's HUD gets all of `state`, plus any panels that the race's `Activity` adds. The other
+        HUDs get only its `style` and `quiet` fields.
+        """
         run = self.run
         run.hud.state = state._replace(
             keep_faults=self._has_reloaded,

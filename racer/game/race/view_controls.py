@@ -9,11 +9,14 @@ from racer.game.race.running_race import RunningRace
 from racer.game.ui.menu import cycle
 
 NOTE_S = 2.5
-"""Seconds for which a passing note stays on the status line."""
+"""Seconds for which a temporary message, such as "Reloaded", stays on the status line."""
 
 
 class ViewControls:
-    """Handles the viewing controls of a `RunningRace`, and keeps the HUD style and help state they set."""
+    """Handles the controls that change how a race is watched: HUD, help, camera, overlays and speed.
+
+    It also stores the chosen HUD style, and whether the help is open.
+    """
 
     def __init__(self, app: App, running: RunningRace) -> None:
         self._app = app
@@ -30,11 +33,11 @@ class ViewControls:
 
     @property
     def note(self) -> str:
-        """The passing note to show now, or "". A plugin's fault hides it."""
+        """The temporary message for the status line, or "". It is "" while a plugin's fault is showing."""
         return self._note if self._note_s > 0 and not self._running.run.race.open_faults else ""
 
     def update(self, seconds: float) -> None:
-        """Let `seconds` of real time pass."""
+        """Count down the time left for the status line's temporary message, by `seconds` of real time."""
         self._note_s -= seconds
 
     def key_for(self, action: str) -> str:
@@ -46,19 +49,26 @@ class ViewControls:
         self.hud_style = other_style(self.hud_style)
 
     def handle_mouse(self, event: pygame.event.Event) -> None:
-        """Pass a mouse event to the graphs' cursor. Using the cursor freezes the race."""
+        """Pass a mouse event to the cursor on the telemetry graphs. Using that cursor freezes the race."""
         if not self.help_open and self._running.overlays.cursor.handle(event, self._app.display):
             self._running.clock.frozen = True
 
     def step_cursor(self, press: Press) -> bool:
-        """Move the graphs' cursor if `press` is left or right and the race is frozen. Returns True if so."""
+        """Step the telemetry graphs' cursor if `press` is left or right and the race is frozen.
+
+        Return whether the press was used.
+        """
         if not self._running.clock.frozen or press.control not in ("left", "right"):
             return False
         self._running.overlays.cursor.step(1 if press.control == "right" else -1)
         return True
 
     def run_action(self, action: str, press: Press) -> None:
-        """Carry out a bound action, if it is a viewing control. A key with no action toggles its overlay."""
+        """Carry out `action` if it is a viewing control, such as "slow", "hud" or "camera".
+
+        If `action` is "" and `press` is a keyboard key, toggle the overlay that uses that key, if there is
+        one.
+        """
         clock = self._running.clock
         if action in ("slow", "step") and not self._running.activity.allows_slow_motion:
             self.say("Slow motion is not allowed here")

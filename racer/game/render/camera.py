@@ -14,24 +14,26 @@ from racer.track.route import Route
 from racer.track.spline import Floats
 
 NEAR_PIXELS_PER_M = 22.0
-"""Scale when fully zoomed in, for a 1280x720 window."""
+"""The camera's scale when fully zoomed in, in pixels per metre, for a 1280x720 window."""
 FAR_PIXELS_PER_M = 7.0
-"""Scale when fully zoomed out, for a 1280x720 window."""
+"""The camera's scale when fully zoomed out, in pixels per metre, for a 1280x720 window."""
 AHEAD_S = 1.9
-"""The camera zooms in as far as it can while still showing this many seconds of a straight road."""
+"""Length of straight road that the camera's zoom keeps in view ahead, in seconds of travel."""
 MAX_LEAD = (0.28, 0.28)
 """Maximum distance of the car from the centre of the view, as fractions of the view's width and height."""
 LEAD_S = 0.8
 """The centre of the view is this many seconds of travel ahead of the car, up to `MAX_LEAD`."""
 ON_ROUTE_M = 30.0
-"""Distance from the route, in metres, beyond which the camera ignores the road.
+"""Distance of the car from the route beyond which the camera ignores the road, in metres.
 
-Within half of this distance, the camera looks fully along the road.
+Within half of this distance, the camera looks ahead along the road's bends. Further out, it gradually changes
+to looking along the car's direction of travel.
 """
 FOCAL_PIXELS = 900.0
-"""Focal length in a 1280x720 window, in pixels.
+"""The camera's focal length in a 1280x720 window, in pixels, which sets the perspective.
 
-The camera's height is the focal length divided by the scale. The height sets how far tall things lean.
+The camera's height in metres is the focal length divided by its scale in pixels per metre. The lower the
+camera, the further trees and buildings appear to lean.
 """
 EYE = (0.5, 0.8)
 """The point that the camera is directly above, as fractions of the view's width and height.
@@ -45,7 +47,7 @@ SHAKE_RATES = (61.0, 83.0)
 CLEARANCE = 70.0
 """Minimum distance between the centre of the car and a HUD panel, in panel units."""
 CLEAR_ROAD_S = 2.25
-"""Length of the road ahead that is kept clear of the racing HUD, in seconds of travel."""
+"""Length of the road ahead that the camera keeps clear of HUD panels, in seconds of travel."""
 PANEL_MARGIN = 45.0
 """Minimum gap between the road ahead and a panel of the racing HUD, in panel units."""
 # Each rate is that of an exponential approach to the target, in 1/s.
@@ -55,7 +57,11 @@ TURN_RATE = 3.5
 ZOOM_OUT_RATE = 2.0
 ZOOM_IN_RATE = 0.9
 FOLLOWS_TRAVEL_AT = 12.0
-"""Speed in m/s above which a heading-up camera mostly follows the direction of travel, so slides show."""
+"""Speed above which a rotating camera mostly follows the car's direction of travel, in m/s.
+
+This applies to the heading-up camera. At lower speeds it mostly follows the way that the car points.
+Following the direction of travel lets the player see the car turn sideways in a slide.
+"""
 
 Numbers = TypeVar("Numbers", float, Floats)
 
@@ -94,22 +100,25 @@ class Camera:
         self.turn = 0.0
         """Rotation of the view anticlockwise from north up, in radians."""
         self.keep_below = 0.0
-        """Height in pixels that panels cover at the top of the view. The car is kept below them."""
+        """Height in pixels that HUD panels cover at the top of the view. The car is kept below them."""
         self.keep_inside = 0.0
-        """Width in pixels that panels cover at each side of the view. The car is kept between them."""
+        """Width in pixels that HUD panels cover at each side of the view. The car is kept between them."""
         self.keep_road_out_of: Sequence[Rect] = ()
-        """Panel rectangles. The camera zooms out until the road ahead does not run under any of them."""
+        """Screen rectangles of HUD panels. The camera zooms out until none covers the road ahead."""
         self.aside = 0.0
         """Shift of the car to the right, to clear a menu, as a fraction of the view's width."""
         self._cos, self._sin = 1.0, 0.0
         self._lead = (0.0, 0.0)
         """Offset from the car to the centre of the view, in pixels right and up."""
         self._closeness = 1.0
-        """The scale, as a fraction of the fully zoomed-in scale."""
+        """The current speed-dependent zoom, as a fraction of the fully zoomed-in scale."""
 
     @property
     def size_factor(self) -> float:
-        """The factor on the scale that makes a viewport of any size show the same area of ground."""
+        """The size of the view relative to 1280x720: the square root of the ratio of their areas.
+
+        The camera's scale is multiplied by this, so that a view of any size shows the same area of ground.
+        """
         return sqrt(self.width * self.height / (1280 * 720))
 
     def follow(
@@ -117,8 +126,9 @@ class Camera:
     ) -> None:
         """Advance the camera by `dt` seconds, to follow a car at the world position `at`.
 
-        The position is followed exactly. Only the lead, the zoom and the rotation are smoothed. The camera
-        looks ahead along `course`, a velocity that defaults to `velocity`.
+        The view is centred ahead of the car, in the direction of `course`, a velocity that defaults to
+        `velocity`. That look-ahead offset, the zoom and the rotation change smoothly, but the car's position
+        is followed with no lag.
         """
         self.velocity = velocity
         self._update_turn(velocity, heading, dt)
@@ -155,7 +165,11 @@ class Camera:
         self.scale = self.zoom * near * self._closeness
 
     def _crowding(self, travel: Point, near: float) -> float:
-        """Return the length of the road ahead at scale `near`, divided by the room before the first panel."""
+        """Return the factor by which to zoom out so that no HUD panel covers the road ahead.
+
+        A result of 1 or less means that there is room already. `travel` is the car's velocity in m/s, right
+        and up on the screen. `near` is the fully zoomed-in scale, in pixels per metre.
+        """
         start = self.width / 2 - self._lead[0], self.height / 2 + self._lead[1]
         right, up = (CLEAR_ROAD_S * near * part for part in travel)
         end = (start[0] + right, start[1] - up)
@@ -216,7 +230,7 @@ class Camera:
 
     @property
     def eye(self) -> Point:
-        """The screen's centre of perspective, in pixels. The tops of tall objects are drawn away from it."""
+        """The pixel that the camera is directly above. Tall objects appear to lean away from this point."""
         return EYE[0] * self.width, EYE[1] * self.height
 
     def from_eye(self, x: float, y: float) -> complex:
@@ -231,7 +245,10 @@ class Camera:
         return 1 + height_m * (self.scale / (FOCAL_PIXELS * self.size_factor))
 
     def lifted(self, x: Numbers, y: Numbers, growth: Numbers) -> tuple[Numbers, Numbers]:
-        """Return the pixel of a point above the ground pixel (x, y). `growth` is `self.growth(height)`."""
+        """Return the pixel at which a point in the air appears, given the ground pixel (x, y) below it.
+
+        `growth` is the result of `self.growth` for the point's height.
+        """
         eye_x, eye_y = self.eye
         return eye_x + (x - eye_x) * growth, eye_y + (y - eye_y) * growth
 

@@ -6,9 +6,9 @@ from statistics import median
 QUALITIES = {"high": 1.0, "medium": 0.6, "low": 0.3}
 """The fraction of the particles that is drawn at each quality."""
 SLOW_S = 0.018
-"""Median work time per frame above which automatic quality is lowered, in seconds."""
+"""Median time to compute a frame above which automatic effects quality is lowered, in seconds."""
 QUICK_S = 0.009
-"""Median work time per frame below which automatic quality is raised, in seconds."""
+"""Median time to compute a frame below which automatic effects quality is raised, in seconds."""
 FRAMES_JUDGED = 90
 """Number of frames that are measured before each adjustment of automatic quality."""
 
@@ -23,14 +23,14 @@ class Effects:
 
     @property
     def low(self) -> bool:
-        """Whether quality is low enough to omit details: some tree branches, windows and rivals' beams."""
+        """Whether quality is so low that some tree branches, windows and rivals' headlights are omitted."""
         return self.share <= QUALITIES["low"]
 
 
 class AutoQuality:
-    """Chooses the quality for `effects = "auto"` from frame times.
+    """Chooses the effects quality from how long frames take, for the setting `effects = "auto"`.
 
-    Only a window reports frame times, so a screenshot always has high quality.
+    Frame times are reported only when the game runs in a window, so a screenshot always has high quality.
     """
 
     def __init__(self) -> None:
@@ -43,7 +43,10 @@ class AutoQuality:
         return list(QUALITIES)[self._step]
 
     def report(self, work_s: float) -> None:
-        """Record one frame's work time, in seconds. The median is used, so a loading pause has no effect."""
+        """Record the seconds spent computing one frame, and adjust the quality every `FRAMES_JUDGED` frames.
+
+        The adjustment uses the median time, so one pause for loading has no effect.
+        """
         self._frames.append(work_s)
         if len(self._frames) == FRAMES_JUDGED:
             typical_s = median(self._frames)

@@ -21,11 +21,18 @@ _LEG_SHADE = lit(STEEL, -0.5)
 _LEG_LIGHT = lit(STEEL, -0.3)
 
 _Projection = Callable[[float, float, float], Point]
-"""A function from (along a gantry, sideways, height), all in metres, to a pixel."""
+"""A function that converts a point on a gantry to a screen pixel.
+
+Its arguments, in metres, are the distance along the beam from the left leg, the offset at right angles to the
+beam, and the height.
+"""
 
 
 def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite | None, time: float) -> None:
-    """Draw a gantry's two legs, and between them a beam with `board`, or a line of flags if that is None."""
+    """Draw a gantry: two legs on either side of the road, joined by a beam or by a line of flags.
+
+    `board` is the advertising sign on the beam. If it is None, the flags are drawn instead of a beam.
+    """
     span_m = dist(gantry.left, gantry.right)
     eye = complex(*camera.eye)
     left = camera.from_eye(*gantry.left)

@@ -1,4 +1,7 @@
-"""Reuse of a blurred layer for one or two extra frames. This saves time and is too brief to notice."""
+"""Reuse of a blurred image layer, such as dust or lighting, for one or two extra frames.
+
+This saves drawing time, and is too brief for the player to notice.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +12,7 @@ from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.render.camera import Camera
 
 MAX_FRAME_S = 0.02
-"""Maximum time between two frames for the second to reuse a layer, in seconds."""
+"""Maximum time between two frames for the later one to reuse a blurred layer, in seconds."""
 
 
 class _CachedLayer(NamedTuple):
@@ -21,7 +24,11 @@ class _CachedLayer(NamedTuple):
 
 
 class LayerReuse:
-    """Caches each camera's latest layer, for up to `frames` frames while time advances smoothly."""
+    """Caches one blurred image layer per camera, such as dust, so it is not redrawn in every frame.
+
+    A layer is shown for at most `frames` frames. It is remade sooner if time stops or jumps, or if the view
+    changes size.
+    """
 
     def __init__(self, frames: int) -> None:
         self._frames = frames
@@ -30,7 +37,7 @@ class LayerReuse:
     def layer(
         self, camera: Camera, time: float, make: Callable[[], BlurredLayer]
     ) -> tuple[BlurredLayer, Point]:
-        """Return the cached layer, or a new layer from `make`, and its offset.
+        """Return (layer, offset): the camera's cached layer if still usable, or else a new one from `make`.
 
         The offset is how far the ground has moved on the screen since the layer was made, in pixels.
         """

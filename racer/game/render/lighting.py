@@ -20,9 +20,12 @@ from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose, RaceSource
 
 MAP_SHRINK = 6.0
-"""Width of one pixel of the light map, in pixels of a 1280x720 view."""
+"""Width of one pixel of the low-resolution night lighting image, in pixels of a 1280x720 view."""
 FAINT_LIGHTS_ABOVE = 128
-"""Ambient brightness (0 to 255) above which beams are so faint that a light map is reused for longer."""
+"""Ambient brightness, from 0 to 255, above which the lighting image is redrawn less often.
+
+Headlight beams are faint in such bright light, so each image is shown for three frames instead of two.
+"""
 _OWN_BEAM = (255, 246, 214)
 _RIVAL_BEAM = (232, 212, 180)
 _HEADLAMP = (255, 240, 190)
@@ -66,7 +69,10 @@ class Lighting:
         lamps: Iterable[tuple[Point, Lamp]],
         effects: Effects,
     ) -> None:
-        """Multiply the view by its light map. `followed` is the index of the car that the camera follows."""
+        """Darken the view that has been drawn, except where headlights and `lamps` shine.
+
+        `followed` is the index of the car that the camera follows.
+        """
         make = partial(self._light_map, camera, source.poses, followed, lamps, effects)
         light_map, _ = self._maps.layer(camera, source.time, make)
         self._display.multiply(light_map)

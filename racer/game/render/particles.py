@@ -34,9 +34,10 @@ MIN_PUFF_ALPHA = 6.0
 """Opacity below which a particle is not drawn, out of 255."""
 SPARK_TAIL_S = 0.09
 DUST_MARGIN = 0.02
-"""How far the dust layer extends beyond the view, as a fraction of the view's height.
+"""How far the image of the dust extends beyond the view, as a fraction of the view's height.
 
-With no GPU, the layer is reused and moves with the ground, so it needs this margin.
+With no GPU, all the dust is drawn into one image, which is reused for a few frames and moves with the ground.
+The margin keeps that image's edge out of sight.
 """
 _WHITE_HOT = (255, 252, 214)
 _EMBER = (255, 110, 20)
@@ -48,7 +49,10 @@ _LIFE_COLUMN = 5
 _RANK_COLUMN = 8
 
 _Batch = tuple[list[Sprite], tuple[Floats, Floats], Floats, Floats]
-"""Sprites, with their positions and widths in pixels, and their opacities."""
+"""Particles ready for `draw_batch`: (sprites, (x, y) centres, widths, opacities).
+
+Centres and widths are in pixels, and opacities are from 0 to 255.
+"""
 
 
 class LiveParticles(NamedTuple):
@@ -62,13 +66,14 @@ class LiveParticles(NamedTuple):
     """Time since each particle was created, as a fraction of its lifetime."""
     strength: Floats
     color: Floats
-    """Each particle's colour, as an index from `ParticleBuffer.colors`."""
+    """Each particle's colour, as the index that `ParticleBuffer.colors` maps that colour to."""
 
 
 class ParticleBuffer:
-    """A ring buffer of particles of one kind.
+    """A ring buffer of particles of one kind, such as dust puffs or sparks.
 
-    Each particle slows to a stop by a formula, so its position depends only on the time.
+    Particles need no update in each frame, because their positions are calculated from their ages. Each one
+    slows to a stop exponentially, with the time constant `slowing_s`.
     """
 
     def __init__(self, capacity: int, slowing_s: float) -> None:
@@ -76,7 +81,7 @@ class ParticleBuffer:
         self._slowing_s = slowing_s
         self._added = 0
         self.last_dies = -inf
-        """The time at which the last particle expires, in seconds."""
+        """The race time by which every particle in the buffer will have expired, in seconds."""
         self.colors: dict[Color, int] = {}
 
     def add(
@@ -188,7 +193,7 @@ class Particles:
         return chosen, (x[seen], y[seen]), sides[seen], np.minimum(alphas[seen], 255)
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:
-        """Draw the sparks as streaks that cool, with a flash at their source."""
+        """Draw the sparks as streaks that fade from white to orange, with a flash at their source."""
         if not effects.flashes or time > self.sparks.last_dies:
             return
         heads = self.sparks.live(time, effects.share)

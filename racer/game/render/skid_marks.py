@@ -11,7 +11,7 @@ MAX_MARKED_TILES = 600
 
 
 class SkidMarks:
-    """The skid marks on each tile, stored so that they can be redrawn when a tile is baked again."""
+    """The skid marks on each ground tile, stored so that they survive when the tile is re-rendered."""
 
     def __init__(self) -> None:
         self.by_tile: dict[Key, deque[Mark]] = {}
@@ -25,5 +25,9 @@ class SkidMarks:
             del self.by_tile[next(iter(self.by_tile))]
 
     def on(self, key: Key) -> Iterator[Mark]:
-        """Yield a tile's marks. The lookup is lazy, since marks may be added while the tile is baking."""
+        """Yield the skid marks on the ground tile `key`.
+
+        The marks are not looked up until iteration begins. So a tile that is rendered over several frames
+        also gets the marks that were added meanwhile.
+        """
         yield from self.by_tile.get(key, ())

@@ -18,9 +18,12 @@ from racer.game.gfx.display import Display, Picture
 from racer.track.spline import Floats
 
 SIZE_STEP = 0.025
-"""Size difference between one cached copy of a sprite and the next, as a fraction."""
+"""Step between the sizes at which scaled copies of a sprite are cached, as a fraction of the size."""
 COPIES_KEPT = 4
-"""Maximum number of cached copies of a rotated sprite: enough for each view, or for each wheel."""
+"""Maximum number of scaled and rotated copies that one sprite caches.
+
+This is enough for one copy per split-screen view, or one per wheel of a car.
+"""
 BATCH_COPIES_KEPT = 2000
 ALPHA_STEP = 8
 BLURRED_ROWS = 140
@@ -28,7 +31,11 @@ BLURRED_ROWS = 140
 
 
 class Sprite:
-    """An image at a scale of `pixels_per_m`. With no GPU, angles are rounded to `degrees_step`."""
+    """An image that can be drawn at any scale, angle and opacity.
+
+    `pixels_per_m` is the image's own resolution. With no GPU, angles are rounded to a multiple of
+    `degrees_step`, so that rotated copies can be cached.
+    """
 
     def __init__(
         self, display: Display, image: pygame.Surface, pixels_per_m: float, degrees_step: float = 1.0
@@ -87,7 +94,7 @@ class Sprite:
 
 
 class BlurredSprite(Sprite):
-    """A sprite with no sharp edge, such as a shadow, which needs no filtering."""
+    """A sprite with no sharp edges, such as a shadow, which is scaled and rotated without smoothing."""
 
     def _transformed(self, zoom: float, degrees: float) -> pygame.Surface:
         return pygame.transform.rotate(pygame.transform.scale_by(self.image, zoom), degrees)
@@ -117,7 +124,11 @@ def draw_batch(
 def blurred_batch(
     size: tuple[int, int], sprites: Sequence[Sprite], at: tuple[Floats, Floats], sides: Floats, alphas: Floats
 ) -> BlurredLayer:
-    """Return a small premultiplied layer of large, soft sprites, for a view of `size` pixels."""
+    """Blend large, soft sprites into one low-resolution layer, for a view of `size` pixels.
+
+    `at` and `sides` are the sprites' centres and widths in the view's pixels, and `alphas` are their
+    opacities from 0 to 255. The returned layer has premultiplied alpha.
+    """
     x, y = at
     shrink = max(2, round(size[1] / BLURRED_ROWS))
     image = pygame.Surface([side // shrink + 2 for side in size], pygame.SRCALPHA)
@@ -131,7 +142,11 @@ def blurred_batch(
 def _copies(
     sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats | None, size_step: float
 ) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
-    """Return each sprite's premultiplied image, at about the given size and opacity, with its top left."""
+    """Return (image, top left pixel) for each sprite, ready to blit with premultiplied alpha.
+
+    Each image is centred on `x` and `y`. Its width from `sides` and its opacity from `alphas` are rounded, so
+    that cached images can be reused.
+    """
     whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
     opacities: Iterable[int] = repeat(255)
     if alphas is not None:

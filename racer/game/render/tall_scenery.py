@@ -41,7 +41,10 @@ class _Building:
     roof: Sprite
     walls: Walls
     faces: list[tuple[complex, complex, Color]]
-    """Each wall's two ends, in metres east and south of the building's centre, and the wall's colour."""
+    """Each wall as (start, end, colour).
+
+    Each end is a complex number: metres east (real) and south (imaginary) of the building's centre.
+    """
 
 
 @dataclass(frozen=True)
@@ -49,22 +52,32 @@ class _TallItems:
     """The tall scenery and the lamps on one or more tiles."""
 
     slices: Floats
-    """One column for each tree slice: x, y, height and width in metres, and 1 if the slice is essential."""
+    """The horizontal slices that trees are drawn from, as an array with one column per slice.
+
+    The five rows are x, y, height and width in metres, and a flag that is 1 if the slice is drawn even at low
+    effects quality.
+    """
     sprites: NDArray[np.object_]
-    """The `Sprite` of each slice."""
+    """The `Sprite` for each horizontal tree slice, in the same order as the columns of `slices`."""
     buildings: list[SceneryItem]
     gantries: list[Gantry]
     lamps: list[tuple[Point, Lamp]]
 
 
 def _margins(image: pygame.Surface) -> tuple[int, int]:
-    """Return how many transparent columns and rows could be cut from both sides of an image."""
+    """Return the width and height of an image's transparent border, in pixels.
+
+    Each is the smaller of two opposite borders, so cropping by it keeps the image centred.
+    """
     used = image.get_bounding_rect()
     return min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
 
 
 class TallScenery:
-    """Draws the trees, buildings and gantries, which `TileBaker` does not bake into the tiles."""
+    """Draws trees, buildings and gantries in perspective, in every frame.
+
+    Other scenery is flat, and `TileBaker` paints it once into the ground tiles.
+    """
 
     def __init__(self, display: Display, scenery: Scenery, pixels_per_m: int, daylight: Daylight) -> None:
         self._display = display
@@ -87,7 +100,7 @@ class TallScenery:
         return Sprite(self._display, cropped.copy(), self._pixels_per_m, 0.5)
 
     def _make_tree(self, key: SceneryItem) -> list[Sprite]:
-        """Return a sprite for each slice of a tree, cropped to a square."""
+        """Return a sprite for each of the horizontal slices that make up a tree, cropped to a square."""
         sprites = []
         for whole in tree_slices(key, self._pixels_per_m):
             cut = 2 * min(_margins(whole))
@@ -196,7 +209,11 @@ class TallScenery:
     def _wall_panels(
         self, camera: Camera, item: SceneryItem, building: _Building, growth: float, windows: bool
     ) -> Iterator[tuple[list[Point], Color]]:
-        """Yield (corners, colour) for each wall that faces the eye, furthest first, and for its windows."""
+        """Yield (corner pixels, colour) for each visible wall of a building, and for its windows.
+
+        The furthest wall comes first. `growth` is `Camera.growth` at the height of the roof. Windows are left
+        out if `windows` is false.
+        """
         # Offsets on the screen are complex numbers here.
         eye = complex(*camera.eye)
         facing = []
@@ -220,10 +237,11 @@ class TallScenery:
 
 
 def _panel(eye: complex, left: complex, right: complex, foot: float, head: float) -> list[Point]:
-    """Return the corner pixels of a vertical rectangle.
+    """Return the corner pixels of an upright rectangle, such as a wall or a window, in perspective.
 
-    `left` and `right` are the offsets of its ends from `eye`, on the ground. `foot` and `head` are the
-    values of `Camera.growth` at its bottom and top.
+    `eye` is the pixel that the camera is directly above. `left` and `right` are the pixel offsets from `eye`
+    to the ground under the rectangle's ends. `foot` and `head` are the values of `Camera.growth` at its
+    bottom and top.
     """
     a = eye + left * foot
     b = eye + right * foot

@@ -14,7 +14,7 @@ from racer.game.scenery import SceneryItem
 
 EAVES_M = 0.25
 _SLICE_MARGIN = 1.04
-"""Width of a tree slice's image, divided by the width of the slice."""
+"""Width of the image of a tree's horizontal slice, as a multiple of the slice's own width."""
 _SHADOW_PIXELS_PER_M = 6
 
 
@@ -24,21 +24,24 @@ def walls_of(item: SceneryItem) -> Walls | None:
 
 
 def is_tall(item: SceneryItem) -> bool:
-    """Return whether an item is drawn leaning in every frame, instead of being baked into the tiles."""
+    """Return whether a scenery item is a tree or has walls.
+
+    Such items are drawn in perspective in every frame, instead of being painted into the ground tiles.
+    """
     return item.kind in TREES or walls_of(item) is not None
 
 
 def sprite_key(item: SceneryItem) -> SceneryItem:
-    """Return the cache key of an item's images: the item without its position.
+    """Return the cache key for a scenery item's images: a copy of the item with its position zeroed.
 
-    Trees also lose their variant, so that there are few different images to scale.
+    A tree's `variant` is zeroed too, so that there are fewer different tree images to scale.
     """
     return item._replace(x=0, y=0, variant=0 if item.kind in TREES else item.variant)
 
 
 @lru_cache(maxsize=200)
 def tree_slices(tree: SceneryItem, pixels_per_m: int) -> list[pygame.Surface]:
-    """Return the images of a tree's slices, lowest first."""
+    """Return the images of the horizontal slices that are stacked to draw a tree, lowest first."""
     images = []
     random = Random(f"{tree.radius} {tree.color}")
     for each in TREES[tree.kind]:
@@ -52,9 +55,10 @@ def tree_slices(tree: SceneryItem, pixels_per_m: int) -> list[pygame.Surface]:
 def cast_shadow(
     slices: list[tuple[pygame.Surface, float]], pixels_per_m: int
 ) -> tuple[pygame.Surface, float]:
-    """Return the combined shadow of some slices, and the distance to the shadow's centre in metres.
+    """Return the shadow image of a tall object, and the distance to the shadow's centre in metres.
 
-    Each slice is an image and the distance in metres at which that image's shadow falls.
+    `slices` describes the object as horizontal cross-sections. Each is an image, paired with the distance in
+    metres from the object to that image's shadow.
     """
     shrink = min(1.0, _SHADOW_PIXELS_PER_M / pixels_per_m)
     falls = [fall for _, fall in slices]

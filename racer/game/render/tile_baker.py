@@ -28,14 +28,16 @@ Key = tuple[int, int]
 Mark = tuple[Point, Point, Color, int]
 """A skid mark: its two ends, its colour and its opacity."""
 Baking = Generator[None, None, pygame.Surface]
-"""A tile being rendered: a generator that yields every millisecond or two, and returns the image."""
+"""A generator that renders a ground tile in steps of a millisecond or two, and returns its image."""
 
 
 class TileBaker:
     """Renders ground tiles in short steps, so that no frame waits for a whole tile.
 
-    A baker has one buffer, so starting a tile corrupts any unfinished tile. If `flat` is false, the level's
-    time of day is used, and tall scenery is omitted except for its shadow and each tree's lowest slice.
+    Finish one tile before starting another, because they share a buffer.
+
+    If `flat` is true, all scenery is painted into the tiles, in daylight. Otherwise the level's time of day
+    is used, and trees and buildings are left out, except for their shadows and the lowest layer of each tree.
     """
 
     def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
@@ -51,7 +53,10 @@ class TileBaker:
         return finish(self.baking(key, ()))
 
     def baking(self, key: Key, marks: Iterable[Mark]) -> Baking:
-        """Render a tile step by step. `marks` is not read until the last step."""
+        """Return a generator that renders the ground tile `key` in short steps, and returns its image.
+
+        `marks`, the tile's skid marks, is not read until the last step.
+        """
         column, row = key
         x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
         items: list[SceneryItem] = []

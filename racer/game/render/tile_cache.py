@@ -1,4 +1,4 @@
-"""The cache of ground tiles, which are baked ahead of the camera."""
+"""The cache of ground tile images, which are rendered shortly before they come into view."""
 
 from dataclasses import dataclass, field
 from math import ceil, copysign, floor, hypot, sqrt
@@ -29,25 +29,34 @@ from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
 AHEAD_M = 3.5
-"""Tiles within this many metres of the view are baked in advance."""
+"""Ground tiles within this many metres of the view are rendered in advance."""
 AHEAD_S = 0.65
-"""Tiles that the view will reach within this many seconds are baked in advance."""
+"""Ground tiles that the view will reach within this many seconds are rendered in advance."""
 BAKING_S = 0.003
-"""Maximum time per frame for baking tiles in advance, in seconds."""
+"""Maximum time per frame for rendering ground tiles that are not yet in view, in seconds."""
 MIN_BAKING_S = 0.0005
-"""Minimum time budget per frame for baking tiles in advance, in seconds."""
+"""Time allowed for rendering ground tiles in advance even when a frame is late, in seconds."""
 BAKED_BY_S = 0.006
-"""Time after the start of a frame at which baking in advance should stop, in seconds."""
+"""Deadline for rendering ground tiles in advance, in seconds after the start of a frame."""
 MARK_REFRESH_FRAMES = 4
-"""With no GPU, a tile's new skid marks are shown only once in this many frames."""
+"""Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 SIZE_TOLERANCE = 0.035
-"""With no GPU, the maximum relative size error of a tile's scaled copy before the copy is replaced."""
+"""Fraction by which a tile's cached, scaled image may be the wrong size before it is remade.
+
+Scaled images of ground tiles are cached only when there is no GPU.
+"""
 MAX_COPIES_PER_FRAME = 3
-"""Number of scaled tile copies made in one frame before `ROUGH_SIZE_TOLERANCE` applies."""
+"""Number of ground tiles rescaled in one frame before the looser `ROUGH_SIZE_TOLERANCE` applies."""
 ROUGH_SIZE_TOLERANCE = 0.07
-"""Maximum relative size error of a tile's scaled copy, once a frame has made its quota of copies."""
+"""Fraction by which a tile's cached, scaled image may be the wrong size in a busy frame.
+
+It replaces `SIZE_TOLERANCE` once the frame has rescaled `MAX_COPIES_PER_FRAME` tiles.
+"""
 ZOOM_LEAD = 0.025
-"""Fraction by which a tile's new scaled copy overshoots in the direction of zoom, so as to last longer."""
+"""Fraction by which a ground tile is rescaled beyond the size needed, while the camera zooms.
+
+The cached image is made larger when zooming in and smaller when zooming out, so it stays usable for longer.
+"""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
@@ -55,13 +64,16 @@ _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 class _Tile:
     image: pygame.Surface
     picture: Picture | None = None
-    """The tile's texture. Only tiles in view have a texture, which halves the memory of the other tiles."""
+    """The tile's texture, or None. Tiles out of view drop theirs, which halves their memory use."""
     unshown: pygame.Rect | None = None
-    """The rectangle that contains skid marks drawn since `version` last changed."""
+    """The area of `image` with new skid marks that are not on screen yet, or None if there are none."""
     version: object = field(default_factory=object)
-    """A token that is replaced whenever new skid marks are to be shown."""
+    """A token that identifies the tile's appearance, so that outdated copies can be detected.
+
+    It is replaced whenever new skid marks are to be shown.
+    """
     change: tuple[object, pygame.Rect] | None = None
-    """The previous version, and the rectangle that has changed since that version."""
+    """The tile's previous `version` token, and the area of `image` that has changed since then."""
     uploaded_version: object = None
     """The version of the tile that was last uploaded to `picture`."""
 
@@ -91,7 +103,7 @@ class TileCache:
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
-        """Draw the tiles that cover the camera's view, and bake some more in advance."""
+        """Draw the ground tiles in the camera's view, and spend a little time rendering upcoming tiles."""
         now = perf_counter()
         seen = self._near(camera, 0.0)
         deadline = clamp(self._display.frame_began + BAKED_BY_S, now + MIN_BAKING_S, now + BAKING_S)
@@ -129,7 +141,10 @@ class TileCache:
                 self._display.draw(self._picture(tile), box)
 
     def _scaled_copies(self, tiles: dict[Key, _Tile], camera: Camera, side: int) -> dict[Key, _Copy]:
-        """Return copies of the tiles at about `side` pixels wide. Rescaling in every frame costs more."""
+        """Return a copy of each tile's image, scaled to about `side` pixels wide.
+
+        The previous frame's copies are reused if their size is close enough, because rescaling is slow.
+        """
         before = self._copies.get(camera, {})
         spare = MAX_COPIES_PER_FRAME
         copies: dict[Key, _Copy] = {}
@@ -166,7 +181,10 @@ class TileCache:
         return tile
 
     def _may_refresh_marks(self, key: Key) -> bool:
-        """Return whether a tile may show its new marks in this frame. With no GPU, tiles take turns."""
+        """Return whether the tile `key` may show its new skid marks in this frame.
+
+        With a GPU it always may. With no GPU, each tile gets a turn once every `MARK_REFRESH_FRAMES` frames.
+        """
         return not self._display.software or (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES == 0
 
     def _picture(self, tile: _Tile) -> Picture:

@@ -15,13 +15,13 @@ from racer.game.render.sprite import BlurredSprite, Sprite
 from racer.replay.race_source import Entrant, Pose
 
 LEAN_M = 4.5
-"""Shift of a car's body over its wheels, in metres per radian of tilt."""
+"""How far a car's body is drawn offset from its wheels, in metres per radian of pitch or roll."""
 MAX_LEAN_M = 0.26
-"""Maximum shift of a car's body over its wheels, in metres."""
+"""Maximum distance that pitch or roll offsets a car's drawn body from its wheels, in metres."""
 REAR_STEER_SHOWN = 2.5
 """Factor that exaggerates the rear steering angle, since the real few degrees would not be visible."""
 WEAR_STEPS = 10
-"""Number of steps in which dirt and each dent are shown. The car is repainted at each step."""
+"""Number of visible levels of dirt, and of each dent, on a car. Each new level repaints the car."""
 GROWTH_PER_M = 0.07
 """Fraction by which a vehicle looks larger for each metre above the ground."""
 CRAFT_LAYERS_M = (-0.5, 0.3, 1.5)
@@ -31,7 +31,7 @@ GHOST_COLOR = (25, 200, 255)
 
 
 class VehicleSprite(ABC):
-    """The base class of sprites, which draw one entrant's vehicle in a pose."""
+    """The base class of the sprites that draw one entrant's car or hover craft in a given pose."""
 
     _shadow: Sprite
 
@@ -146,7 +146,11 @@ class CraftSprite(VehicleSprite):
     def _draw_layer(
         self, camera: Camera, picture: Picture, pose: Pose, shift: Point, scale: Point, opacity: float = 1.0
     ) -> None:
-        """Draw one layer of the craft. `shift` is the offset from `pose`, in metres ahead and left."""
+        """Draw one of a hover craft's stacked images, such as its skirt, hull or canopy.
+
+        `shift` is the image's offset from `pose`, in metres ahead and left. `scale` multiplies its length and
+        width.
+        """
         width, height = picture.width * scale[0], picture.height * scale[1]
         box = camera.box(
             *_world_position(pose, *shift), width / self._pixels_per_m, height / self._pixels_per_m
@@ -174,7 +178,11 @@ class CraftSprite(VehicleSprite):
 
 
 def _tilted_layers(pose: Pose) -> tuple[Point, list[Point]]:
-    """Return a tilted craft's scale (along, across), and each layer's shift in metres (ahead, left)."""
+    """Return (scale, shifts), which make a hover craft's stacked images look tilted.
+
+    `scale` multiplies each image's length and width. `shifts` holds the offsets of the skirt, hull and
+    canopy, in metres ahead and left.
+    """
     size = _growth(pose)
     pitch = pose.pitch
     roll = pose.roll

@@ -14,7 +14,7 @@ from racer.track.level import Level
 RAINDROPS = 70
 RAIN_FALL_S = 0.22
 MAX_FLAKES = 3400
-"""Number of snowflakes in one repeating square, in the heaviest snowfall."""
+"""Number of snowflakes per square of ground `SNOW_SQUARE_M` wide, in the heaviest snowfall."""
 SNOW_SQUARE_M = 130.0
 """Side of the square over which the pattern of snowflakes repeats, in metres."""
 SNOW_HEIGHT_M = 26.0

@@ -13,7 +13,11 @@ from racer.track.surfaces import Surface
 
 MARK_STEP_M = 0.7
 MAX_MARK_LENGTH_M = 6.0
-"""Maximum length of one segment of a skid mark, in metres. A longer step is a rescue, not a slide."""
+"""Maximum length of one segment of a skid mark, in metres.
+
+A wheel that moves further in one step leaves no mark, because its car was put back on the road rather than
+sliding there.
+"""
 SPARK_SPEED = 4.0
 """Minimum scraping speed that makes sparks, in m/s."""
 WASH_HEIGHT_M = 2.0
@@ -22,9 +26,12 @@ WET = "wet"
 DUST_LIFETIMES = {WET: 0.3, "mud": 0.2, "grass": 0.3, "ice": 0.4, "tarmac": 0.55, "snow": 0.65}
 """For each surface, how long its dust or spray stays in the air, relative to dry dust."""
 MIN_DUST = 0.08
-"""Minimum amount of dust that makes a puff, on a scale of 0 to 1."""
+"""Minimum strength of a wheel's dust, on a scale of 0 to 1, for a puff to be emitted."""
 DUST_CELL_M = 2.2
-"""Side of the squares of ground that each limit their rate of dust puffs, in metres."""
+"""Side of the grid squares used to limit dust, in metres.
+
+After a square of ground emits a dust puff, it emits no more for a short time.
+"""
 DUST_GAP_S = 1.3
 """Base delay between dust puffs from one square of ground, in seconds. A thick puff shortens the delay."""
 RIVAL_DEBRIS = 0.35
@@ -36,7 +43,8 @@ _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 class WheelEffects:
     """Emits skid marks and particles from the cars' poses.
 
-    The race's samples drive the effects, so they are the same at any frame rate, and in a replay.
+    The poses are sampled at fixed intervals of race time, so the effects are the same at any frame rate, and
+    in a replay.
     """
 
     def __init__(self, particles: Particles) -> None:
@@ -47,7 +55,10 @@ class WheelEffects:
         self._random = Random(0)
 
     def end_marks(self) -> None:
-        """End every skid mark and clear the particles. Call this when the race jumps to another time."""
+        """Break off the skid marks being drawn, and remove all particles.
+
+        Call this when the race jumps to another time. Marks that are already on the ground stay there.
+        """
         self._last.clear()
         self._dusty_until.clear()
         self._particles.clear()
@@ -55,7 +66,7 @@ class WheelEffects:
     def follow(
         self, entrants: Sequence[Entrant], poses: Sequence[Pose], tiles: TileCache, time: float
     ) -> None:
-        """Emit every car's skid marks and particles for one sample of the race."""
+        """Emit every car's skid marks and particles, from the cars' `poses` at the race time `time`."""
         self._time = time
         self._random = Random(round(time / SAMPLE_S))
         self._dusty_until = {cell: until for cell, until in self._dusty_until.items() if until > time}
@@ -119,7 +130,11 @@ class WheelEffects:
             self._particles.flecks.add(at, velocity, self._time, life_s, size_m, color)
 
     def _emit_dust(self, at: Point, pose: Pose, amount: float, surface: Surface, spread: float) -> None:
-        """Emit a dust puff, unless this spot has just had one. So a pack costs little more than one car."""
+        """Emit a dust puff at `at`, unless that patch of ground has just emitted one.
+
+        This limit makes the dust of many cars cost little more to draw than the dust of one. `amount` is the
+        puff's strength, and `spread` is the largest random change to its velocity on each axis, in m/s.
+        """
         cell = (floor(at[0] / DUST_CELL_M), floor(at[1] / DUST_CELL_M))
         random = self._random
         if amount > MIN_DUST and cell not in self._dusty_until:

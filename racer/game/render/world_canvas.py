@@ -1,4 +1,4 @@
-"""A `Canvas` in metres, drawn straight onto the view."""
+"""A `Canvas` that takes world coordinates in metres, and draws directly onto a view of the race."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -25,17 +25,26 @@ from racer.track.surfaces import Surface, surfaces
 
 _ORANGE = (255, 120, 30)
 CAR_DETAIL = 1.5
-"""Resolution of car images relative to the ground's. It is higher because rotation blurs an image."""
+"""Resolution of the cars' images, as a multiple of the ground's resolution.
+
+Cars need more detail because rotating an image blurs it.
+"""
 CAR_REACH_M = 6.0
 MIN_FLIGHT_M = 0.15
 SHOW_THROUGH_OPACITY = 0.7
 """Opacity of the followed car when it is under a tree or a gantry, from 0 to 1."""
 _DETAILS = ((1.25, 16), (1.8, 22), (float("inf"), 28))
-"""Pairs of a maximum `Camera.size_factor`, and the ground's pixels per metre up to that size."""
+"""The resolution at which to render the ground, for each size of view.
+
+Each pair is (largest `Camera.size_factor`, pixels per metre). The first pair that fits the view is used.
+"""
 
 
 class WorldRenderer:
-    """Draws the ground, the cars and their effects. `tiles` is reused if it belongs to the same level."""
+    """Draws the ground, the cars and their effects.
+
+    `tiles` is an earlier race's cache of ground images. It is reused if it has the same level and resolution.
+    """
 
     def __init__(
         self, display: Display, source: RaceSource, camera: Camera, tiles: TileCache | None = None
@@ -55,7 +64,11 @@ class WorldRenderer:
         self.ghost: tuple[Entrant, Pose] | None = None
         """A recorded ghost car to draw, which is not in the race."""
         self.extra_cars: list[tuple[Entrant, Pose]] = []
-        """Other cars to draw that are not in the race: what-if shadows, and the original run of a loop."""
+        """Translucent cars to draw that are not in the race.
+
+        They are the shadow cars that show what-if setups, and the player's original run through a stretch
+        that is being looped.
+        """
         if tiles is not None:
             tiles.clear_marks()
             # Finished races hold reference cycles that only the collector frees. A pause here is not noticed.
@@ -72,7 +85,7 @@ class WorldRenderer:
         self.tiles = tiles
         self._loose_detail = 2 * detail
         self._loose: dict[str, list[Picture]] = {}
-        """The shadow and the picture of each kind of loose prop."""
+        """The [shadow, image] pictures for each kind of prop that cars can knock about."""
         for kind, (_, radius) in LOOSE_PROPS.items():
             item = SceneryItem(0, 0, kind, 1.3 * radius, _ORANGE)
             shadow = self._display.picture(sprite_of(item, self._loose_detail, True), rough=True)
@@ -100,7 +113,7 @@ class WorldRenderer:
                     self._display.draw(picture, box, camera.degrees(angle))
 
     def follow(self, poses: Sequence[Pose], time: float) -> None:
-        """Update the skid effects from one sample of the race."""
+        """Emit skid marks and particles for the cars' `poses`, sampled at the race time `time`."""
         self.wheel_effects.follow(self._source.entrants, poses, self.tiles, time)
 
     def draw(self, camera: Camera, followed: int) -> None:

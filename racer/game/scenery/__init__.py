@@ -1,4 +1,7 @@
-"""Scenery placement. Only barriers and a level's own trees and rocks are solid."""
+"""Placement of the scenery around a level.
+
+Cars collide only with barriers, and with the trees and rocks that the level itself lists.
+"""
 
 from racer.api import Point
 from racer.game.scenery.gantries import Gantry, place_gantries

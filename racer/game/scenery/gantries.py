@@ -29,7 +29,10 @@ _BEYOND_BARRIER_M = 2.1
 
 
 class Gantry(NamedTuple):
-    """Two legs joined by a beam with a sponsor's `board`, or by a line of flags if `board` is None."""
+    """A structure that spans the road: two legs joined by a beam or by a line of flags.
+
+    `left` and `right` are the legs' positions. `board` is the sponsor's sign on the beam, or None for flags.
+    """
 
     left: Point
     right: Point
@@ -43,7 +46,10 @@ class Gantry(NamedTuple):
 
 
 def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
-    """Return the gantries for the start, finish and straights, by tile. Add shadows to `placement`."""
+    """Return the gantries over the road's start, finish and straights, keyed by tile (column, row).
+
+    The shadows of their beams are added to `placement` as scenery items.
+    """
     level = placement.level.forward
     by_tile = defaultdict(list)
     if not (level.route and level.file.route):

@@ -18,7 +18,7 @@ from racer.track.terrain.decor_areas import grown
 
 VARIANTS = 3
 CELL_M = 2.0
-"""Side of the squares in which structures reserve ground, in metres."""
+"""Side of the grid squares that track which ground is occupied by scenery structures, in metres."""
 _BARRIER_ROOM_M = 0.9
 _MAX_BOARD_WIDTH_M = 1.75
 """Maximum width of a structure that fits between a barrier and a cliff, in metres."""
@@ -40,7 +40,10 @@ class SceneryItem(NamedTuple):
 
 
 def upright(degrees: float) -> float:
-    """Return the equivalent line angle from -90 to 90 degrees, so that text along the line is upright."""
+    """Return a text angle in degrees, turned by 180 if needed so that the text is not upside down.
+
+    The result is from -90 to 90. For example, 170 becomes -10.
+    """
     return (degrees + 90) % 180 - 90
 
 
@@ -52,7 +55,7 @@ class Placement:
         self.random = Random(level.id)
         self.items: defaultdict[tuple[int, int], list[SceneryItem]] = defaultdict(list)
         self.fenced = level.arena.buffer(_BARRIER_ROOM_M, quad_segs=2)
-        """The area covered by the level's arena and its barriers."""
+        """The shape of the level's drivable area, enlarged to include the barriers around it."""
         kept_clear = [patch_shape(a) for a in level.file.areas if a.kind in ("water", "harbour", "field")]
         self._keep_clear = grown(shapely.GeometryCollection(kept_clear), 1.0, 2)
         shapely.prepare([self.fenced, self._keep_clear])
@@ -144,7 +147,10 @@ def _cell(point: Point) -> tuple[int, int]:
 
 
 def _footprint(name: str, x: float, y: float, degrees: float, scale: float) -> list[Point]:
-    """Return a grid of points over a structure, dense enough to touch nearly every cell under it."""
+    """Return a grid of world positions that covers the ground under the structure `name`.
+
+    The points are close enough together to fall in nearly every `CELL_M` square that the structure covers.
+    """
 
     def spread(size: float) -> list[float]:
         steps = ceil(size / (0.8 * CELL_M))

@@ -63,7 +63,7 @@ def _mark_ends(placement: Placement, road: Road) -> None:
 
 
 def _mark_joker(placement: Placement, branch: Branch) -> None:
-    """Add arrows that lead off the side of the main road to the word JOKER."""
+    """Paint arrows that lead from the main road onto a joker (a compulsory detour), and the word JOKER."""
     joker = branch.road
     fork = branch.parts_m
     side = branch.side
@@ -76,7 +76,10 @@ def _mark_joker(placement: Placement, branch: Branch) -> None:
 
 
 def _add_joker_boards(placement: Placement, branch: Branch, shown: bool) -> None:
-    """Add boards beside a joker's entrance. If `shown` is false, only reserve the ground for them."""
+    """Add signs beside the entrance of a joker, which is a compulsory detour from the main road.
+
+    If `shown` is false, only reserve the ground that the signs would stand on.
+    """
     joker = branch.road
     fork = branch.parts_m
     side = branch.side

@@ -19,11 +19,11 @@ CROWD_RADIUS_M = 42.0
 WARNING_RADIUS_M = 34.0
 """Maximum radius of a corner that has arrow boards, in metres."""
 ROADSIDE_GAP_M = {"road": 64.0, "circuit": 22.0, "skyway": 70.0}
-"""For each venue, the mean distance between the landscape's roadside structures, in metres."""
+"""Mean distance between roadside structures, in metres, for each value of a landscape's `venue`."""
 _LINE_CROWD_M = 44.0
 """Distance that the crowd extends each way from a start or finish line, in metres."""
 _VARIED_BARRIERS = ("logs", "stones", "bank")
-"""The kinds of barrier whose pieces alternate between two variants."""
+"""The kinds of barrier whose segments alternate between two different images."""
 _NEON = (255, 84, 190)
 
 
@@ -71,7 +71,11 @@ class Trackside:
             self._add_barrier(barrier, corners)
 
     def _beside(self, road: Road, s: float, side: int, beyond: float) -> tuple[float, float, float]:
-        """Return x and y of a spot beside a road, and the angle in degrees that faces a structure to it."""
+        """Return (x, y, degrees) for a structure that stands beside a road and faces it.
+
+        The spot is `s` metres along the road and `beyond` metres outside its verge. `side` is 1 for left or
+        -1 for right.
+        """
         widths = road.lefts if side > 0 else road.rights
         half = widths[road.index_at(s)]
         x, y, heading = road.pose(s, side * (half + self._verge_m + beyond))
@@ -114,7 +118,7 @@ class Trackside:
                     self._try_add("flag", road, line + 8 * step, side, 6.6)
 
     def _line_circuit(self, road: Road) -> None:
-        """Add a line of advertising boards, and grandstands behind the boards wherever there is room."""
+        """Line a circuit's road with advertising boards, and put grandstands behind them where they fit."""
         for side in (-1, 1):
             # Every third stretch of 40 m has no boards, and the two sides skip different stretches.
             skipped_stretch = 1 if side > 0 else 2
@@ -130,7 +134,10 @@ class Trackside:
                 self._add_grandstand(road, start + 20, side, 6.0, 4)
 
     def _add_grandstand(self, road: Road, s: float, side: int, gap: float, max_bays: int) -> None:
-        """Add the longest straight grandstand that fits, of between 2 and `max_bays` bays."""
+        """Add the longest straight grandstand that fits, built of 2 to `max_bays` identical sections.
+
+        It stands `gap` metres behind the barrier. Nothing is added if two sections do not fit.
+        """
         bay = STRUCTURE_PAINTERS["grandstand"]
         placement = self._placement
         x, y, turn = self._beside(road, s, side, gap + bay.width_m / 2)
@@ -204,7 +211,7 @@ class Trackside:
                     placement.add_spectator(x, y, turn + 90)
 
     def _barrier_color(self, kind: str, index: int, in_corner: bool) -> Color:
-        """Return the colour of the piece at `index` along a barrier."""
+        """Return the colour of segment number `index` of a barrier of the given `kind`."""
         if kind == "tyres":
             return self._accent if index % 2 else PAPER
         if kind == "wall":

@@ -16,7 +16,7 @@ from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.heights import waves
 
 _SPOTS = 4
-"""Number of cells along each side of a tile. Each cell has one spot where something may grow."""
+"""Number of cells along each side of a ground tile. Each cell has one random spot for a plant."""
 _TREE_ROOM_M = 3.4
 _SNOW_DEPTH_M = 5.0
 """Distance inside an area of snow beyond which trees are snow-covered, in metres."""

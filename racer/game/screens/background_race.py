@@ -13,7 +13,10 @@ OPPONENTS = 5
 FOLLOWED_CAR = 3
 """Index of the car that the camera follows, which starts in the middle of the pack."""
 CAMERA_SHIFT = 0.2
-"""Shift of the followed car to the right, to clear the menu, as a fraction of the view's width."""
+"""How far right the menu's background race shifts its followed car, as a fraction of view width.
+
+The shift keeps the car from being hidden by the menu.
+"""
 _SETTINGS_OVERRIDES = {"zoom": 100, "camera": "north", "shake": False}
 """Display settings that replace the player's own in the background race."""
 

@@ -81,7 +81,7 @@ class NewTrackPage(Page):
         self._saved: Path | None = None
 
     def enter(self) -> None:
-        """Reload the saved level, which the editor may have changed."""
+        """Open the page, and reload the level if it has been saved, since the editor may have changed it."""
         if self._saved:
             self.level = self.app.catalog_cache.usable_level(self._saved.stem)
         super().enter()

@@ -41,7 +41,10 @@ class RacePreview:
 
     @cached_property
     def _scored_run(self) -> ScoredRun | None:
-        """A `ScoredRun` that gives the record and medal targets, or None if the race is not scored."""
+        """The `ScoredRun` that supplies the preview's best score and medal targets.
+
+        This is None unless the race has one player and is ranked by score rather than by time.
+        """
         config = self.config
         with suppress(InputError):
             rules = config.mode_rules()
@@ -52,7 +55,10 @@ class RacePreview:
         return None
 
     def paint(self, panel: Panel, car: str) -> None:
-        """Draw the level's card and the card of the car with id `car`, which may be any player's car."""
+        """Draw two cards: one for the level, and one for the car whose id is `car`.
+
+        In split screen, `car` may belong to any of the players.
+        """
         level = self.config.level
         box = _LEVEL_CARD
         miles = self._app.settings.units == "mph"
@@ -72,7 +78,11 @@ class RacePreview:
         cards.draw_car_figures(panel, stock, FRect(box.right - 190, box.y + 16, 170, box.height - 26), miles)
 
     def _paint_record(self, panel: Panel, stock: CarSpec) -> None:
-        """Draw a scored mode's medal targets, or otherwise the lap record for the car's class."""
+        """Draw the medal targets if the race is ranked by score, or else the player's lap record.
+
+        `stock` is the car with no setup applied. The lap record is for the class that the player's setup puts
+        the car in.
+        """
         level = self.config.level
         box = _LEVEL_CARD
         if scored := self._scored_run:

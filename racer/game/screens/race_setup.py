@@ -75,7 +75,7 @@ class RaceSetup(Page):
         self._preview = RacePreview(app, self.config)
 
     def activity(self) -> Activity:
-        """Create the activity for a race started from this page."""
+        """Create the `Activity` for this type of race, which adds its own HUD panels and results."""
         return activity_for(self.race_type, self._keep_setup)
 
     def _keep_setup(self, config: RaceConfig) -> None:
@@ -227,9 +227,10 @@ class RaceSetup(Page):
         ]
 
     def _race_part_items(self, slot: str, none_label: str, help: str) -> list[MenuItem]:
-        """Return the menu item that chooses a plugin's driver or mode, or [] if no plugin offers one.
+        """Return a list holding the menu item that chooses a plugin as the race's driver or game mode.
 
-        `slot` is "driver" or "mode". `none_label` is shown while no plugin is chosen.
+        `slot` is "driver" or "mode". The list is empty if no plugin offers one. `none_label` is shown while
+        no plugin is chosen.
         """
         config = self.config
         specs = parts_of_slot(self.config.catalog, slot)

@@ -136,7 +136,10 @@ class Title(Page):
         return hints
 
     def _background_level(self) -> Level:
-        """Return the level last shown, or the default level if that one has no route or is a challenge."""
+        """Return the level for the demo race behind the menus, normally the level shown most recently.
+
+        The default level is used if none has been shown, or if that level has no route or is a challenge.
+        """
         app = self.app
         if app.ground.tiles:
             last = app.ground.tiles.level

@@ -23,9 +23,10 @@ _BLIPS = {"move": (659, 0.035, 0.14), "choose": (880, 0.07, 0.22), "back": (440,
 
 
 class AudioOutput:
-    """Streams the sound effects and the music to the sound card. Nothing is heard until `open` is called.
+    """Streams the sound effects and the music to the sound card.
 
-    In each frame, call `listen` during a race or `play_music` in a menu, and then call `feed`.
+    Nothing is heard until `open` is called. Then, in each frame, call `listen` during a race or `play_music`
+    in a menu, followed by `feed`.
     """
 
     def __init__(self) -> None:
@@ -54,7 +55,11 @@ class AudioOutput:
             self._race = RaceSound(self._mixer, screen.source, screen.renderer.tiles.scenery.spectators)
 
     def follow(self, poses: Sequence[Pose], events: Sequence[RaceEvent], screen: SplitScreen) -> None:
-        """Pass on new events from the race on `screen`, and the cars' sampled `poses` if there are any."""
+        """Pass a tick's race `events` and car `poses` to the sound effects of the race on `screen`.
+
+        `poses` is empty if none were sampled in this tick. Nothing happens unless `listen` has been called
+        for that race.
+        """
         if self._race and self._race.source is screen.source:
             if poses:
                 self._race.follow(poses)

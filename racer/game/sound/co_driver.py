@@ -11,27 +11,39 @@ from racer.track.level import Level
 from racer.track.pace_notes import Note, pace_notes
 
 LEAD_S = 1.3
-"""A call should end this many seconds before the car reaches the corner or starts braking for it."""
+"""Seconds by which a spoken pace note should end before the car reaches its corner or brakes for it."""
 BRAKING = 9.0
-"""Deceleration that the driver is assumed to brake at, in m/s^2."""
+"""Deceleration that the co-driver assumes when estimating where braking will start, in m/s^2."""
 CORNER_SPEEDS = (11.0, 15.0, 19.0, 23.0, 29.0, 38.0)
 """Typical speed through a corner of each pace note grade from 1 to 6, in m/s."""
 MIN_SPEED = 12.0
-"""Lowest speed used to time calls, in m/s. A slower car is assumed to be about to speed up."""
+"""Lowest car speed that the co-driver assumes when timing pace notes, in m/s.
+
+A slower car is expected to speed up soon.
+"""
 ACCELERATION = 6.0
-"""Acceleration that is assumed when checking that a call will finish in time, in m/s^2."""
+"""Car acceleration assumed when checking that a pace note can be spoken in time, in m/s^2."""
 MARGIN_S = 0.25
-"""Minimum time between the end of a call and the car reaching the place it describes, in seconds."""
+"""Minimum seconds between the end of a spoken pace note and the car reaching what it describes."""
 LINK_M = 30.0
 """Maximum gap between two pace notes whose calls are joined by the word "into", in metres."""
 LINK_S = 5.5
-"""A pace note is joined to the previous call only if the car will reach it within this many seconds."""
+"""Maximum seconds of travel to a pace note for "into" to join it to the note spoken just before."""
 LOOK_AHEAD = 3
-"""Number of upcoming pace notes that must all be called in time. Close notes make a call start earlier."""
+"""Number of upcoming pace notes that the co-driver considers when deciding when to speak.
+
+If they are close together, the co-driver starts earlier, so that all of them are spoken in time.
+"""
 OFF_ROAD_M = 16.0
-"""On a level with branches, the co-driver is silent this many metres or more from the main road."""
+"""Distance from the main road beyond which the co-driver is silent, in metres.
+
+It applies only on a level with branch roads, where the main road's pace notes would mislead.
+"""
 JUMP_M = 25.0
-"""A car that moves more than this many metres between updates is treated as rescued or rewound."""
+"""Distance moved between updates above which a car counts as rescued or rewound, in metres.
+
+The co-driver then finds its place in the pace notes again.
+"""
 
 
 class Call(NamedTuple):
@@ -42,9 +54,11 @@ class Call(NamedTuple):
 
 
 class CoDriver:
-    """Chooses the pace note calls for one car. Only the car's frame is read, so this also works in a replay.
+    """Decides when to speak each pace note for one car, and which phrases to use.
 
-    Calls are never queued. A call that is too long to finish in time is shortened, or else skipped.
+    It reads only the car's telemetry `Frame`, so it also works in a replay. Notes are never queued. A note
+    that is too long to finish in time is shortened, or else skipped. `seconds_of` returns the time that a
+    phrase takes to say.
     """
 
     def __init__(self, level: Level, seconds_of: Callable[[str], float]) -> None:
@@ -58,7 +72,11 @@ class CoDriver:
         self._time = -inf
 
     def _note(self, index: int) -> Note:
-        """Return a pace note with distances from the race start. They are infinite past a stage's end."""
+        """Return pace note number `index`, with its distances measured from the start of the race.
+
+        `index` keeps counting up from lap to lap. On a point-to-point stage, an index past the last note
+        gives infinite distances.
+        """
         assert self._route
         laps, index_in_lap = divmod(index, len(self._notes))
         note = self._notes[index_in_lap]
@@ -70,7 +88,10 @@ class CoDriver:
         return sum(self._phrase_seconds[phrase] for phrase in phrases)
 
     def update(self, frame: Frame, laps: int | None) -> Call | None:
-        """Return the call to start speaking now, or None. `laps` is the race length, if there is one."""
+        """Return the pace note phrases to start speaking now, or None.
+
+        `laps` is the number of laps in the race, or None if there is no limit.
+        """
         route = self._route
         here = frame["distance"]
         time = frame["time"]
@@ -104,9 +125,9 @@ class CoDriver:
         return None
 
     def _is_linked(self, note: Note, frame: Frame) -> bool:
-        """Return whether `note` should be joined to the call that has just ended.
+        """Return whether `note` should be joined with "into" to the pace note that was just spoken.
 
-        The co-driver never gets more than two calls ahead of the car.
+        It is not joined if that would put the co-driver more than two notes ahead of the car.
         """
         return (
             frame["time"] - self._call_ends_at < MARGIN_S
@@ -116,7 +137,7 @@ class CoDriver:
         )
 
     def _is_due(self, frame: Frame) -> bool:
-        """Return whether the next call must start now for the upcoming notes to be spoken in time."""
+        """Return whether the co-driver must start speaking now to finish the next few notes in time."""
         speed = max(MIN_SPEED, frame["ground_speed"])
         talk_s = 0.0
         for note in map(self._note, range(self._next, self._next + LOOK_AHEAD)):
@@ -128,7 +149,11 @@ class CoDriver:
         return False
 
     def _phrases_that_fit(self, note: Note, linked: bool, frame: Frame) -> list[str]:
-        """Return as much of a note's call as can be spoken in time without delaying the next corner's."""
+        """Return the longest wording of a pace note that can be spoken in time, or [] to skip the note.
+
+        The wording must also leave time to announce the next corner, unless it is the shortest wording of a
+        corner. If `linked` is true, it starts with "into" when there is time.
+        """
         speed = frame["ground_speed"]
 
         def seconds_to(distance: float) -> float:

@@ -20,7 +20,10 @@ STONE_HZ = (900, 1300, 1750, 2400)
 
 
 class ContactSound:
-    """Produces one car's tyre, scrape, landing and wind sounds from its poses and, if known, its channels."""
+    """Produces one car's tyre, scrape, landing and wind sounds.
+
+    They are based on the car's poses, and on its telemetry `Frame` when one is given.
+    """
 
     def __init__(self, mixer: Mixer, random: Random, level: Level) -> None:
         self._mixer = mixer
@@ -32,7 +35,11 @@ class ContactSound:
         self._scrape = 0.0
 
     def follow(self, sample: Pose) -> None:
-        """Record one sampled pose of the car. Interpolated poses lack the slide and scrape values."""
+        """Record a pose of the car, from which its next tyre, scrape and landing sounds are made.
+
+        Pass a pose sampled from the simulation. A pose interpolated for drawing lacks the slide and scrape
+        values.
+        """
         self._sample = sample
         self._scrape = max(self._scrape, sample.scrape)
         self._jump_height = max(self._jump_height, sample.height)
@@ -41,12 +48,19 @@ class ContactSound:
             self._jump_height = 0.0
 
     def skip(self) -> None:
-        """Discard any pending landing or scrape. Call this for each chunk in which the car is not heard."""
+        """Discard any landing or scrape sound that is waiting to be played.
+
+        Call this instead of `update` for each chunk of audio in which the car is not heard.
+        """
         self._landing_height = 0.0
         self._scrape = 0.0
 
     def update(self, entrant: Entrant, frame: Frame | None, gains: Gains, pitch: float) -> None:
-        """Add the next chunk's sounds to the mixer. Pass a `frame` only for a player's car, to add wind."""
+        """Add the car's tyre, scrape and landing sounds to the mixer, for the next chunk of audio.
+
+        Pass a `frame` only for a player's car, which then also gets wind noise. `pitch` multiplies the
+        frequency of the tyre and scrape sounds.
+        """
         speed = hypot(self._sample.vx, self._sample.vy)
         mixer = self._mixer
         if self._landing_height > LANDING_M and not entrant.hovers:

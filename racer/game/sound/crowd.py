@@ -25,7 +25,10 @@ CALLS_PER_S = 1.1
 """Maximum rate of whistles and air horns per second, reached by a large, excited crowd."""
 VOICES = 70
 VOWEL = ((750, 0.35, 1.0), (1200, 0.25, 0.7), (2700, 0.3, 0.25))
-"""The formants of the vowel "ah", each as (frequency in Hz, width in octaves, gain)."""
+"""The resonances (formants) that make the crowd's cheering sound like the vowel "ah".
+
+Each is (frequency in Hz, width in octaves, gain).
+"""
 
 
 @cache

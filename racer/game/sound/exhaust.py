@@ -1,8 +1,9 @@
-"""Synthesises an engine's exhaust note from its cylinders, firing order and pipes.
+"""Synthesises an engine's exhaust sound from its cylinders, firing order and pipes.
 
 A four-stroke cycle is two crankshaft turns, in which each cylinder sends one pulse down the exhaust. Equal,
-evenly spaced pulses would give only the firing frequency and its multiples. Unequal headers delay and weaken
-some pulses, which adds the frequencies in between. The pipe's resonances do not move as the revs rise.
+evenly spaced pulses would give only the firing frequency and its multiples. But the pipes from the cylinders
+(the headers) differ in length, which delays and weakens some pulses and so adds the frequencies in between.
+The exhaust pipe's resonances stay at the same frequencies as the revs rise.
 """
 
 from functools import lru_cache
@@ -18,9 +19,15 @@ HARMONICS = 400
 TOP_HZ = 9000
 STEP_HZ = 5
 HEADER_DELAY = 0.035
-"""Extra delay of the last cylinder's exhaust pulse over the first's, as a fraction of a firing interval."""
+"""Delay of exhaust pulses by unequal pipe lengths, as a fraction of the time between firings.
+
+This is the delay of the highest-numbered cylinder. The others are delayed in proportion to their numbers.
+"""
 SECOND_BANK = {"inline": (1.0, 0.0), "vee": (0.72, 0.07), "flat": (0.68, 0.16)}
-"""The (strength, delay) of the even-numbered cylinders' exhaust pulses, for each engine layout."""
+"""For each engine layout, the (strength, delay) of the even-numbered cylinders' exhaust pulses.
+
+Both are relative to the odd-numbered cylinders. The delay is a fraction of the time between firings.
+"""
 PIPE_MODES = ((1.0, 0.9, 2.0), (2.9, 0.9, 2.5), (5.2, 0.7, 3.0))
 """The exhaust pipe's resonances, each as (frequency relative to the lowest resonance, gain, Q factor)."""
 RASP_HZ = 2300.0

@@ -13,13 +13,19 @@ SPEED_OF_SOUND = 343.0
 HALF_VOLUME_M = 11.0
 EARSHOT_M = 75.0
 COLUMN_PAN = 0.6
-"""Stereo pan of the middle of a split-screen view, from 0 (centre) to 1 (fully to one side)."""
+"""Stereo pan of a split-screen view's sounds toward that view's side of the window.
+
+0 is the centre, and 1 is fully in one speaker.
+"""
 CAR_PAN = 0.4
 """Stereo pan of the followed car when it is at the edge of its view, from 0 to 1."""
 SPREAD_PAN = 0.85
 """Extra stereo pan of a sound that is far to one side of the followed car, from 0 to 1."""
 SPREAD_WIDTH = 0.17
-"""Sideways distance over which a sound pans most of the way to one side, as a fraction of view width."""
+"""Distance to the side of the followed car at which a sound gets most of its stereo pan.
+
+It is measured on the screen, as a fraction of the view's width.
+"""
 
 
 class Listener(NamedTuple):
@@ -28,7 +34,7 @@ class Listener(NamedTuple):
     car: int
     camera: Camera
     column: int = 0
-    """-1 for a view in the left half of the window, 1 in the right, and 0 for the whole window."""
+    """The view's side of the window: -1 for the left half, 1 for the right, or 0 if it fills it."""
 
     def gains(self, poses: Sequence[Pose], x: float, y: float) -> Gains:
         """Return the left and right speaker volumes for a sound at the world position (x, y)."""
@@ -45,7 +51,10 @@ class Listener(NamedTuple):
 
 
 def listeners_of(views: Sequence[tuple[int, Camera]]) -> list[Listener]:
-    """Return a listener for each (car, camera) view. Split-screen views fill two columns, row by row."""
+    """Return a `Listener` for each view, given as (index of the followed car, camera).
+
+    In split screen, the views are taken to alternate between the left and right halves of the window.
+    """
     listeners = []
     for index, (car, camera) in enumerate(views):
         if len(views) == 1:

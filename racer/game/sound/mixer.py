@@ -13,13 +13,19 @@ from racer.game.sound.waveforms import CYCLE, NOISE_SAMPLES, RATE, Samples, as_s
 
 CHUNK_SAMPLES = 2560
 CHUNK_S = CHUNK_SAMPLES / RATE
-"""Duration of one chunk of sound in seconds. SDL queues only one, so a longer frame can leave a gap."""
+"""Duration of one chunk, the block of audio that the mixer renders at a time, in seconds.
+
+SDL queues only one chunk ahead, so a video frame that takes longer than this can leave a gap in the sound.
+"""
 MAX_ONE_SHOTS = 24
 INAUDIBLE = 8e-4
 LIMIT = 0.8
-"""Peak amplitude that the limiter turns the mix down to, where 1 is full scale."""
+"""Peak amplitude above which the mixer turns its whole output down, where 1 is full scale."""
 CEILING = 0.95
-"""Maximum amplitude of the mix. Peaks that get past the limiter are soft-clipped to stay below this."""
+"""Maximum amplitude of the mixer's output, where 1 is full scale.
+
+Peaks that still exceed `LIMIT` after the volume is turned down are rounded off to stay below this.
+"""
 RELEASE_PER_CHUNK = 0.06
 SPEECH_GAIN = 0.85
 """Gain of the co-driver's speech at full volume."""
@@ -29,10 +35,13 @@ STUTTER_HZ = 15.0
 
 RAMP = np.linspace(0, 1, CHUNK_SAMPLES, dtype=np.float32)
 ATTACK = np.minimum(1, RAMP * 20)
-"""An envelope, one chunk long, that rises from 0 to 1 in the first 3 ms."""
+"""Volume multipliers for one chunk of audio, which rise from 0 to 1 in its first 3 ms."""
 _STEPS = np.arange(1.0, CHUNK_SAMPLES + 1)
 _GLIDE = as_samples([np.ones(CHUNK_SAMPLES), _STEPS, _STEPS**2 / (2 * CHUNK_SAMPLES)])
-"""Matrix that maps a loop's (position, rate, change in rate) to its position at each sample of a chunk."""
+"""Matrix that gives a looping sound's wavetable position at each sample of a chunk of audio.
+
+Multiply the vector (starting position, starting playback rate, change in rate over the chunk) by it.
+"""
 
 
 class Gains(NamedTuple):
@@ -64,14 +73,14 @@ class LoopSettings(NamedTuple):
     """Playback speed, in wavetable samples per output sample."""
     gains: Gains
     roughness: float = 0.0
-    """Depth of the noise that modulates the loop's volume. 0 is smooth."""
+    """How strongly random noise varies the looping sound's volume. 0 gives a steady volume."""
     stutter: float = 0.0
-    """Depth to which the loop's volume is chopped, as by a rev limiter, from 0 to 1."""
+    """How deeply the sound is rapidly cut, as by a rev limiter: 0 is not at all, and 1 is to silence."""
 
 
 @dataclass
 class _Loop:
-    """A playing loop's settings and wavetable position at the end of the previous chunk."""
+    """A looping sound's settings and wavetable position at the end of the previous chunk of audio."""
 
     settings: LoopSettings
     position: float
@@ -92,9 +101,10 @@ class _Loop:
 
 
 class Mixer:
-    """Mixes loops, one-shot sounds and speech into stereo chunks that never clip.
+    """Mixes looping sounds, one-shot sounds and speech into stereo audio that never clips.
 
-    A loop must be requested again for every chunk, or else the loop fades out.
+    Each call to `render` returns one chunk of `CHUNK_SAMPLES` samples. A looping sound must be requested
+    again before every chunk, or else it fades out.
     """
 
     def __init__(self) -> None:
@@ -109,7 +119,11 @@ class Mixer:
         self._limiter_gain = 1.0
 
     def loop(self, key: Hashable, settings: LoopSettings) -> None:
-        """Play a loop in the next chunk, continuing from the previous chunk's loop with the same `key`."""
+        """Play a looping sound in the next chunk of audio.
+
+        If the previous chunk had a looping sound with the same `key`, that sound continues and glides to the
+        new `settings`.
+        """
         if max(settings.gains) > INAUDIBLE:
             self._wanted[key] = settings
 
@@ -118,7 +132,10 @@ class Mixer:
         self.loop(key, LoopSettings(table, hz * CYCLE / RATE, gains))
 
     def play(self, sound: Samples, gains: Gains, delay: float = 0.0) -> None:
-        """Start a one-shot sound in the next chunk, after `delay`, a fraction of the chunk from 0 to 1."""
+        """Start a sound that plays once, in the next chunk of audio.
+
+        `delay` is how far into that chunk it starts, as a fraction from 0 to 1.
+        """
         if max(gains) > INAUDIBLE:
             wait = min(CHUNK_SAMPLES - 1, int(delay * CHUNK_SAMPLES))
             self._one_shots = [*self._one_shots[1 - MAX_ONE_SHOTS :], (sound, gains, wait)]

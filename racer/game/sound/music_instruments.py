@@ -85,7 +85,7 @@ class Instrument(NamedTuple):
     gain: float
     pan: float = 0.0
     spread: float = 0.0
-    """Maximum distance that a note is panned to either side of `pan`. The offset depends on the pitch."""
+    """Maximum change to a note's stereo pan, to either side of `pan`. The note's pitch sets the change."""
     echo: float = 0.0
 
 

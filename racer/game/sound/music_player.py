@@ -20,12 +20,18 @@ MUSIC_CEILING = 0.6
 
 
 class MusicPlayer:
-    """Plays the score in an endless loop, with a dotted-eighth echo that alternates between the speakers."""
+    """Plays the menu music in an endless loop, with an echo that alternates between the speakers.
+
+    The echo's delay is three sixteenth notes.
+    """
 
     def __init__(self) -> None:
         self._beat = 0
         self._ringing = np.zeros((3, RINGING_BEATS * BEAT_SAMPLES), np.float32)
-        """Sound of the notes already started, from the next beat on. Rows are left, right and echo input."""
+        """The samples still to be played of notes that have already started, from the next beat on.
+
+        The three rows are the left speaker, the right speaker, and the signal that is fed to the echo.
+        """
         self._echo = np.zeros((2, ECHO_SAMPLES), np.float32)
 
     @cached_property

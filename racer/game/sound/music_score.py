@@ -1,6 +1,7 @@
 """The score of the menu music: a tune in A minor, with its chords, bass lines and drum patterns.
 
-A melody or bass line has one word per step of a bar. `-` sustains the previous note, and `.` is a rest.
+Melodies and bass lines are strings of space-separated symbols. Each symbol lasts an eighth note in a melody,
+and a sixteenth in a bass line. `-` sustains the previous note, and `.` is a rest.
 """
 
 from collections.abc import Iterator
@@ -20,9 +21,15 @@ CHORDS = {
     "E": "E2 G#3 B3 D4 E4",
     "Bb": "A#1 A3 A#3 D4 F4",
 }
-"""The notes of each chord: a bass note, then four voices that move as little as possible between chords."""
+"""The note names of each chord in the menu music: a bass note, then four upper notes.
+
+The upper notes are chosen to move as little as possible from one chord to the next.
+"""
 ARPEGGIO = (0, 2, 3, 1, 2, 3, 0, 2, 3, 1, 2, 3, 1, 3, 2, 1)
-"""Index of the chord voice that the arpeggio plays at each step of a bar, in threes against the beat."""
+"""Which of a chord's four upper notes the arpeggio plays on each sixteenth note of a bar.
+
+The notes mostly fall in groups of three, which cut across the four sixteenths of each beat.
+"""
 
 VERSE = """
     E5 - - D5 C5 - B4 C5 | A4 - - - . . A4 C5 | G5 - - E5 D5 - C5 E5 | D5 - - - . . B4 D5 |
@@ -55,7 +62,10 @@ DRUMS = {
     "half": {"kick": "X.........x.....", "snare": "........X.......", "hat": "x.x.x.x.x.x.x.xx"},
 }
 FILL = {"kick": "X.....x.X.......", "snare": "....X...x.xx.xXX", "tom": ".........X..X..."}
-"""The drum pattern for the last bar of a section."""
+"""The drum pattern for the last bar of a section of the menu music.
+
+Each character is a sixteenth note: `X` is a loud hit, `x` is a soft hit, and `.` is a rest.
+"""
 
 
 class MusicSection(NamedTuple):
@@ -87,7 +97,11 @@ FORM = (
 
 
 class MusicNote(NamedTuple):
-    """One note or drum hit. `step` (start) and `steps` (length) are sixteenths. `pitch` is a MIDI number."""
+    """One note or drum hit of the menu music.
+
+    `step` is its start time and `steps` is its length, both in sixteenth notes. `pitch` is a MIDI note
+    number.
+    """
 
     step: int
     instrument: str
@@ -106,7 +120,11 @@ def midi(name: str) -> int:
 
 
 def _parse_line(line: str) -> Iterator[tuple[int, str, int]]:
-    """Yield (start step, word, length in steps) for each note of a melody or bass line."""
+    """Yield (start, symbol, length) for each note in the text of a melody or bass line.
+
+    The start and the length are counted in symbols. For example, "E5 - . D5" gives (0, "E5", 2) and (3, "D5",
+    1).
+    """
     words = line.replace("|", " ").split()
     for start, word in enumerate(words):
         if word not in "-.":
@@ -142,7 +160,10 @@ def _section_notes(section: MusicSection) -> Iterator[MusicNote]:
 
 
 def score() -> list[list[MusicNote]]:
-    """Return the notes that start in each beat of the piece. A note's `step` counts from its own beat."""
+    """Return the whole of the menu music, as one list per beat of the notes that start in that beat.
+
+    Each note's `step` is counted from the start of its own beat.
+    """
     beats: list[list[MusicNote]] = []
     for section in FORM:
         first = len(beats)

@@ -17,12 +17,18 @@ OVERRUN_S = 1.3
 CRACKLES_PER_S = 13.0
 ANTI_LAG_BANGS_PER_S = 7.0
 SPOOL_PER_S = 2.0
-"""Rate per second at which the turbo sound follows the throttle, if the engine publishes no boost."""
+"""How quickly the turbo sound's estimated boost follows the throttle, in 1/s.
+
+The estimate is used only if the engine part does not publish its own `boost` value.
+"""
 GEAR_TOP_SPEEDS = (15.0, 22.0, 29.0, 37.0, 46.0, 60.0)
-"""Assumed speed at the rev limit in each gear, in m/s, for a car whose channels were not recorded."""
+"""Assumed road speed at the rev limit in each gear, in m/s.
+
+It is used to estimate the engine sound of a car whose telemetry was not recorded.
+"""
 MOTOR_RATIO = 7.0
 LIFTED_THROTTLE = 0.2
-"""Throttle position, from 0 to 1, below which the engine is on the overrun."""
+"""Throttle position, from 0 to 1, below which the exhaust crackles as if the driver has lifted off."""
 FLAT_SHIFT_THROTTLE = 0.5
 """Throttle position, from 0 to 1, above which an upshift makes a bang."""
 LIMITER_THROTTLE = 0.6
@@ -42,7 +48,10 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def of(cls, frame: Frame) -> "EngineReading":
-        """Return the engine state in a car's frame. Any engine part may publish `boost` and `anti_lag`."""
+        """Return the engine state read from a car's telemetry `frame`.
+
+        `boost` and `anti_lag` are optional values, which any engine part may publish.
+        """
         closed = frame["engine.closed_torque_nm"]
         full = frame["engine.full_torque_nm"]
         load = clamp((frame["engine.torque_nm"] - closed) / max(1.0, full - closed))
@@ -52,7 +61,10 @@ class EngineReading(NamedTuple):
 
     @classmethod
     def estimated(cls, entrant: Entrant, pose: Pose, gear: float) -> "EngineReading":
-        """Estimate the engine state from speed and throttle, assuming a typical gearbox last in `gear`."""
+        """Estimate the engine state from a car's speed and throttle, assuming a typical gearbox.
+
+        `gear` is the gear from the previous estimate. It changes up or down if the speed requires.
+        """
         speed = hypot(pose.vx, pose.vy)
         index = int(clamp(gear, 1, len(GEAR_TOP_SPEEDS))) - 1
         while index + 1 < len(GEAR_TOP_SPEEDS) and speed > 0.95 * GEAR_TOP_SPEEDS[index]:
@@ -65,7 +77,10 @@ class EngineReading(NamedTuple):
 
 
 class PowertrainSound:
-    """Produces one car's engine, motor and gear sounds from its channels, or from its pose if it has none."""
+    """Produces one car's engine, motor and gear sounds.
+
+    They are based on the car's telemetry `Frame`, or are estimated from its pose if it has no frame.
+    """
 
     def __init__(self, mixer: Mixer, random: Random) -> None:
         self._mixer = mixer

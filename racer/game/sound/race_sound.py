@@ -48,7 +48,10 @@ class RaceSound:
             contact.follow(pose)
 
     def on_event(self, event: RaceEvent) -> None:
-        """Queue a race event to be heard in the next chunk. If too many pile up, the oldest are dropped."""
+        """Queue a race event, such as a crash, to be heard in the next chunk of audio.
+
+        If too many events pile up, the oldest are dropped.
+        """
         self._events = [*self._events[-len(self._contacts) :], event]
 
     def update(self, listeners: Sequence[Listener], settings: Settings, speed: float = 1.0) -> None:

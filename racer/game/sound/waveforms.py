@@ -59,13 +59,19 @@ def tone() -> Samples:
 
 @cache
 def gear_mesh() -> Samples:
-    """Return the whine of one turn of a straight-cut gear with 11 teeth that is slightly out of round."""
+    """Return one cycle of gear whine: the sound of one turn of a gear.
+
+    The gear is straight-cut, has 11 teeth, and is slightly out of round.
+    """
     return cycle({10: 0.2, 11: 1.0, 12: 0.2, 22: 0.4, 33: 0.15})
 
 
 @cache
 def motor() -> Samples:
-    """Return the sound of one turn of an electric motor: four pole pairs, a reduction gear and slots."""
+    """Return one cycle of an electric motor's whine: the sound of one turn of the motor.
+
+    Its harmonics imitate four pairs of magnetic poles, a reduction gear and the slots of the windings.
+    """
     return cycle({1: 0.35, 2: 0.3, 4: 1.0, 8: 0.55, 11: 0.3, 12: 0.25, 24: 0.22})
 
 
@@ -77,7 +83,10 @@ def fan() -> Samples:
 
 @cache
 def grit() -> Samples:
-    """Return a noise loop that roughens an engine note: slow variation between firings, plus turbulence."""
+    """Return a loop of noise that varies an engine sound's volume, to make the engine sound rough.
+
+    It combines slow variation from one firing to the next with faster turbulence.
+    """
     return noise(45, 1.5) + 0.6 * noise(1500, 1.0)
 
 

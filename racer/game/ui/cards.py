@@ -130,7 +130,11 @@ def drive_of(spec: CarSpec) -> str:
 
 
 def _peak_kw(spec: CarSpec, spares: Spares) -> float:
-    """Return the engine's peak power plus the motors' peak power, limited by the battery, in kW."""
+    """Return the car's peak power in kW: the engine's peak plus the electric motors' peaks.
+
+    The motors' total is limited to the power that the battery can supply. `spares` holds separate copies of
+    the car's parts, which are run to measure them.
+    """
     revs = np.linspace(0, spec.rev_limit_rpm, 40).tolist() if "engine" in spec.parts else []
     engine = max((spares.torque(rpm).full_torque_nm * rpm / RPM for rpm in revs), default=0.0)
     flat_out = {"throttle": 1.0, "demand": 1.0, "charge": 1.0, "gear": 3}
@@ -143,7 +147,10 @@ def _peak_kw(spec: CarSpec, spares: Spares) -> float:
 
 
 def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
-    """Return a car's power, weight and grip bars. They are measured from its parts, so plugins work too."""
+    """Return the bars that show a car's power, weight and grip, in hp and lb if `miles` is true.
+
+    The figures are measured from the car's parts, so parts from plugins are included.
+    """
     vehicle = make_parked(spec)
     mass = spec.body.mass_kg
     figures = []

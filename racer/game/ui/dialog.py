@@ -15,7 +15,10 @@ from racer.game.ui.page import HEIGHT, WIDTH, Page
 from racer.race.results import sentence
 
 IGNORE_INPUT_S = 0.7
-"""Seconds after a dialog opens during which destructive buttons are ignored, to outlast a double click."""
+"""Seconds for which a newly opened dialog ignores presses of its destructive buttons.
+
+This stops the second click of a double click from pressing one by accident.
+"""
 CARD_WIDTH = 560
 
 
@@ -71,7 +74,11 @@ class Dialog(Page):
 
 
 def confirm(app: App, action: str, cost: str, act: Callable[[], object]) -> None:
-    """Call `act`, after asking the player to confirm if `cost`, the text of what is lost, is not empty."""
+    """Call `act`, first asking the player to confirm if doing so would lose something.
+
+    `cost` is a sentence that says what would be lost. If it is empty, `act` is called at once. `action` is
+    the label of the button that confirms, and also the question in the dialog's heading.
+    """
     if not cost:
         act()
         return

@@ -12,7 +12,7 @@ from racer.game.gfx.panel import HEADING_SIZE, Panel
 T = TypeVar("T")
 
 VALUE_SHARE = 0.54
-"""Fraction of a menu row's width that is reserved for the row's value."""
+"""Fraction of a menu row's width that is reserved for showing the setting's current value."""
 _ARROW_WIDTH = 30
 
 
@@ -35,7 +35,10 @@ class MenuItem:
 
 
 def cycle(options: Sequence[T], now: T, step: int) -> T:
-    """Return the option `step` places after `now`, wrapping around, or the first if `now` is not listed."""
+    """Return the option that is `step` places after the current option `now`, wrapping around.
+
+    If `now` is not in `options`, return the first option.
+    """
     if now not in options:
         return options[0]
     return options[(options.index(now) + step) % len(options)]

@@ -17,7 +17,10 @@ _COLUMN_WIDTH = 370
 _LINE_HEIGHT = 25
 _SIDE_WIDTH = 440
 _SIDE_LEFT = 606
-"""Distance from the side panel's left edge to the middle of the window, in panel units."""
+"""Distance from the side panel's left edge to the middle of the window, in panel units.
+
+The side panel is the optional second panel that `Modal.draw_menu` draws to the left of a menu.
+"""
 
 
 def _cleared(panel: Panel | None, width: float, height: float, scale: float) -> Panel:

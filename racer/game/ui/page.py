@@ -24,13 +24,17 @@ _CONTROLS = {
     "before": ("Page Up", "LB"),
     "after": ("Page Down", "RB"),
 }
-"""The (keyboard, gamepad) control names that hints show for each menu action."""
+"""The (keyboard key, gamepad button) names for each menu action, as shown in a page's hints."""
 
 
 def pointed_at(
     app: App, event: pygame.event.Event, origin: Point, scale: float
 ) -> tuple[Point, bool, bool] | None:
-    """Return a mouse event's (position in panel units, is a click, is a drag), or None for other events."""
+    """Convert a mouse move or button press to (position on a panel, is a click, is a drag).
+
+    The position is in panel units. `origin` is the panel's top left corner in window pixels, and `scale` is
+    its pixels per panel unit. Any other kind of event gives None.
+    """
     if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
         return None
     x, y = app.display.to_pixels(event.pos)
@@ -116,7 +120,7 @@ class Page(Screen):
             self.stale = True
 
     def _backdrop(self) -> Screen:
-        """Return the topmost screen that has a backdrop to show behind pages, or else this page."""
+        """Return the topmost screen that can be drawn behind pages, or this page if there is none."""
         return next((screen for screen in reversed(self.app.screens) if screen.has_backdrop), self)
 
     def update(self, seconds: float) -> None:
@@ -147,7 +151,7 @@ class Page(Screen):
         self.app.display.fill((0, 0, *window.size), Palette.PANEL, DIM_ALPHA)
 
     def current_hints(self) -> list[tuple[str, str]]:
-        """Return the (menu action, description) hints that apply to the focused element."""
+        """Return the control hints to show for the focused element, as (menu action, description)."""
         if self.menu and self.menu.item.step:
             return list(self.hints)
         return [(action, meaning) for action, meaning in self.hints if action != "sides"]

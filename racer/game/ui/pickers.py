@@ -121,7 +121,7 @@ class LevelPicker(Picker):
         self._poster_limit = 0
 
     def paint(self, panel: Panel) -> None:
-        """Draw the page, adding only a few new posters per frame so that the page opens without delay."""
+        """Draw the page, adding only a few level posters per frame so that it opens without delay."""
         self._poster_limit = len(self._posters) + POSTERS_PER_FRAME
         super().paint(panel)
 

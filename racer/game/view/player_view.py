@@ -1,4 +1,4 @@
-"""One car's view of a race: a camera, and perhaps a HUD, in a viewport."""
+"""One car's view of a race: a camera and an optional HUD, in a rectangle of the window."""
 
 from math import dist
 
@@ -17,9 +17,12 @@ from racer.replay.race_source import RaceSource
 MARKER_S = 2.0
 """Seconds after the start for which an arrow marks the player's car."""
 CROWD_M = 16.0
-"""An arrow also marks the player's car when another car is within this many metres."""
+"""An arrow is drawn over the player's car whenever another car is within this many metres."""
 SETTLED_S = 60.0
-"""A time step, in seconds, that is long enough for a camera to reach its target."""
+"""A time step so long that a camera reaches its target in one update, in seconds.
+
+It is used to put the cameras in place when a race is first shown.
+"""
 
 
 class PlayerView:
@@ -47,7 +50,7 @@ class PlayerView:
         self.camera.height = max(1, viewport.height)
 
     def advance(self, dt: float, settings: Settings) -> None:
-        """Move the camera after the car, by `dt` seconds."""
+        """Update the camera so that it follows the car, after `dt` seconds have passed."""
         camera = self.camera
         pose = self._source.poses[self.car]
         hud = self.hud
@@ -68,7 +71,10 @@ class PlayerView:
         return car_box(self._source, self.car, self.camera).move(self._viewport.topleft)
 
     def read(self, exact: bool) -> None:
-        """Pass the car's latest frame to the HUD. With `exact`, do so even if no time has passed."""
+        """Give the HUD the car's latest frame of telemetry.
+
+        A frame with the same race time as the HUD's last frame is skipped, unless `exact` is true.
+        """
         hud = self.hud
         frame = hud and self._source.frame(self.car)
         if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):

@@ -1,11 +1,14 @@
-"""Turns real time into ticks, at full speed, slowed, frozen, or one at a time."""
+"""Converts real time to simulation ticks: at full speed, in slow motion, or one tick at a time."""
 
 from collections.abc import Callable
 
 from racer.vehicle.constants import DT
 
 MAX_FRAME_S = 0.1
-"""The most real time that one frame counts for, in seconds. A longer stall slows the race."""
+"""Maximum real time that is simulated for one drawn frame, in seconds.
+
+If a frame takes longer, the race slows down instead of catching up.
+"""
 SPEEDS = (1.0, 0.25, 0.05)
 
 
@@ -30,7 +33,7 @@ class RaceClock:
         self.frozen = True
 
     def advance(self, seconds: float) -> tuple[int, float]:
-        """Return the number of ticks to run for `seconds` of real time, and the race time that they cover."""
+        """Advance the clock by `seconds` of real time, and return (ticks to run, race seconds passed)."""
         if self.frozen:
             steps = self._steps
             self._steps = 0
@@ -45,7 +48,11 @@ class RaceClock:
         return 1.0 if self.frozen else self._owed_s / DT
 
     def label(self, control_for: Callable[[str], str]) -> str:
-        """Return a status line if the clock is frozen or slowed, or "" at normal speed."""
+        """Return a status line if the clock is frozen or slowed, or "" at normal speed.
+
+        `control_for` takes an action's name, such as "step", and returns the name of the control to show for
+        it.
+        """
         if self.frozen:
             return f"Frozen.   Step a tick: {control_for('step')}   Go on: {control_for('freeze')}"
         return f"Slow motion, {self.speed:g} x" if self.speed < 1 else ""

@@ -1,4 +1,4 @@
-"""The race order and a large map, which fill the spare quarter when three play."""
+"""The race order and a large level map, shown in the unused quarter of a three-player split screen."""
 
 from pygame import Rect
 
@@ -19,7 +19,7 @@ _BACKDROP = (30, 37, 50)
 
 
 class RaceOverview:
-    """A table of the leading cars, beside the map."""
+    """A table of the leading cars beside a map of the level, for a three-player split screen."""
 
     def __init__(self, display: Display, source: RaceSource) -> None:
         self._display = display

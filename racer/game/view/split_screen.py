@@ -1,4 +1,4 @@
-"""Shows a race, live or recorded, in one view, two side by side, or three or four in quarters."""
+"""Shows a live or recorded race in one to four views, which divide the window between them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,12 +19,19 @@ from racer.replay.race_source import Pose, RaceSource
 SPLIT_SCALE = 0.8
 """The scale of HUD panels in split screen, relative to a full window."""
 ZOOMS = (1.0, 1.12, 1.3, 1.3)
-"""The camera's zoom factor for one to four views. Small views zoom in, so that cars stay visible."""
+"""The camera's zoom factor when the window has one, two, three or four views.
+
+Smaller views zoom in, so that cars stay visible.
+"""
 DIVIDER = 4
 
 
 def viewports(window: pygame.Rect, views: int) -> list[pygame.Rect]:
-    """Return the whole window, its halves or its quarters, to fit `views` views in reading order."""
+    """Divide the window for `views` views, and return the rectangles in reading order.
+
+    One view gets the whole window, and two get its left and right halves. For three or four views, all four
+    quarters are returned.
+    """
     columns = 2 if views > 1 else 1
     rows = 2 if views > 2 else 1
     width = window.width // columns
@@ -38,7 +45,7 @@ def viewports(window: pygame.Rect, views: int) -> list[pygame.Rect]:
 
 @dataclass
 class SharedGround:
-    """The ground tiles of the race that was last shown, which the next race may be able to use."""
+    """The cached images of the ground from the last race shown, which the next race may reuse."""
 
     tiles: TileCache | None = None
     races_shown: int = 0
@@ -68,14 +75,17 @@ class SplitScreen:
         ground.races_shown += 1
 
     def follow(self, poses: Sequence[Pose], time: float) -> None:
-        """Pass one sample of every car's pose to the tyre marks, particles and time gaps."""
+        """Update the tyre marks, particles and HUD time gaps from every car's pose at `time`."""
         self.renderer.follow(poses, time)
         for view in self.views:
             if view.hud:
                 view.hud.gaps.add(poses, time)
 
     def advance(self, dt: float, settings: Settings, reading: bool = True) -> None:
-        """Fit the views to the window and move their cameras by `dt`. With `reading`, update the HUDs."""
+        """Fit the views to the window, and advance their cameras by `dt` seconds.
+
+        If `reading` is true, each HUD is also given its car's latest telemetry.
+        """
         window = self._display.begin()
         count = len(self.views)
         quality = self._ground.auto_quality.quality if settings.effects == "auto" else settings.effects

@@ -1,4 +1,4 @@
-"""A centre differential whose lock and split are an agent's action."""
+"""A centre differential whose lock and torque split are set by a reinforcement learning agent."""
 
 from racer.api import DiffCommand, Differential, Signals
 
@@ -7,7 +7,7 @@ FULL_LOCK_NM = 1000.0
 
 class AgentCenter(Differential):
     action = (0.0, 0.0)
-    """The agent's lock and split, each from -1 to 1. The environment sets this before every step."""
+    """The agent's (lock, torque split), each from -1 to 1. The environment sets it before each step."""
 
     def update(self, signals: Signals, dt: float) -> DiffCommand:
         lock, split = ((1 + value) / 2 for value in self.action)

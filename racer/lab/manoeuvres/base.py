@@ -16,7 +16,11 @@ from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
 
 MetricValues = dict[str, float | None]
-"""Metric values by name. A value is None if the car never reached it, or lacks the part that it measures."""
+"""Metric values by name.
+
+A value is None if it could not be measured, as when the car never reached the speed being timed, or lacks the
+part being measured.
+"""
 
 
 class Metric(NamedTuple):
@@ -43,18 +47,26 @@ class Run:
     """The result of a manoeuvre."""
 
     metrics: MetricValues
-    """Metric values by name. A value is None if the car never reached it, or lacks the part it measures."""
+    """Metric values by name.
+
+    A value is None if it could not be measured, as when the car never reached the speed being timed, or lacks
+    the part being measured.
+    """
     frames: Sequence[Frame]
-    """A frame for each tick, or every fourth tick on a lap. `time` and `distance` start from 0."""
+    """The car's telemetry: a frame for each tick, or for every fourth tick in the lap manoeuvre.
+
+    The `time` and `distance` channels start from 0.
+    """
     faults: Sequence[Fault]
     """The errors that the car's parts raised. A fallback part took over from each part that failed."""
 
 
 @dataclass(frozen=True)
 class Manoeuvre:
-    """A test procedure: the function that drives it, and the metrics it reports, with the main metric first.
+    """A test procedure, such as a launch or a skidpad, with the function that drives it.
 
-    `takes` has the default value of each test condition that the manoeuvre accepts.
+    `metrics` are the quantities that it reports, with the main one first. `takes` has the default value of
+    each test condition that the manoeuvre accepts.
     """
 
     name: str
@@ -78,6 +90,10 @@ class Manoeuvre:
 
 
 def mean_lock(frames: Sequence[Frame]) -> float | None:
-    """Return the mean lock in per cent of the first part that is fitted: centre, rear, front or chassis."""
+    """Return the mean of one part's `lock` channel over `frames`, in per cent.
+
+    The part is the first that the car has of: the centre, rear or front differential, or a hover chassis.
+    Return None if the car has none of them.
+    """
     name = next((name for name in LOCKS if name.partition(".")[0] in frames[0].parts), None)
     return 100 * fmean(frame[name] for frame in frames) if name else None

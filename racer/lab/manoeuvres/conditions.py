@@ -14,7 +14,7 @@ DRIVERS = BUILT_IN_IDS["driver"]
 GRIP_SPREAD = 0.02
 """Maximum fraction by which a seed other than 0 changes the tyres' grip."""
 SPEED_SPREAD = 0.03
-"""Maximum fraction by which a seed other than 0 changes the entry speed."""
+"""Maximum fraction by which a seed other than 0 changes the speed at which a manoeuvre begins."""
 
 _AssistsName = Annotated[str, AfterValidator(lambda name: one_of("assists", name, list(presets())))]
 
@@ -34,12 +34,16 @@ class Conditions(Schema):
     level: Text | None = None
     reverse: bool | None = None
     driver: Annotated[Text, Lowered] | None = None
-    """The driver: a built-in one from `DRIVERS`, or a plugin's, written `ID[:PRESET]`."""
+    """The id of a built-in driver from `DRIVERS`, or a plugin's driver written as `ID[:PRESET]`."""
     mode: Annotated[Text, Lowered] | None = None
     """A plugin's game mode, written `ID[:PRESET]`."""
 
     def _variation(self, about: str, spread: float) -> float:
-        """Return a factor within `spread` of 1 that depends only on the seed and `about`. Seed 0 gives 1."""
+        """Return a repeatable random factor from `1 - spread` to `1 + spread`, or 1 for seed 0.
+
+        `about` names the quantity being varied, such as "grip". The random choice depends only on that name
+        and the seed.
+        """
         return 1 + Random(f"{self.seed} {about}").uniform(-spread, spread) if self.seed else 1.0
 
     @property
@@ -49,5 +53,5 @@ class Conditions(Schema):
 
     @property
     def speed(self) -> float:
-        """The entry speed, with this seed's random variation, in m/s."""
+        """The speed at which the manoeuvre begins, with this seed's random variation, in m/s."""
         return (self.speed_kmh or 0.0) / 3.6 * self._variation("speed", SPEED_SPREAD)

@@ -21,37 +21,49 @@ STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
 The speed is held steady at each, because accelerating would change the understeer.
 """
 STEADY_S = 5.0
-"""Time for which the skidpad holds each of `STEADY_SHARES`, in seconds."""
+"""Time for which the skidpad test corners at each level of grip in `STEADY_SHARES`, in seconds."""
 SKIDPAD_S = 30.0
-"""Time over which the skidpad then raises the cornering demand by the whole of the grip, in seconds."""
+"""Maximum duration of the skidpad test's last phase, in which the car speeds up, in seconds.
+
+Over this time, the sideways acceleration that is asked for rises steadily by 100% of the tyres' grip.
+"""
 ON_THE_LINE_M = 0.5
-"""Maximum distance from the skidpad's circle at which the car counts as on the line, in metres."""
+"""Maximum distance from the skidpad's circle at which the car counts as following it, in metres."""
 OFF_THE_CIRCLE_M = 2.5
-"""Distance from the skidpad's circle at which the run ends, in metres."""
+"""The skidpad test ends when the car strays this many metres from its circle."""
 STEP_S = 0.1
-"""Time over which a step in the steering or the pedal is made, in seconds."""
+"""Time that the test driver takes to make a sudden change of steering or pedal, in seconds."""
 STEP_HELD_S = 3.0
 """Duration of the step-steer manoeuvre, in seconds."""
 APEX_SHARE = 0.7
-"""Fraction of the tyres' grip that the car is using for cornering when a power exit begins."""
+"""Fraction of the tyres' grip that is used for cornering when the power-exit manoeuvre begins."""
 EXIT_TURN = radians(60)
-"""Angle of the corner that remains when a power exit begins, in radians."""
+"""Angle of the corner that is left to drive when the power-exit manoeuvre begins, in radians."""
 GATE_M = 60.0
-"""Distance over which a power exit is timed, in metres."""
+"""Distance over which the power-exit manoeuvre, accelerating out of a corner, is timed, in metres."""
 ROOM_M = 3.0
-"""Maximum distance that the car may stray from its path in a power exit, in metres."""
+"""Maximum distance that the car may stray from its path in the power-exit manoeuvre, in metres."""
 WAIT_STEP_S = 0.5
-"""Step of the coarse search for a power exit's delay before the throttle, in seconds."""
+"""Seconds by which the power-exit manoeuvre delays the throttle further after each failed try.
+
+A try fails if the car strays from its path. Once one succeeds, the delay is refined by bisection.
+"""
 MAX_WAIT_S = 4.0
-"""Maximum delay before the throttle in a power exit, in seconds."""
+"""The longest that the power-exit manoeuvre waits before pressing the throttle, in seconds."""
 WAIT_WITHIN_S = 0.004
-"""Precision to which a power exit's delay is found, in seconds. This is about half a tick."""
+"""Precision of the power-exit manoeuvre's search for the earliest throttle, in seconds.
+
+This is about half a tick.
+"""
 MAX_S = 20.0
 """Time limit for a power exit or a handbrake turn, in seconds."""
 RELEASE_AT = radians(150)
-"""Predicted heading at which the handbrake is released in a handbrake turn, in radians."""
+"""In a handbrake turn, the handbrake is released once the car will turn this many radians.
+
+The angle is compared with the car's heading as predicted `FORESIGHT_S` seconds ahead.
+"""
 FORESIGHT_S = 0.45
-"""Time ahead for which the heading is predicted in a handbrake turn, in seconds."""
+"""Seconds ahead that a handbrake turn predicts the car's heading, to time the handbrake's release."""
 _SLIP = Metric("peak_slip_deg", "Deepest slide", "°")
 _LOCK = Metric("mean_lock_pct", "Mean lock", "%")
 

@@ -1,4 +1,4 @@
-"""The lap manoeuvre, a flying lap of a circuit or a whole stage, and the metrics of any lap."""
+"""The lap manoeuvre, which drives a flying lap or a whole stage, and the metrics of any lap."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,7 +25,7 @@ from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import DT
 
 RUN_UP_M = 150.0
-"""Distance before the start line from which a flying lap's car sets off, in metres."""
+"""Distance before the start line from which the car sets off for a flying lap, in metres."""
 SLIDING_DEG = 15.0
 """Slip angle above which a car counts as sliding, in degrees."""
 _RULES = Rules(1, 0.0, jokers=False)
@@ -52,7 +52,7 @@ class Lap:
 
 @lru_cache(maxsize=4)
 def repaved(level: Level, surface: str) -> Level:
-    """Return a copy of a level in which every road has the given surface, and there are no patches."""
+    """Return a copy of a level with every road changed to `surface`, and its ground patches removed."""
     data: dict[str, Any] = level.written.model_dump(exclude_unset=True, exclude_none=True) | {"patches": []}
     for table in (data["route"], *data["route"].get("branches", {}).values()):
         table["surface"] = surface
@@ -102,7 +102,10 @@ def _lap(spec: CarSpec, level: Level, given: Conditions) -> tuple[Lap, MetricVal
 
 
 def score_metric(spec: CarSpec, level: Level) -> Metric | None:
-    """Return the metric for the score of the mode in `spec.parts`, or None if that mode ranks by time."""
+    """Return the metric that reports the score in the game mode `spec.parts["mode"]`.
+
+    Return None if that mode ranks cars by time instead of by score.
+    """
     rules = ModeRunner(spec.parts["mode"], level, _RULES, 1, spec, 0).mode_rules
     if rules is None:
         # The run itself reports the fault.

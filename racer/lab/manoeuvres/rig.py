@@ -1,4 +1,4 @@
-"""One car on open ground, in a real race, driven a tick at a time by a script."""
+"""The lab's test rig: a real race with one car on open ground, which a script drives tick by tick."""
 
 from collections.abc import Callable
 from functools import cache
@@ -16,9 +16,9 @@ from racer.vehicle.constants import DT, TICK_HZ
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 REACH_M = 5000
-"""Distance from the centre of the open ground to each edge, in metres."""
+"""Distance from the centre of the flat, square test level to each of its edges, in metres."""
 SETTLE_S = 4.0
-"""Time for which the car is driven to reach a steady state, in seconds."""
+"""Time for which `Rig.settle` drives the car so that it reaches a steady state, in seconds."""
 PATH_RATE = 1.6
 """Natural frequency at which the test driver steers back onto a path, in rad/s."""
 PATH_DAMPING = 1.0
@@ -40,7 +40,10 @@ def open_ground(surface: str, left_surface: str | None = None) -> Level:
 
 
 class Rig:
-    """A test rig: one car at the origin, heading east. Recording restarts at each call of `begin`."""
+    """A test rig in which a script drives one car a tick at a time, and its telemetry is recorded.
+
+    The car starts at the origin, heading east. Recording restarts at each call of `begin`.
+    """
 
     def __init__(self, spec: CarSpec, ground: Level, assists: str | None = None) -> None:
         self._assists = Assists(assists) if assists else None
@@ -52,9 +55,10 @@ class Rig:
         self.begin()
 
     def begin(self, along: Callable[[], float] | None = None) -> None:
-        """Reset the time, the distance and the recorded frames.
+        """Start a new recording, by resetting the time, the distance and the recorded frames.
 
-        `along` returns the car's position along its path, in metres. Without it, distance is as travelled.
+        `along` is a function that returns the car's position along its intended path, in metres. If it is
+        given, `distance` is measured with it. Otherwise `distance` is how far the car has travelled.
         """
         self._along = along
         self._start_distance = along() if along else 0.0
@@ -156,5 +160,8 @@ class Rig:
 
 
 def pedals(pedal: float, steer: float) -> Controls:
-    """Return controls for a steering input and a `pedal` that is throttle above 0 and brake below 0."""
+    """Return `Controls` with the given steering, and with one number for both pedals.
+
+    A positive `pedal` presses the throttle, and a negative `pedal` presses the brake.
+    """
     return Controls(throttle=max(0.0, pedal), brake=max(0.0, -pedal), steer=steer)

@@ -1,4 +1,4 @@
-"""A driver who throws the car about, as a player on keys does with Arcade assists."""
+"""A test driver that slides the car through corners, like a keyboard player with Arcade assists."""
 
 from math import atan2, remainder, tau
 from random import Random
@@ -16,37 +16,43 @@ from racer.vehicle.constants import DT
 THINK_TICKS = 4
 """Number of ticks between the driver's decisions."""
 PACE = 0.9
-"""Fraction of the car's limits at which the driver's speeds are planned."""
+"""Fraction of the car's cornering and braking limits that the driver uses to plan its speeds."""
 PACE_SPREAD = 0.015
 """Maximum fraction by which the seed changes `PACE`."""
 LOOK_M = 7.0
-"""Distance ahead of the point that the driver aims at when stationary, in metres."""
+"""Distance from the car to the point that the driver steers for, when at rest, in metres."""
 LOOK_S = 0.55
-"""Travel time that is added to `LOOK_M` at speed, in seconds."""
+"""The driver aims further ahead than `LOOK_M` by the distance covered in this many seconds."""
 LINE_SHARE = 0.5
-"""Fraction of the racing line's offset that the driver follows. The rest of the road is left for slides."""
+"""Where the driver aims across the road, from 0 on the centre line to 1 on the racing line.
+
+Staying nearer the centre leaves room for slides.
+"""
 STEERING_GAIN = 7.0
 YAW_FORESIGHT_S = 0.12
 STEER_RATE = 6.0
-"""Steering travel per second, about as fast as a key moves the steering."""
+"""Maximum change in the steering input per second. It is about as fast as steering with a key."""
 PEDAL_RATE = 7.0
-"""Pedal travel per second, about as fast as a key moves a pedal."""
+"""Maximum change in a pedal's position per second. It is about as fast as a pedal on a key."""
 FLICK_RADIUS_M = 45.0
 """Maximum radius of a corner for which the driver pulls the handbrake, in metres."""
 FLICK_ERROR = 0.16
-"""Minimum aiming error towards the corner at which the driver pulls the handbrake, in radians."""
+"""The driver pulls the handbrake only if it needs to turn this many radians more into a corner.
+
+The angle is measured from the car's predicted direction of travel to the point that the driver steers for.
+"""
 FLICK_SLIP = 0.3
-"""Maximum slip angle at which the driver pulls the handbrake, in radians."""
+"""The driver pulls the handbrake only while the car's slip angle is below this, in radians."""
 FLICK_AHEAD_M = 6.0
-"""Distance ahead at which a corner's radius is measured for the handbrake, in metres."""
+"""How far ahead the driver checks whether a corner is tight enough for the handbrake, in metres."""
 FLICK_MIN_SPEED = 9.0
 FLICK_MAX_SPEED = 24.0
 PACE_AHEAD_S = (0.05, 0.3)
-"""Times ahead at which the planned speed is read, in seconds. The lower speed is the target."""
+"""The driver looks up its planned speed at these two times ahead, in seconds, and aims for the lower."""
 LIFT_OVER = 0.3
-"""Speed above the target at which the driver lifts off the throttle, in m/s."""
+"""The driver releases the throttle when the car exceeds its target speed by this many m/s."""
 BRAKE_OVER = 1.5
-"""Speed above the target at which the driver brakes, in m/s."""
+"""The driver brakes when the car exceeds its target speed by this many m/s."""
 
 
 class SlidingDriver(Driver):

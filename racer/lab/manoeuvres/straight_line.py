@@ -21,18 +21,18 @@ MAX_S = 30.0
 ACCEL_WINDOW_S = 0.5
 """Time over which a launch's peak acceleration is averaged, in seconds."""
 PULL_S = 4.0
-"""Duration of the split-mu manoeuvre, in seconds."""
+"""Duration of the split-mu manoeuvre, a start with less grip under the left wheels, in seconds."""
 STOPPED = 0.3
 """Speed below which the car counts as stopped, in m/s."""
 LOCKED_SLIP = -0.6
 """Slip ratio below which a wheel counts as locked."""
 THRESHOLD = 0.85
-"""The target slip in braking, as a fraction of the slip at which a tyre grips best."""
+"""The wheel slip that the braking test aims for, as a fraction of the slip that gives peak grip."""
 _SLIPS = tuple(f"{wheel}.slip" for wheel in WHEELS)
 
 
 def _rev_up(rig: Rig, pedal: float) -> None:
-    """Rev the engine against the brake and clutch, as on the grid."""
+    """Rev the engine with the brake and clutch pedals down, as before a race, then start recording."""
     for _ in rig.ticks(REV_UP_S):
         rig.drive(Controls(throttle=pedal, brake=1.0, clutch=1.0))
     rig.begin(lambda: rig.car.x)

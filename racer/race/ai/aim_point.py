@@ -14,31 +14,49 @@ from racer.vehicle.wheeled_car_physics import WheeledVehicle
 LOOK_M: Final = 5.0
 """Distance ahead of the car at which the driver aims when at rest, in metres."""
 LOOK_S: Final = 0.47
-"""Seconds of travel added to the aim distance. The time is longer with less than 1 g of grip."""
+"""The driver aims further ahead than `LOOK_M` by the distance that it covers in this many seconds.
+
+The time is made longer when the car has less than 1 g of grip.
+"""
 GLIDE_S: Final = 0.15
-"""Extra look-ahead time for a hover craft, in seconds. It responds slowly, and would otherwise weave."""
+"""Seconds added to `LOOK_S` for a hover craft, so that its driver aims further ahead.
+
+A hover craft responds slowly, and would otherwise weave.
+"""
 PREVIEW_S: Final = 0.1
 """The driver steers for the racing line's curvature this many seconds ahead of the car."""
 SLIDE_PREVIEW_S: Final = 0.36
-"""Seconds added to `PREVIEW_S` per unit of the tyres' peak slip, because a slide takes time to build."""
+"""Extra time ahead at which the driver reads the racing line's curvature, for tyres that slide.
+
+This many seconds, multiplied by the slip at which the rear tyres grip best, are added to `PREVIEW_S`. A slide
+takes time to build.
+"""
 MISS_LOOK_S: Final = 0.12
-"""Extra look-ahead time in seconds per metre by which the car lacks the grip to reach its aim point, up to
-`MAX_MISS_M` metres. Chasing a point that it cannot reach would make the car weave."""
+"""Seconds of extra look-ahead for each metre by which the car will miss its aim point.
+
+The car misses when it lacks the grip to turn tightly enough, and chasing a point that it cannot reach would
+make it weave. At most `MAX_MISS_M` metres of miss are counted.
+"""
 MAX_MISS_M: Final = 4.0
 MISS_RATE: Final = 4.5
 """Maximum rate of change of the estimated distance by which the car will miss its aim point, in m/s."""
 MERGE_S: Final = 4.0
 """Seconds after the start over which a driver moves from its grid slot to the racing line."""
 LANE_CHANGE: Final = 4.5
-"""Speed at which the aim point moves across the road to avoid a car, in m/s per g of grip."""
+"""Speed at which a driver moves its aim point sideways to avoid a car, in m/s per g of grip."""
 LANE_RETURN: Final = 3.0
-"""Speed at which the aim point moves across the road when no car is in the way, in m/s per g of grip."""
+"""Speed at which a driver moves its aim point sideways on a clear road, in m/s per g of grip."""
 LANE_MEMORY: Final = 0.7
-"""Rate at which the lane used for planning speeds returns to the racing line, in lanes per second. A car that
-is coming back from the side of the road stays on a tighter path than the line for a while."""
+"""Rate at which `SteeringTarget.lane` returns towards the racing line, in lanes per second.
+
+That lane, from -1 (right side) to 1 (left side), selects the planned speeds. It returns gradually because a
+car that is coming back from the side of the road stays on a tighter path than the racing line for a while.
+"""
 MAX_SWEEP: Final = 15.0
-"""Maximum sideways speed at which the aim point follows the racing line, in m/s. A line that moves faster
-than this has jumped to another road."""
+"""Maximum sideways speed at which a driver's aim point follows the racing line, in m/s.
+
+The racing line moves across the road faster than this only when the driver has switched to another road.
+"""
 
 
 class SteeringTarget(Stateful):
@@ -102,9 +120,11 @@ class SteeringTarget(Stateful):
     def _move_across(
         self, navigator: Navigator, traffic: Traffic, parking: float, s: float, merged: float, dt: float
     ) -> None:
-        """Move `offset` smoothly towards the chosen lane at `s` metres along the road, avoiding other cars.
+        """Move the aim point's sideways `offset` smoothly towards the chosen lane, avoiding cars.
 
-        `merged` runs from 0 at the start of the race to 1 once the driver has left its grid slot's lane.
+        `s` is the aim point's distance along the road, in metres. `parking` is a lane to pull over to, or 0
+        to keep racing. `merged` runs from 0 at the start of the race to 1 once the driver has left its grid
+        slot's lane.
         """
         road = navigator.road
         lanes = navigator.lanes

@@ -1,4 +1,4 @@
-"""The cornering and braking that a car really has with its setup, measured by driving a copy of it."""
+"""Measures how hard a car can corner and brake with its setup, by driving a copy of it."""
 
 from collections import deque
 from contextvars import ContextVar
@@ -18,20 +18,24 @@ from racer.vehicle.vehicle import Vehicle
 THINK_TICKS = 4
 """Number of ticks between an AI driver's updates of its controls."""
 CORNER_SPEED = 16.0
-"""Speed of the cornering test, in m/s."""
+"""Speed at which a copy of a car is driven to measure its cornering limit, in m/s."""
 BRAKE_SPEED = 28.0
-"""Starting speed of the braking test, in m/s."""
+"""Speed from which a copy of a car brakes to measure its braking limit, in m/s."""
 SETTLE_S = 1.2
 MEASURE_S = 0.8
 BRAKE_SETTLE_S = 0.4
 MIN_SHARE = 0.3
-"""Minimum cornering limit, as a fraction of the tyres' friction, so that even an undrivable car gets a
-plan."""
+"""The lowest cornering limit that a car is given, as a fraction of its tyres' friction.
+
+It lets the AI plan speeds even for an undrivable car.
+"""
 WHEELED_LOAD_EFFECT = (0.5, 1.0)
-"""The (`bank_gain`, `crest_loss`) of `CarLimits` for a wheeled car."""
+"""How banking and crests change a wheeled car's grip: the (`bank_gain`, `crest_loss`) of `CarLimits`."""
 HOVER_LOAD_EFFECT = (0.0, 0.5)
-"""The (`bank_gain`, `crest_loss`) of `CarLimits` for a hover craft, which keeps its traction for as long as
-the ground is in reach."""
+"""How banking and crests change a hover craft's grip: the (`bank_gain`, `crest_loss`) of `CarLimits`.
+
+A hover craft keeps its traction for as long as the ground is in reach.
+"""
 MAX_CACHED = 64
 
 part_time_limit_s = ContextVar("part_time_limit_s", default=inf)
@@ -48,14 +52,20 @@ class _SlowPartError(Exception):
 
 @dataclass(frozen=True)
 class CarLimits:
-    """A car's greatest steady cornering and braking, in g, by `Surface.index`."""
+    """A car's greatest steady cornering and braking on each surface, in g.
+
+    `cornering` and `braking` are indexed by `Surface.index`.
+    """
 
     cornering: tuple[float, ...]
     braking: tuple[float, ...]
     bank_gain: float
-    """The fraction of the extra load on a banked turn that the car gains as grip."""
+    """The fraction of a banked turn's extra load on the tyres that becomes extra grip."""
     crest_loss: float
-    """The fraction of the load lost over a crest that the car loses as grip."""
+    """How much grip the car loses when a crest takes weight off it, from 0 (none) to 1.
+
+    At 1, grip falls in proportion to the weight on the tyres.
+    """
 
 
 _measured: deque[tuple[CarSpec, float, CarLimits]] = deque(maxlen=MAX_CACHED)
@@ -87,9 +97,10 @@ def limits_of(vehicle: Vehicle, max_slide: float) -> CarLimits:
 
 
 def _shares_by_paving(spec: CarSpec, max_slide: float) -> dict[bool, tuple[float, float]]:
-    """Return the result of `_shares` on paved ground (key True) and on loose ground (key False).
+    """Measure the fractions of its tyres' friction that a car achieves on paved and on loose ground.
 
-    A part that is too slow to measure is replaced by its stand-in.
+    The result maps True (paved) and False (loose) to (cornering, braking). A part whose code runs too slowly
+    to measure is replaced by the fallback part for its position.
     """
     try:
         tarmac = _shares(spec, surfaces()["tarmac"], max_slide)

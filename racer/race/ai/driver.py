@@ -1,4 +1,4 @@
-"""A driver that works out its line and speeds from the level and the car, and gets no extra grip."""
+"""The AI driver, which plans its path and speeds from the level and the car. It gets no extra grip."""
 
 from math import hypot, inf, sqrt
 from random import Random
@@ -24,20 +24,23 @@ from racer.vehicle.constants import DT, GRAVITY
 
 THINK_S: Final = THINK_TICKS * DT
 TRAFFIC_UPDATES: Final = 3
-"""The driver looks at the other cars once in this many updates of its controls."""
+"""The driver checks the other cars once for every this many updates of its controls."""
 REACTION_S: Final = 0.3
 ATTACK: Final = 0.1
-"""Skill that a driver adds while it is trying to overtake."""
+"""Amount added to a driver's skill, the fraction of grip that it uses, while it tries to overtake."""
 CONCEDE: Final = 0.22
-"""The fraction of its skill that a driver gives up while it is beside a quicker car."""
+"""The fraction by which a driver lowers its skill, and so slows down, while beside a quicker car."""
 EFFORT_STEP: Final = 0.035
-"""Maximum change in the skill that a driver is using, each time that it looks at the traffic."""
+"""Maximum change in a driver's current skill each time that it checks the traffic.
+
+Skill is the fraction of the car's grip that the driver uses.
+"""
 MIN_POWER: Final = 0.3
 """Maximum throttle (0 to 1) of a driver with zero skill. The maximum rises to 1 at full skill."""
 TURNABLE: Final = 1.3
 """The driver slows down if the turn to its aim point needs more than this multiple of the car's grip."""
 OFF_ROAD_M: Final = 3.0
-"""Distance beyond the road's edge at which the driver assumes `OFF_ROAD_GRIP`, in metres."""
+"""Distance beyond the road's edge past which the driver expects only `OFF_ROAD_GRIP`, in metres."""
 OFF_ROAD_GRIP: Final = 0.4
 """The grip that the driver assumes when well off the road, as a fraction of the road's grip."""
 LOST_PACE: Final = 0.45
@@ -45,16 +48,22 @@ LOST_PACE: Final = 0.45
 COOL_DOWN: Final = 0.6
 """The fraction of its planned speed that the driver keeps after finishing."""
 PARKING_LANES: Final = [1.0, -1.0, 0.35, -0.35]
-"""The lanes (-1 right to 1 left) in which cars park after a stage, chosen in turn by finishing position."""
+"""Where cars park across the road after finishing a stage, from -1 (right side) to 1 (left side).
+
+The cars take these places in turn, by finishing position.
+"""
 STANDSTILL: Final = 1.0
 """The driver holds the brake on when its target speed is below this, in m/s."""
 
 
 class AiDriver(Driver):
-    """The AI driver. `skill` is the fraction of the car's grip that it uses, and `seed` varies that a little.
+    """The AI driver, which drives both the opponents and the autopilot.
 
-    If `slides` is false, the driver keeps the car's slip angle small. A `rival` also defends its position,
-    varies in form, and makes mistakes. The autopilot is not a rival, so that its laps can be compared.
+    `skill` is the fraction of the car's grip that it uses, and `seed` varies that a little. If `slides` is
+    false, the driver keeps the car's slip angle small.
+
+    If `rival` is true, the driver also defends its position, varies in skill during the race, and makes
+    mistakes. The autopilot is not a rival, so that its laps can be compared.
     """
 
     STATE = (
@@ -82,7 +91,11 @@ class AiDriver(Driver):
         self._started = False
 
     def drive(self, competitor: Competitor, race: Race) -> Controls:
-        """Return the controls for this tick. They are recomputed at 30 Hz, on a tick that varies by car."""
+        """Return the controls for this tick.
+
+        They are recomputed 30 times a second. The cars take turns, so that they do not all recompute in one
+        tick.
+        """
         turn = race.ticks + competitor.index
         if turn % THINK_TICKS == 0:
             self._controls = self._decide(competitor, race, turn % (TRAFFIC_UPDATES * THINK_TICKS) == 0)

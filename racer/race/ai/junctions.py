@@ -1,4 +1,4 @@
-"""Crossings and merges, and the rule that the car that would arrive second gives way."""
+"""Finds where a route's roads cross or merge, and makes the AI car that arrives second give way."""
 
 from dataclasses import dataclass
 from math import hypot, inf, sqrt
@@ -12,7 +12,7 @@ from racer.track.road import Road
 from racer.track.route import Route
 
 SIGHT_S = 3.5
-"""Seconds of travel before a junction at which a driver starts to watch it, in addition to `SIGHT_M`."""
+"""A driver starts to watch a junction when it is `SIGHT_M` plus this many seconds of travel away."""
 SIGHT_M = 25.0
 """Minimum distance before a junction at which a driver starts to watch it, in metres."""
 CAR_REACH_M = 1.5
@@ -22,12 +22,18 @@ SPARE_S = 0.1
 CREEP = 2.0
 """Speed below which a car is assumed to be waiting or stuck, and has no right of way, in m/s."""
 _MIN_CROSSING_SINE = 0.5
-"""Minimum sine of the angle between two crossing roads. It limits the length of a shallow crossing."""
+"""Lower limit on the sine of the angle between two roads, when a crossing's length is computed.
+
+Without it, roads that cross at a shallow angle would give a very long junction.
+"""
 
 
 @dataclass(frozen=True)
 class Approach:
-    """The stretch of one road that lies in a junction: `reach` metres to each side of distance `s`."""
+    """The stretch of one road that lies inside a junction.
+
+    It is centred `s` metres along `road`, and extends `reach` metres before and after that point.
+    """
 
     road: Road
     s: float
@@ -39,7 +45,11 @@ _found: WeakKeyDictionary[Route, list[Junction]] = WeakKeyDictionary()
 
 
 def junctions_of(route: Route) -> list[Junction]:
-    """Return the route's crossings and merges. Each is listed twice, once with each of its roads first."""
+    """Return every place where two of the route's roads cross or merge.
+
+    A junction is a pair of `Approach` objects, one for each road. Each junction is listed twice, once in each
+    order.
+    """
     if route not in _found:
         pairs = _crossings(route)
         for branch in route.branches:
@@ -84,9 +94,10 @@ def _crossings(route: Route) -> list[Junction]:
 def give_way(
     competitor: Competitor, competitors: list[Competitor], junctions: list[Junction], braking: float
 ) -> float:
-    """Return the highest speed, in m/s, at which `competitor` lets earlier cars through junctions first.
+    """Return the speed limit, in m/s, that makes `competitor` give way at the junctions ahead.
 
-    The result is infinite if there is no need to give way. `braking` is the car's deceleration in m/s².
+    It gives way to cars that will reach a junction before it does. The result is infinite if there are none.
+    `braking` is the deceleration that the car can rely on, in m/s².
     """
     own = competitor.progress
     limit = inf

@@ -32,8 +32,10 @@ class LaneProfiles:
     left: SpeedProfile
     right: SpeedProfile
     turn: list[float]
-    """For each sample, the angle through which the road just ahead turns, in radians, positive to the
-    left."""
+    """The angle through which the road turns just ahead of each road sample, in radians.
+
+    It is positive for a turn to the left.
+    """
     mean_speed: float
     """Average speed along the racing line if the car could always reach its planned speed, in m/s."""
 

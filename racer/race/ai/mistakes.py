@@ -6,15 +6,18 @@ from random import Random
 from racer.vehicle.state_saving import Stateful
 
 FORM = 0.16
-"""The fraction by which an opponent's skill varies up and down, so that equal drivers swap places."""
+"""The fraction by which an opponent's skill slowly rises and falls during a race.
+
+This lets equally skilled drivers swap places.
+"""
 FORM_M = (700.0, 1300.0)
 """The (shortest, longest) wavelength of the variation in an opponent's skill, in metres of route."""
 MISTAKE_EVERY_M = 2000.0
 """Average distance between an opponent's mistakes, in metres."""
 FIRST_MISTAKE_M = 250.0
-"""Race distance before which no mistake is made, in metres, because the field is too close together."""
+"""Opponents make no mistakes in this many metres after the start, while the cars are close together."""
 MISTAKE_M = 70.0
-"""Distance for which a mistake lasts from the braking point, in metres."""
+"""Distance for which a driver goes too fast in a mistake, in metres from where it should brake."""
 OVERSPEED = (1.10, 1.22)
 """The (lowest, highest) factor by which a driver exceeds the car's planned speed during a mistake."""
 
@@ -44,9 +47,10 @@ class DriverForm(Stateful):
         return 1.0 + self._depth * sin(tau * distance / self._wave_m + self._phase)
 
     def overspeed(self, distance: float, braking: bool) -> float | None:
-        """Return the factor on the planned speed while the driver is making a mistake, and otherwise None.
+        """Return the factor, above 1, by which a mistake raises the driver's speed, or None if none.
 
-        A mistake that is due at this race `distance` begins only when the driver is `braking`.
+        `distance` is the car's distance into the race, in metres. A mistake that is due begins only when the
+        driver is `braking`.
         """
         if braking and distance > self._next_m:
             self.mistakes += 1

@@ -1,4 +1,7 @@
-"""An AI driver's choice of road, its position on that road, and the lap on which it takes a joker."""
+"""An AI driver's choice between the main road and its branches, and its position on that road.
+
+This includes the lap on which it takes a joker, a branch that each car must take once in a race.
+"""
 
 from math import floor
 from random import Random
@@ -16,11 +19,18 @@ from racer.vehicle.state_saving import Stateful
 DECIDE_M: Final = 110.0
 """Distance before a joker branch at which the driver decides whether to take it, in metres."""
 MISSED_M: Final = 25.0
-"""The driver abandons a joker if it is on the main road this many metres from both the fork and the merge."""
+"""Distance past a joker's fork at which a driver still on the main road gives up on it, in metres.
+
+A joker is a branch that each car must take once. The driver does not give up within this same distance of the
+place where the branch rejoins.
+"""
 REJOINED_M: Final = 40.0
 """Distance past the end of a branch at which the driver returns to the main road's plan, in metres."""
 HELD_UP_S: Final = 3.0
-"""Seconds of following another car after which the driver takes its joker early, to find clear road."""
+"""A driver that has been stuck behind a car for this many seconds takes its joker branch early.
+
+It does so to find clear road.
+"""
 
 
 class Navigator(Stateful):
@@ -45,7 +55,10 @@ class Navigator(Stateful):
         self.offset = 0.0
 
     def plan(self, competitor: Competitor, progress: RouteProgress, race: Race) -> None:
-        """Plan speeds for every road that the car may take, unless its current spec is already planned."""
+        """Plan the speeds for every road that the car may take.
+
+        The plans are reused until the car's spec changes.
+        """
         vehicle = competitor.vehicle
         main = progress.route.road
         if vehicle.spec is not self._planned_for:
@@ -80,7 +93,10 @@ class Navigator(Stateful):
 
     @property
     def fork_side(self) -> int:
-        """1 or -1 while the driver is approaching a fork that it will take to the left or right, else 0."""
+        """The side of the branch that the driver is about to take: 1 for left, -1 for right, or 0.
+
+        It is 0 unless the driver is approaching a fork that it has chosen to take.
+        """
         branch = self.branch
         return branch.side if branch and self.s < LEAD_M + branch.parts_m else 0
 

@@ -16,16 +16,26 @@ TIDY_SLIDE: Final = radians(10)
 PARKING_SPEED: Final = 4.0
 """Speed below which the steering ignores the tyres' slip, in m/s."""
 ROUND_YAW_GAIN: Final = 0.16
-"""The value of `YAW_GAIN` that is used for a car on round tyres."""
+"""The steering gain that replaces `YAW_GAIN` for a car whose tyres use the `round` tyre model.
+
+The unit is radians of steering per rad/s of yaw rate error. That model has one circle of grip for all
+directions.
+"""
 YAW_GAIN: Final = 0.5
-"""Steering correction in radians per rad/s by which the yaw rate lags the target yaw rate."""
+"""Radians of steering that the AI adds for each rad/s by which the car's yaw rate is below its target."""
 SLIDE_RATE: Final = 2.2
-"""Rate at which the car's body is turned towards the slip angle that a bend needs, in 1/s."""
+"""How quickly the AI turns the car's body towards the slip angle that a bend needs, in 1/s.
+
+The error in the slip angle is multiplied by this, and added to the target yaw rate.
+"""
 REAR_USE: Final = 0.45
-"""The fraction by which the rear tyres' need for grip is overestimated at the limit, so that the car turns in
-early. The effect fades on a straight, where it would make the car weave."""
+"""The fraction by which the AI overestimates the grip that the rear tyres need in a bend.
+
+This makes the car turn in early. It applies in full at the limit of grip, and fades on a straight, where it
+would make the car weave.
+"""
 POWER_USE: Final = 0.3
-"""The amount that is added to `REAR_USE` at full throttle."""
+"""The amount added to `REAR_USE` at full throttle, so that the AI plans a bigger slide under power."""
 FRONT_USE: Final = 0.93
 """Maximum fraction of the front tyres' grip that the steering asks for, before the yaw rate correction."""
 MAX_HOVER_SLIDE: Final = 0.7
@@ -58,7 +68,10 @@ def slide_for(car: WheeledVehicle, bend: float, max_slide: float) -> float:
 
 
 def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float:
-    """Return the steering angle in radians on directional tyres, which turns the body in ahead of the path.
+    """Return the steering angle, in radians, that slides the car along a path of curvature `bend`.
+
+    This is for tyres of the `directional` model. It turns the car's body further into the bend than its
+    direction of travel.
 
     The slip angle changes at (the path's rate of turn) - (the yaw rate). So the target yaw rate is the path's
     rate of turn, plus a term in proportion to the missing slip angle. The front wheels point along their own
@@ -76,9 +89,10 @@ def _angle_by_slide(car: WheeledVehicle, bend: float, max_slide: float) -> float
 
 
 def _angle_by_yaw(car: WheeledVehicle, bend: float) -> float:
-    """Return the steering angle in radians on round tyres.
+    """Return the steering angle, in radians, that follows a path of curvature `bend`.
 
-    It is the sum of the front wheels' own path, the tyre slip that the turn needs, and a yaw rate correction.
+    This is for tyres of the `round` model, which have one circle of grip. The angle is the sum of the front
+    wheels' direction of travel, the tyre slip that the turn needs, and a yaw rate correction.
     """
     front = car.wheels[0]
     speed = car.speed

@@ -11,26 +11,35 @@ from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
 COAST: Final = 0.7
-"""Speed above the target at which the driver presses neither pedal, in m/s."""
+"""Margin above the target speed at which the driver coasts, in m/s.
+
+The driver uses the throttle below that speed, and the brake above it.
+"""
 THROTTLE_GAIN: Final = 0.4
-"""Throttle travel per m/s by which the car is slower than its coasting speed."""
+"""Throttle that the driver applies for each m/s that the car is below its target speed plus `COAST`."""
 BRAKE_GAIN: Final = 0.33
-"""Brake travel per m/s by which the car is faster than its coasting speed."""
+"""Brake that the driver applies for each m/s that the car is above its target speed plus `COAST`."""
 SPARE_SLIDE: Final = 0.16
 """Slip angle beyond the intended slide at which the driver starts to ease off the pedals, in radians."""
 EASING_SLIDE: Final = 0.16
 """Further slip angle, beyond `SPARE_SLIDE`, over which the driver eases fully off the pedals, in radians."""
 PUSH_SLIP: Final = 0.12
-"""A car at full steering with a smaller slip angle than this is understeering, in radians."""
+"""Slip angle below which a car at full steering counts as understeering, in radians."""
 PUSH_LIFT: Final = 0.3
-"""The fraction of its power that an understeering driver gives up per m/s² of missing sideways
-acceleration."""
+"""How much an AI driver eases off the throttle when its car understeers.
+
+It gives up this fraction of its maximum throttle for each m/s² of sideways acceleration that the car lacks to
+follow its path.
+"""
 SLIDE_FROM_SPEED: Final = 6.0
 HANDBRAKE_TOP_SPEED: Final = 20.0
 HANDBRAKE_RADIUS_M: Final = 25.0
 """The driver uses the handbrake only in turns with a smaller radius than this, in metres."""
 HANDBRAKE_LAG: Final = 0.2
-"""The driver pulls the handbrake if the predicted slide is this many radians short of the intended slide."""
+"""The driver pulls the handbrake if the car will slide less than intended by this many radians.
+
+The slip angle is predicted `FORESIGHT_S` seconds ahead.
+"""
 FORESIGHT_S: Final = 0.25
 """How far ahead the slide is predicted when deciding to pull the handbrake, in seconds."""
 PULL_S: Final = 0.5
@@ -40,7 +49,10 @@ REST_S: Final = 1.2
 
 
 class PedalController(Stateful):
-    """Follows a path at a planned speed, easing off for wheelspin, locked wheels and too deep a slide."""
+    """Works an AI driver's pedals, handbrake and steering to follow a path at a target speed.
+
+    It eases off the pedals when the wheels spin or lock, or when the car slides too far.
+    """
 
     STATE = ("_traction", "_braking", "_pulled_s", "_rested_s")
 

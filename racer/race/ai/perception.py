@@ -9,7 +9,7 @@ from racer.race.competitor import Competitor
 SIGHT_M: Final = 25.0
 """Distance ahead within which a driver at rest sees other cars, in metres."""
 SIGHT_S: Final = 2.5
-"""Seconds of travel that are added to `SIGHT_M`."""
+"""A driver sees further than `SIGHT_M` by the distance that it covers in this many seconds."""
 MIRROR_M: Final = 7.0
 """Distance behind its own tail within which a driver notices another car, in metres."""
 MAX_WATCHED: Final = 5
@@ -33,7 +33,7 @@ class NearbyCar(NamedTuple):
     sample: int
     offset: float
     drift: float
-    """Distance that this car is predicted to move to the left, in metres."""
+    """Distance that this car is predicted to move left across the road in `DRIFT_S`, in metres."""
     speed: float
     length: float
     """Distance along the road between this car's centre and the driver's when they touch, in metres."""
@@ -42,8 +42,11 @@ class NearbyCar(NamedTuple):
     stalled: bool
     """Whether this car is barely moving, and is not gaining speed."""
     edge: float
-    """The fraction by which the driver's pace exceeds this car's. It is infinite against a human, whom the
-    driver always tries to pass."""
+    """How much quicker the observing driver is than this car, as a fraction of this car's pace.
+
+    It is negative if this car is quicker. It is infinite against a human, whom the driver always tries to
+    pass.
+    """
     person: bool
 
 
@@ -52,7 +55,8 @@ def look_around(
 ) -> list[NearbyCar]:
     """Return the cars near `competitor` on its road, nearest first.
 
-    `stale_s` is the age in seconds of the positions along the route, which the referee updates.
+    `stale_s` is the time in seconds since the referee last updated the cars' positions along the route. Each
+    car's gap is corrected for how far it has moved since then.
     """
     own = competitor.vehicle
     road = navigator.road

@@ -1,4 +1,7 @@
-"""The AI's model of a road, for any car: its usable width, its lines and the ground under them."""
+"""The AI's model of a road: its usable width, the paths along it, and the ground under those paths.
+
+The model is the same for every car.
+"""
 
 from dataclasses import dataclass
 from math import atan, ceil, degrees, sqrt
@@ -23,33 +26,50 @@ EDGE_MARGIN_M = 1.3
 """Minimum distance from the road's edge to the centre of a car that is making room for another, in metres."""
 HALF_TRACK_M = 0.8
 JUMP_SPEEDS = (52.0, 46.0, 40.0, 34.0)
-"""The speeds to try for a jump, in m/s. The AI uses the first that lands the car near its line."""
+"""The take-off speeds that the AI considers for a jump, fastest first, in m/s.
+
+It uses the first that lands the car near its planned path.
+"""
 LANDING_S = 0.4
 """Time that a car needs to settle after landing from a jump, in seconds."""
 LANDING_MISS_M = 3.0
-"""Maximum distance from its line at which a car may be once it has settled after a jump, in metres."""
+"""Furthest that a jump may carry a car sideways from its planned path, in metres.
+
+It is measured `LANDING_S` after landing. If the car would be further off, the AI tries a lower speed.
+"""
 OBSTACLE_REACH_M = 6.0
-"""Distance before and after an obstacle over which the road counts as fully narrowed, in metres."""
+"""Distance before and after an obstacle over which the AI keeps fully clear of it, in metres.
+
+The usable road is as narrow over this distance as it is beside the obstacle.
+"""
 OBSTACLE_TAPER = 0.2
-"""Rate at which the usable road widens again beyond `OBSTACLE_REACH_M`, in metres per metre."""
+"""Metres of usable width that the road regains for each metre further from an obstacle.
+
+The widening starts `OBSTACLE_REACH_M` from the obstacle.
+"""
 SLIPPERY = 0.6
 """The AI drives round a surface patch that has less than this fraction of the road's grip."""
 WAY_ROUND_M = 5.0
 """Minimum width of road beside a slippery patch for the AI to drive round the patch, in metres."""
 JUMP_NARROWING = 0.7
-"""The fraction of the road's width that the racing line avoids on a jump that could throw a car at a wall."""
+"""The fraction by which the road is narrowed when planning the racing line over a dangerous jump.
+
+A jump is dangerous if it could throw a car at a wall. Narrowing keeps the line near the middle of the road.
+"""
 LEAD_M = 200.0
 """Length of main road that `way_through` includes before and after a branch, in metres. It is enough to brake
 in."""
 _POINT_GAP_M = 8.0
 _MOUND_MARGIN = 8
-"""Extra road samples processed on each side of a height patch. Smoothing spreads a patch by fewer than
-this."""
+"""Number of extra road samples that are processed before and after a hill, jump or patch of bumps.
+
+Smoothing spreads such a feature's effect by fewer samples than this.
+"""
 
 
 @dataclass(frozen=True)
 class Line:
-    """One path along a road, with values at each sample."""
+    """One path along a road, such as the racing line. Each array has one value for each road sample."""
 
     offset: Floats
     bend: Floats
@@ -59,7 +79,10 @@ class Line:
     grade: Floats
     rough: Floats
     flying: Floats
-    """At each sample, the speed in m/s at which to take the jump that the car is flying over, or else 0."""
+    """At each road sample where a car is airborne after a jump, the speed for that jump in m/s.
+
+    It is 0 at every other sample.
+    """
 
 
 class RoadModel:
@@ -126,7 +149,10 @@ def way_through(main: Road, branch: Branch) -> Road:
 
 
 def _slippery_patches(level: Level) -> list[BaseGeometry]:
-    """Return the patches that have much less grip than the road and are wide enough for all four wheels."""
+    """Return the outlines of the ground patches that are slippery enough for the AI to avoid.
+
+    These have much less grip than the road, and are wide enough for all four wheels.
+    """
     peak = surfaces()[level.main_surface].peak
     patches = (shape for surface, shape in level.ground.baker.patches if surface.peak < SLIPPERY * peak)
     return [shape for shape in patches if not shape.buffer(-EDGE_MARGIN_M).is_empty]
@@ -188,9 +214,10 @@ def _usable_widths(level: Level, road: Road) -> tuple[Floats, Floats]:
 
 
 def _dangerous_jumps(level: Level, road: Road, line: Line) -> Floats:
-    """Return a weight per sample: 1 on a jump that would throw a car from `line` into the barrier, else 0.
+    """Return a weight for each road sample that marks the jumps which would throw a car into the barrier.
 
-    The weights are smoothed along the road.
+    The weight is 1 where a car that follows `line` is flying over such a jump, and 0 elsewhere. The weights
+    are then smoothed along the road.
     """
     verge = level.file.route.verge_m if level.file.route else 0.0
     dangerous = np.zeros(road.count)
@@ -224,9 +251,10 @@ def _line_at(level: Level, road: Road, offset: Floats) -> Line:
 
 
 def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return three arrays that describe the ground at each point of the line (x, y).
+    """Return three arrays that describe the ground along a path whose points are `x` and `y`.
 
-    They are the height that hills add, 1 where there are bumps, and the jump speed where a car is airborne.
+    The first is the height that hills add. The second is 1 where there are bumps, and otherwise 0. The third
+    is the speed for the jump wherever a car is airborne, and otherwise 0.
     """
     rise, rough, flying = np.zeros((3, road.count))
     places = PointIndex(x, y)
@@ -263,8 +291,8 @@ def _terrain(level: Level, road: Road, x: Floats, y: Floats) -> tuple[Floats, Fl
 def _jump(road: Road, x: Floats, y: Floats, lip: int, slope: float, height: float) -> tuple[float, int]:
     """Return the speed in m/s at which to take a jump, and the length of the flight in road samples.
 
-    The speed is the highest of `JUMP_SPEEDS` that lands near the line with room to settle, or else the
-    lowest.
+    `x` and `y` are the car's path, and `lip` is the index of the sample at which it takes off. The speed is
+    the highest of `JUMP_SPEEDS` that lands near the path with room to settle, or else the lowest.
     """
 
     def point(index: int) -> complex:

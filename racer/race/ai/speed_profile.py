@@ -1,4 +1,4 @@
-"""The speed that a car can carry at each point of a line, from its grip and the road's shape."""
+"""Plans an AI car's speed at each point of a path, from the car's grip and the road's shape."""
 
 from math import sqrt
 from weakref import WeakKeyDictionary
@@ -21,7 +21,10 @@ tightest part of a corner is brief, and a car that is slowing turns harder than 
 BRAKING = 0.85
 """The fraction of a car's measured braking limit that the speed plan assumes."""
 MIN_SPARE = 0.03
-"""The square of the fraction of a car's braking that remains available when it corners at its limit."""
+"""Lower limit on the braking that the speed plan allows while a car corners at its limit.
+
+The value is squared: the car keeps at least `sqrt(MIN_SPARE)` of its full braking.
+"""
 ROUGH_LOSS = 0.35
 """The fraction of grip that a car loses on bumps."""
 MIN_SPEED = 5.0
@@ -62,9 +65,10 @@ def plan_lanes(level: Level, road: Road, vehicle: Vehicle, max_slide: float = RA
 
 
 def _grip(road: Road, line: Line, by_surface: Floats, weaker_share: float) -> Floats:
-    """Return the grip in g at each sample of `line`, given the grip on each surface.
+    """Return the grip in g at each sample of `line`, given the grip on each surface in `by_surface`.
 
-    Where the left and right wheels are on different surfaces, the weaker one has the weight `weaker_share`.
+    Where the left and right wheels are on different surfaces, the result is a weighted mean of the two. The
+    surface with less grip has the weight `weaker_share`.
     """
     left, right = (by_surface[side] for side in line.surfaces)
     grip = weaker_share * np.minimum(left, right) + (1 - weaker_share) * np.maximum(left, right)

@@ -12,10 +12,9 @@ STALLED_S: Final = 0.9
 BACK_OFF_S: Final = 1.3
 MAX_BACK_OFF_S: Final = 3.5
 FACING_AWAY: Final = 1.9
-"""Angle between the car's nose and its aim point above which the driver turns round in reverse, in
-radians."""
+"""A driver reverses to turn round if its car points more than this many radians from its aim point."""
 FACING_ON: Final = 0.9
-"""Angle between the car's nose and its aim point below which the driver stops reversing, in radians."""
+"""A reversing driver stops reversing once its car points within this many radians of its aim point."""
 HEADWAY_M: Final = 8.0
 GIVE_UP_S: Final = 14.0
 """The driver asks for a rescue after this many seconds without gaining `HEADWAY_M` metres of route."""

@@ -12,7 +12,7 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.vehicle import Vehicle
 
 PASSING_GAP_M: Final = 2.9
-"""Distance between the centres of two cars that are running side by side, in metres."""
+"""Sideways distance that AI drivers aim for between the centres of two cars side by side, in metres."""
 SIDE_GAP_M: Final = 0.8
 """The gap that a driver prefers between its car's side and another car's, in metres."""
 MIN_SIDE_GAP_M: Final = 0.25
@@ -20,30 +20,48 @@ MIN_SIDE_GAP_M: Final = 0.25
 FOLLOW_M: Final = 0.8
 """Minimum gap from a car's nose to the tail of the car ahead when at rest, in metres."""
 FOLLOW_S: Final = 0.07
-"""Seconds of travel that are added to `FOLLOW_M`."""
+"""A driver follows further back than `FOLLOW_M` by the distance that it covers in this many seconds."""
 BRAKING: Final = 0.6
 """The fraction of its grip that a driver assumes it can brake with, to avoid the car ahead."""
 ATTACK_M: Final = 7.0
 """Gap to the car ahead at which a driver pulls out to overtake, in metres."""
 ATTACK_S: Final = 1.6
-"""A driver that is closing on a car pulls out this many seconds before it comes within `ATTACK_M`."""
+"""Seconds by which a driver that is catching a car pulls out early to overtake.
+
+It pulls out this long before the gap would shrink to `ATTACK_M`.
+"""
 INSIDE_M: Final = 8.0
-"""Sideways detour that a driver accepts to overtake on the inside of a turn of one radian, in metres."""
+"""How strongly a driver prefers to overtake on the inside of a turn, in metres of sideways detour.
+
+This is the detour that it accepts in a turn of one radian or more. It accepts less in a gentler turn.
+"""
 OUTSIDE_M: Final = 4.0
 """Maximum gap to the car ahead from which a driver tries to overtake round the outside, in metres."""
 OUTSIDE_TURN: Final = 0.5
-"""The `OUTSIDE_M` limit applies in turns of more than this many radians."""
+"""Angle of a turn above which a driver avoids overtaking round the outside, in radians.
+
+In such a turn, it tries the outside only from within `OUTSIDE_M` of the car ahead, or if that car is much
+slower.
+"""
 THREE_WIDE_M: Final = 11.0
 """Usable road width above which a driver tries to overtake two cars at once, in metres."""
 MIN_EDGE: Final = 0.008
 """A driver tries to overtake only if its pace exceeds the other car's by more than this fraction."""
 DEFEND_TURN: Final = 0.7
-"""Before a turn of more than this many radians, a driver takes the inside if a quicker car or a human is
-close behind."""
+"""Angle of the next turn above which a driver defends its position, in radians.
+
+It defends by taking the inside of the turn, if a quicker car or a human is close behind.
+"""
 KEEP_SIDE_M: Final = 2.5
-"""Sideways detour that a driver accepts to keep to the side that it chose for overtaking, in metres."""
+"""How strongly a driver sticks to the side on which it chose to overtake, in metres of sideways detour.
+
+It changes sides only if that would save more than this.
+"""
 MUCH_SLOWER: Final = 5.0
-"""A car that is slower by more than this many m/s is overtaken, whatever its driver's pace."""
+"""A driver tries to overtake any car that it is catching at more than this many m/s.
+
+It does so even if the other driver is normally the quicker one.
+"""
 CREEP: Final = 2.5
 """Speed at which a driver creeps round a car that has stopped, in m/s."""
 STAND_OFF_M: Final = 2.5
@@ -87,9 +105,10 @@ class Traffic(Stateful):
     def update(
         self, competitor: Competitor, seen: list[NearbyCar], navigator: Navigator, aim: float, dt: float
     ) -> None:
-        """Update the plan by choosing which side to take of each car in `seen`, nearest first.
+        """Update the plan by choosing whether to keep left of, right of or behind each nearby car.
 
-        `aim` is the offset that the driver is steering for, in metres left of the centre line.
+        `seen` lists those cars, nearest first. `aim` is the offset that the driver is steering for, in metres
+        left of the centre line.
         """
         self.low = -inf
         self.high = inf
@@ -203,7 +222,11 @@ class Traffic(Stateful):
         self.limit = min(self.limit, max(safe, CREEP if edging else 0.0))
 
     def _keep_to_side(self, car: NearbyCar, side: int, navigator: Navigator, extra: float = 0.0) -> bool:
-        """Narrow the free band, `low` to `high`, to one `side` of `car`. Return whether there is room."""
+        """Narrow the free strip of road, `low` to `high`, so that the driver keeps to one side of `car`.
+
+        `side` is 1 for the left or -1 for the right, and `extra` is added clearance in metres. Return whether
+        there is room on that side.
+        """
         bound = car.offset + car.drift + side * (car.width + SIDE_GAP_M)
         if side > 0:
             self.low = max(self.low, bound + extra)
@@ -238,7 +261,11 @@ def safe_braking(vehicle: Vehicle, grip: float) -> float:
 
 
 def _in_the_way(car: NearbyCar, offset: float, aim: float) -> bool:
-    """Return whether `car` blocks a driver that is at `offset` and steering for the offset `aim`."""
+    """Return whether `car` is in the path of a driver that is moving across the road.
+
+    `offset` is where the driver is, and `aim` is where it is steering. Both are in metres left of the centre
+    line.
+    """
     reach = car.width + MIN_SIDE_GAP_M
     later = car.offset + car.drift
     now = car.offset - offset

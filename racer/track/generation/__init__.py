@@ -1,1 +1,1 @@
-"""Random levels, and the geometry that turns a rough line into a route."""
+"""Generates random levels, and has the geometry that turns a rough road centre line into a route."""

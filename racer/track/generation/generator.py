@@ -67,7 +67,10 @@ def themes() -> dict[str, Theme]:
 
 
 def _runs(flags: Flags) -> Iterator[tuple[float, float]]:
-    """Yield the start and end distance, in metres, of each run of true flags along the road."""
+    """Yield the (start, end) distance in metres of each stretch of road where `flags` is true.
+
+    `flags` has one value for each point of the road, and the points are `STEP_M` apart.
+    """
     at = 0
     for flagged, run in groupby(flags.tolist()):
         count = len(list(run))
@@ -77,7 +80,11 @@ def _runs(flags: Flags) -> Iterator[tuple[float, float]]:
 
 
 def _circuit(random: Random, length_m: float, theme: Theme) -> Floats:
-    """Return a circuit's centre line: the twistiest of several candidates with a straight to start on."""
+    """Return a random centre line for a circuit that is about `length_m` metres long.
+
+    Several candidates are generated. The choice favours one that is twisty, and that has a straight for the
+    start.
+    """
 
     def mean_turn(line: Floats) -> Floats:
         return polyline.smoothed(np.abs(polyline.turns(line, True)), GRID_M / 2, True)
@@ -150,7 +157,11 @@ def generate(
 
 
 def _resurface(points: list[dict[str, Any]], at: Floats, theme: Theme, random: Random) -> None:
-    """Add stretches of the theme's other surfaces to `points`, away from the start and the finish."""
+    """Give some stretches of the road another of the theme's surfaces, by editing `points` in place.
+
+    `points` are the route's points, and `at` is each one's distance along the road, in metres. The start and
+    the finish keep the main surface.
+    """
     next_change_m = random.uniform(200, 400)
     on_main = True
     other_surfaces = theme.surfaces[1:]
@@ -169,7 +180,10 @@ def _resurface(points: list[dict[str, Any]], at: Floats, theme: Theme, random: R
 
 
 def _jumps(bend: Floats, total_m: float, theme: Theme, random: Random) -> Iterator[dict[str, Any]]:
-    """Yield a ramp for some of the straights that are long enough to land on."""
+    """Yield the level data for jump ramps, on a random selection of the straights long enough to land on.
+
+    `bend` is the road's curvature at each point, in 1/m. `total_m` is the road's length.
+    """
     for start, end in _runs(np.abs(bend) * STRAIGHT_RADIUS_M < 1):
         fits = (
             end - start > JUMP_RUN_M + JUMP_LANDING_M
@@ -188,7 +202,10 @@ def _jumps(bend: Floats, total_m: float, theme: Theme, random: Random) -> Iterat
 
 
 def _bales(bend: Floats, total_m: float, theme: Theme) -> Iterator[dict[str, Any]]:
-    """Yield rows of bales for the outside of the exits of the first few tight corners."""
+    """Yield the level data for a row of bales outside the exit of each of the first few tight corners.
+
+    `bend` is the road's curvature at each point, in 1/m. `total_m` is the road's length.
+    """
     if theme.made_for:
         return
     corners = [(start, end) for start, end in _runs(np.abs(bend) * 30 > 1) if end + 12 < total_m]

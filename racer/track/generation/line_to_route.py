@@ -1,6 +1,7 @@
-"""Converts an evenly spaced line to a level's route.
+"""Converts a road's centre line to the `[route]` table of a level.
 
-The line's columns are x, y, left width, right width and height.
+The centre line is an array of evenly spaced points, one per row. Its columns are x, y, left width, right
+width and height.
 """
 
 from typing import Any
@@ -21,7 +22,10 @@ RACE_M = 4000.0
 HEIGHT_REACH_M = 24.0
 """Distance along the road over which heights are smoothed, in metres."""
 POINT_TURN = 0.4
-"""Target turn of the road from one route point to the next, in radians."""
+"""Angle that the road should turn through between two route points, in radians.
+
+It sets the spacing of the points, which are closer together in tighter corners.
+"""
 POINTS_APART_M = (5.0, 45.0)
 """Minimum and maximum distance between route points, in metres."""
 INSIDE_ROOM_M = 2.5
@@ -29,7 +33,10 @@ INSIDE_ROOM_M = 2.5
 
 
 def narrowed(line: Floats, closed: bool) -> Floats:
-    """Return `line` with the inside of each corner narrowed to fit the corner's radius."""
+    """Return the road `line` with its width reduced on the inside of tight corners.
+
+    This stops the inside edge from folding over itself.
+    """
     room = polyline.radii(line, closed) - INSIDE_ROOM_M
     line = line.copy()
     for column, side in ((LEFT, 1), (RIGHT, -1)):
@@ -40,7 +47,11 @@ def narrowed(line: Floats, closed: bool) -> Floats:
 
 
 def _limit_slope(values: Floats, slope: float, closed: bool) -> Floats:
-    """Return `values`, lowered as little as possible so that they change by at most `slope` per metre."""
+    """Return `values`, lowered as little as possible so that they change by at most `slope` per metre.
+
+    `values` has one number, such as a height or a width, for each of a road's points, which are `STEP_M`
+    apart.
+    """
     rows = np.tile(values, 3) if closed else values
     rise = slope * STEP_M * np.arange(len(rows))
     forwards = np.minimum.accumulate(rows - rise) + rise

@@ -24,7 +24,10 @@ def legs(line: Floats, closed: bool) -> Floats:
 
 
 def distances(line: Floats, closed: bool) -> Floats:
-    """Return the distance along `line` to each point. A closed line has an extra one, for the full lap."""
+    """Return the distance along `line` from its start to each point, in metres.
+
+    For a closed line the result has one more value, which is the length of the full lap.
+    """
     return np.append(0.0, np.cumsum(np.hypot(*legs(line, closed).T)))
 
 
@@ -34,7 +37,10 @@ def length(line: Floats, closed: bool) -> float:
 
 
 def turns(line: Floats, closed: bool) -> Floats:
-    """Return the angle that `line` turns left at each point, in radians. An open line's ends have 0."""
+    """Return the angle through which `line` turns at each point, in radians. Left is positive.
+
+    The angle is 0 at both ends of an open line.
+    """
     steps = legs(line, closed) @ np.array([1, 1j])
     if closed:
         return np.asarray(np.angle(steps * np.roll(steps, 1).conj()))
@@ -49,7 +55,10 @@ def read_at(line: Floats, closed: bool, at: Floats) -> Floats:
 
 
 def even_stops(total: float, steps: int, closed: bool) -> Floats:
-    """Return the values that divide 0 to `total` into `steps` equal steps. If `closed`, omit `total`."""
+    """Return evenly spaced values from 0 to `total`, which divide that range into `steps` steps.
+
+    If `closed`, the final value `total` is left out, since on a loop it is the same place as 0.
+    """
     if closed:
         return np.linspace(0, total, steps, endpoint=False)
     return np.linspace(0, total, steps + 1)
@@ -95,9 +104,10 @@ def rounded(line: Floats, closed: bool, max_cut_m: Floats | float) -> Floats:
 
 
 def smoothed(values: Floats, reach_m: float, closed: bool) -> Floats:
-    """Return one column of an evenly spaced line, smoothed over about `reach_m` metres.
+    """Return `values` smoothed over about `reach_m` metres of road.
 
-    The first and last values of an open line do not change.
+    `values` has one number for each point of a line whose points are `STEP_M` apart. If the line is not
+    `closed`, the first and last values do not change.
     """
     reach = min(reach_m / STEP_M, len(values) / 4)
     if closed:
@@ -117,7 +127,11 @@ def radii(line: Floats, closed: bool) -> Floats:
 
 
 def stretches(flagged: Flags, gap_m: float = 30.0) -> int:
-    """Count the runs of flagged points on an evenly spaced line. Runs within `gap_m` count as one."""
+    """Count the separate stretches of a line in which `flagged` is true.
+
+    `flagged` has one value for each point, and the points are `STEP_M` apart. Stretches within `gap_m` metres
+    of each other count as one.
+    """
     positions = np.flatnonzero(flagged)
     if not len(positions):
         return 0

@@ -1,9 +1,12 @@
-"""Widens corners that are too tight to drive, and separates roads that would merge, keeping the length.
+"""Reshapes a road's centre line to widen tight corners and separate stretches that would merge.
 
-The line is treated as a chain. On a circle of radius R, points an arc `a` apart are 2 R sin(a / 2R) apart,
-so any pair that is closer than that is in a tighter bend and is pushed apart. That opens a hairpin into a
-bulb, where smoothing would cut it short. Points far apart along the road are pushed apart too, except near
-a crossing. Meanwhile each link of the chain is pulled back to its original length.
+The road keeps its length, because the line is treated as a chain of points whose links are pulled back to
+their original length.
+
+On a circle of radius R, two points with an arc `a` between them are 2 R sin(a / 2R) apart. Any pair that is
+closer than that is in a tighter bend, and is pushed apart. This opens a hairpin into a bulb, whereas
+smoothing would cut it short. Points that are close on the ground but far apart along the road are pushed
+apart too, except near a crossing.
 """
 
 from math import ceil, pi
@@ -18,24 +21,34 @@ from racer.track.spline import Floats, Ints
 ROUNDS = 12
 PUSHES = 20
 SLACK_M = 0.12
-"""The relaxation may stop once no pair of points is too close by more than this, in metres."""
+"""Tolerance for pushing a road's points apart, in metres.
+
+The pushing may stop once every pair of points is within this distance of its minimum separation.
+"""
 CROSSING_REACH_M = 75.0
 """Distance on each side of a crossing within which roads may overlap, in metres."""
 _KEEP_RIGHT_M = 0.2
-"""Initial shift to the right of a road that doubles back exactly, in metres.
+"""Distance by which a road that doubles back exactly on itself is first shifted right, in metres.
 
-Without the shift, its two legs would have no direction in which to separate.
+Without the shift, the outward and return stretches would have no direction in which to separate.
 """
 
 
 def _road_distance(first: Ints, second: Ints, count: int, closed: bool) -> Floats:
-    """Return the distance along the road between each pair of point indices, in metres."""
+    """Return the distance along the road from each point in `first` to its partner in `second`, in metres.
+
+    Both hold indices into a line of `count` points. If the line is `closed`, the shorter way round is used.
+    """
     gap = np.abs(first - second)
     return np.asarray(STEP_M * (np.minimum(gap, count - gap) if closed else gap))
 
 
 def close_pairs(line: Floats, closed: bool, within_m: float, beyond_m: float) -> tuple[Ints, Ints]:
-    """Return the index pairs that are `within_m` apart on the map but over `beyond_m` along the road."""
+    """Find the pairs of points where a road passes close to another part of itself.
+
+    The two points are at most `within_m` metres apart in a straight line, but over `beyond_m` metres apart
+    along the road. The result is two arrays of indices into `line`, one for each point of the pairs.
+    """
     points = np.asarray(shapely.points(line[:, :2]))
     first, second = shapely.STRtree(points).query(points, "dwithin", within_m)
     wanted = (first < second) & (_road_distance(first, second, len(line), closed) > beyond_m)
@@ -52,7 +65,10 @@ def crossings(line: Floats, closed: bool) -> tuple[Ints, Ints]:
 
 
 def _near_crossings(line: Floats, closed: bool, gap_m: float) -> Flags:
-    """Flag the points near a crossing, or near road that is driven twice in the same direction."""
+    """Return, for each point of `line`, whether it is near a place where the road may overlap itself.
+
+    Such a place is a crossing, or a stretch that is driven twice in the same direction.
+    """
     flags = np.zeros(len(line))
     flags[np.concatenate(crossings(line, closed))] = 1
     first, second = close_pairs(line, closed, 1.5 * STEP_M, 2 * gap_m)
@@ -66,7 +82,11 @@ def _near_crossings(line: Floats, closed: bool, gap_m: float) -> Flags:
 
 
 def _pairs(line: Floats, closed: bool, radius_m: float, gap_m: float) -> tuple[Ints, Ints, Floats]:
-    """Return the index pairs of points that could come too close, and each pair's minimum distance."""
+    """Return the pairs of points on `line` that may need pushing apart, and how far apart each must be.
+
+    The result is (first indices, second indices, minimum distances). `radius_m` is the smallest corner radius
+    wanted, and `gap_m` is the gap wanted between separate stretches of road.
+    """
     count = len(line)
     half_turn = pi * radius_m
     curvature = polyline.smoothed(1 / polyline.radii(line, closed), 4 * radius_m / 3, closed)
@@ -91,7 +111,11 @@ def _pairs(line: Floats, closed: bool, radius_m: float, gap_m: float) -> tuple[I
 
 
 def _push(positions: Floats, first: Ints, second: Ints, minimum: Floats, closed: bool) -> float:
-    """Push apart each pair that is too close, in place. Return the largest shortfall, in metres."""
+    """Push apart the pairs of points that are too close together, changing `positions` in place.
+
+    Points `first[i]` and `second[i]` should be at least `minimum[i]` metres apart. Return the most by which
+    any pair was too close before the push, in metres.
+    """
     between = positions[second] - positions[first]
     apart = np.maximum(np.hypot(*between.T), 1e-6)
     short = np.maximum(minimum - apart, 0.0)
@@ -107,7 +131,11 @@ def _push(positions: Floats, first: Ints, second: Ints, minimum: Floats, closed:
 
 
 def _relax(positions: Floats, link_m: float, radius_m: float, closed: bool) -> None:
-    """Flatten each kink a little, and move each link's length back toward `link_m`, in place."""
+    """Smooth a road's centre line a little, and even out the spacing of its points, in place.
+
+    Bends tighter than `radius_m` are flattened slightly. The distance between neighbouring points is moved
+    back toward `link_m`.
+    """
     kinked = (1 - polyline.radii(positions, closed) / radius_m).clip(0, 1)
     midpoints = (np.roll(positions, 1, axis=0) + np.roll(positions, -1, axis=0)) / 2
     positions += 0.4 * kinked[:, None] * (midpoints - positions)

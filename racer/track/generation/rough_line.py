@@ -19,7 +19,10 @@ _MAX_DEVIATION = radians(125)
 
 
 def circuit(random: Random, length_m: float, openness: float) -> Floats:
-    """Return a closed line through random corners that never crosses itself. `openness` widens the bends."""
+    """Return a random centre line for a circuit: a closed loop that never crosses itself.
+
+    It is about `length_m` metres long. A larger `openness` gives wider bends.
+    """
     count = max(6, round(length_m / CORNER_EVERY_M / sqrt(openness)))
     corners: list[Point] = []
     while len(corners) < count:
@@ -37,7 +40,10 @@ def circuit(random: Random, length_m: float, openness: float) -> Floats:
 
 
 def _untangled(tour: Floats) -> Floats:
-    """Remove all crossings from a closed tour, by reversing any stretch that shortens it (2-opt)."""
+    """Reorder the points of the closed loop `tour` so that it does not cross itself, and return it.
+
+    This is the 2-opt method: a run of points is reversed whenever that makes the loop shorter.
+    """
     while True:
         ahead = np.roll(tour, -1, axis=0)
         legs = np.hypot(*(ahead - tour).T)
@@ -50,7 +56,11 @@ def _untangled(tour: Floats) -> Floats:
 
 
 def _feature(random: Random, side: int, openness: float) -> list[tuple[float, float]]:
-    """Return a random road feature as (length, left turn) arcs. `side` is 1 to turn left first, or -1."""
+    """Return a random section of road, such as a chicane or a hairpin, as a list of arcs.
+
+    Each arc is (length in metres, turn in radians), with left turns positive. `side` is 1 to turn left first,
+    or -1 to turn right first. `openness` multiplies the radius of each bend.
+    """
 
     def bend(radii: tuple[float, float], degrees: tuple[float, float], way: int) -> tuple[float, float]:
         turn = radians(random.uniform(*degrees))
@@ -76,10 +86,11 @@ def _feature(random: Random, side: int, openness: float) -> list[tuple[float, fl
 
 
 def stage(random: Random, length_m: float, openness: float) -> Floats:
-    """Return an open line made of random features, such as sweepers, chicanes and hairpins.
+    """Return a random centre line for a point-to-point stage, about `length_m` metres long.
 
-    A feature that would run into the earlier road is rejected. After repeated failures, the feature before
-    it is removed too.
+    It is built by adding sections such as sweeping bends, chicanes and hairpins. A larger `openness` gives
+    wider bends. A section that would run into the earlier road is rejected. After repeated failures, the
+    section before it is removed too.
     """
     trend = random.uniform(0, tau)
     poses = [(_STEP_M * step * cos(trend), _STEP_M * step * sin(trend), trend) for step in range(14)]

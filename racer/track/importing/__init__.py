@@ -1,1 +1,1 @@
-"""Makes levels from maps, recorded laps, centre lines and cones."""
+"""Makes levels from imported data: maps, recorded laps, road centre lines and cone positions."""

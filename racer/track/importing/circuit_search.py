@@ -16,15 +16,22 @@ Drive: TypeAlias = tuple[GraphRoad, ...]
 BEAM_WIDTH = 120
 """Number of unfinished circuits that the search follows at once."""
 MAX_STEPS = 200_000
-"""Maximum total number of roads that the search tries."""
+"""Limit on the work done by the search for circuits, as the total number of roads that it tries."""
 MAX_CIRCUITS = 1500
 """Maximum number of circuits that the search returns."""
 TURN_COST = 0.06
-"""Penalty per radian of turn at a junction, as a fraction of a circuit's length."""
+"""Penalty per radian of turn at a junction, which makes the search prefer straighter circuits.
+
+A circuit's score is its length times exp(-total penalty), so a small penalty acts as a fraction of the
+length.
+"""
 SHARP_TURN = 1.7
 """Angle beyond which a turn at a junction counts as sharp, in radians."""
 SHARP_COST = 0.6
-"""Extra penalty per radian of turn beyond `SHARP_TURN`, as a fraction of a circuit's length."""
+"""Extra penalty for a sharp turn at a junction, per radian beyond `SHARP_TURN`.
+
+It is added to the penalty from `TURN_COST`. A circuit's score is its length times exp(-total penalty).
+"""
 
 
 class _PartialCircuit(NamedTuple):
@@ -33,12 +40,15 @@ class _PartialCircuit(NamedTuple):
     cost: float
     length: float
     used: int
-    """The roads in the path, as a mask of their `bit` values."""
+    """The set of roads already in the path, as a bit mask: the OR of each road's `bit` value."""
     drive: Drive
 
 
 def turn_cost(before: GraphRoad, after: GraphRoad) -> float:
-    """Return the penalty for turning from road `before` onto `after`, as a fraction of a circuit's length."""
+    """Return the penalty for the turn at the junction from road `before` onto road `after`.
+
+    Sharper turns cost more. A circuit's score is its length times exp(-total penalty).
+    """
     turn = abs(cmath.phase(after.headings[0] * before.headings[1].conjugate()))
     return TURN_COST * turn + SHARP_COST * max(0.0, turn - SHARP_TURN)
 
@@ -63,7 +73,10 @@ def _without_spurs(roads: list[GraphRoad]) -> list[GraphRoad]:
 
 
 def _circuits(roads: list[GraphRoad]) -> Iterator[_PartialCircuit]:
-    """Yield circuits by beam search, starting from each road in turn, longest first."""
+    """Yield the closed loops that a beam search finds in the network `roads`.
+
+    The search starts from each road in turn, beginning with the longest road.
+    """
     remaining = sorted(roads, key=lambda road: -road.length)
     steps = 0
     while steps < MAX_STEPS:
@@ -89,7 +102,10 @@ def _circuits(roads: list[GraphRoad]) -> Iterator[_PartialCircuit]:
 
 
 def circuits(roads: list[GraphRoad]) -> list[Drive]:
-    """Return the circuits that use no road twice. In a large network, only the longest and straightest."""
+    """Return the closed loops in the network `roads` that use no road twice.
+
+    In a large network, only the longest and straightest loops are returned.
+    """
     best = heapq.nlargest(MAX_CIRCUITS, _circuits(roads), key=lambda each: each.length * exp(-each.cost))
     return [each.drive for each in best]
 

@@ -11,10 +11,13 @@ from racer.track.spline import Floats
 
 MAX_CONES = 5_000
 MAX_WIDTHS = 3.0
-"""Maximum distance between two cones that face each other, as a multiple of the median road width."""
+"""Maximum distance across the road between a blue and a yellow cone, in median road widths.
+
+Cones that are further apart are not treated as facing each other.
+"""
 QUANTILES = (0.15, 0.5, 0.85)
 MIN_SHARE = 0.7
-"""Minimum fraction of the cones that must stand along a single road."""
+"""Minimum fraction of the blue and yellow cones that must line one road, or the import fails."""
 
 
 def stand_side_by_side(one: Floats, other: Floats) -> bool:

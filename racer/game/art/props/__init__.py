@@ -1,1 +1,1 @@
-"""Painters of props and other scenery."""
+"""Functions that draw props and other scenery."""

@@ -1,4 +1,4 @@
-"""A brush for structures, which keeps the sunlight's direction fixed however a structure is rotated."""
+"""A brush for drawing structures, such as buildings, lit from the same side however they are rotated."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -27,7 +27,10 @@ SHADE_OPACITY = 80
 
 
 def ring(radii: Sequence[float], x: float = 0.0, y: float = 0.0, turn: float = 0.0) -> list[Point]:
-    """Return the points of a polygon around `(x, y)`, at even angles and at the distances `radii`."""
+    """Return the corners of a polygon around `(x, y)`, one at each distance in `radii`.
+
+    The corners are at evenly spaced angles, starting from `turn` radians.
+    """
     spokes = ((turn + tau * i / len(radii), radius) for i, radius in enumerate(radii))
     return [(x + reach * cos(angle), y + reach * sin(angle)) for angle, reach in spokes]
 
@@ -38,12 +41,20 @@ def corners(x: float, y: float, length: float, width: float) -> list[Point]:
 
 
 def translucent(color: Color, opacity: int) -> Color:
-    """Return `color` with an alpha value. It replaces pixels instead of blending, so draw with it first."""
+    """Return `color` with the alpha value `opacity`, from 0 to 255.
+
+    Drawing in this colour replaces pixels instead of blending with them, so draw translucent shapes before
+    the others.
+    """
     return cast(Color, (*color, opacity))
 
 
 class LitBrush:
-    """A scaled brush that shades shapes by the sun, for an image that will be rotated by `turn`."""
+    """A wrapper of `Brush` that shades shapes by the direction of the sun.
+
+    `turn` is the angle in radians by which the finished image will be rotated, so that the shading can allow
+    for it. All coordinates and sizes are multiplied by `scale`.
+    """
 
     def __init__(self, brush: Brush, random: Random, scale: float = 1.0, turn: float = 0.0) -> None:
         self._brush = brush
@@ -97,7 +108,10 @@ class LitBrush:
             self.disc(x + self.sun[0] * shift, y + self.sun[1] * shift, radius * share, lit(color, light))
 
     def block(self, x: float, y: float, length: float, width: float, color: Color, rise: float = 0.3) -> None:
-        """Draw a raised box, with a shadow that suits a surface of about the same colour as the box."""
+        """Draw a raised box and its shadow, which is offset away from the sun by `rise`.
+
+        The shadow is a darker `color`, so it looks right on a surface of about the same colour as the box.
+        """
         self.box(x - self.sun[0] * rise, y - self.sun[1] * rise, length, width, lit(color, -0.55))
         self.box(x, y, length, width, color)
 
@@ -140,7 +154,11 @@ class LitBrush:
         self.line([at(hip - end + 0.1, 0), at(end - hip - 0.1, 0)], 0.22, lit(color, 0.25))
 
     def cast_shadow(self, points: Sequence[Point], width: float) -> None:
-        """Draw the shadow of an upright line through (sideways, height) points. Call this before the rest."""
+        """Draw the shadow that a thin upright object, such as a pole, casts on the ground.
+
+        `points` trace the object as (sideways offset, height) pairs. Call this before drawing anything else,
+        because the shadow replaces the pixels under it.
+        """
         x, y = self.sun
         self.line(
             [(-x * up + y * side, -y * up - x * side) for side, up in points],
@@ -167,7 +185,7 @@ class StructurePainter(NamedTuple):
     """Offset of the structure's shadow, in metres. 0 means that it has no shadow, or draws its own."""
     colors: tuple[Color, ...]
     reach_m: float = 0.0
-    """Distance from the centre that the drawing reaches, in metres, if that is beyond the footprint."""
+    """How far the drawing extends from its centre, in metres, if it overhangs its length and width."""
 
     @property
     def radius(self) -> float:

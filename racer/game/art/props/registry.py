@@ -1,4 +1,7 @@
-"""The table of painters for every kind of scenery item, and the painters of barriers and markings."""
+"""The table of drawing functions for every kind of scenery item.
+
+The functions that draw barriers and markings are also defined here.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +29,10 @@ from racer.game.art.stroke_font import GLYPHS, write
 PIECE_M = 2.0
 """Length of one piece of barrier, in metres."""
 FACINGS = 8
-"""Number of lighting directions in which each structure is painted, so that rotation keeps the sun fixed."""
+"""Number of evenly spaced rotations for which each structure gets its own shaded image.
+
+A rotated structure uses the nearest one, so that its sunlit side still faces the sun.
+"""
 LETTER_HEIGHT = 1.5
 """Height of a letter painted on the ground, as a multiple of the scenery item's radius."""
 STRUCTURE_PAINTERS = {
@@ -37,11 +43,17 @@ STRUCTURE_PAINTERS = {
 
 
 class PropPainter(NamedTuple):
-    """A function that paints an item of radius `r` in `color`, and the length of the item's shadow."""
+    """How to draw one kind of scenery item: its drawing function, and the offset of its shadow.
+
+    `paint` is called with a brush, the item's radius in metres, its colour and a random generator.
+    """
 
     paint: Callable[[Brush, float, Color, Random], None]
     shadow: float
-    """Offset of the shadow, as a multiple of the item's radius. 0 means a flat item, under all shadows."""
+    """Offset of the item's shadow, as a multiple of the item's radius.
+
+    0 means that the item lies flat on the ground, and is drawn under the shadows of other items.
+    """
 
 
 def _person(brush: Brush, r: float, color: Color, random: Random) -> None:

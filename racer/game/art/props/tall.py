@@ -1,4 +1,4 @@
-"""The height of tall scenery: trees as stacks of slices, the walls under roofs, and lamps."""
+"""What makes scenery look tall: trees as stacks of slices, walls under roofs, and lamps."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,15 +18,21 @@ class TreeSlice(NamedTuple):
     paint: Callable[[Brush, float, Color, Random], None]
     radius: float
     height: float
-    """Height above the ground. A tree's first slice is at 0 and does not lean, so it is baked into tiles."""
+    """Height of the slice above the ground, as a multiple of the tree's radius.
+
+    A tree's first slice is at 0. Perspective never shifts it, so it is painted into the ground tiles.
+    """
     essential: bool = True
     """Whether the slice is drawn even at low effects quality."""
     shaded: bool = False
-    """Whether the slice is under the crown, where it is too dark to be worth drawing at dusk or night."""
+    """Whether the slice is in the shade of the treetop, and so is not drawn at dusk or at night."""
 
 
 class Walls(NamedTuple):
-    """The walls under a structure's image. If `color` is None, walls take the colour of the image's edge."""
+    """The walls that are drawn under a structure's top-down image, to make it look tall.
+
+    If `color` is None, the walls take the colour of the image's edge.
+    """
 
     height_m: float
     color: Color | None = None

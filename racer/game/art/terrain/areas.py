@@ -1,4 +1,4 @@
-"""Painters of a level's areas: water, ice, snow, paving, paint and fields."""
+"""Paints a level's areas on ground tiles: water, ice, snow, paving, painted ground and fields."""
 
 from functools import lru_cache
 
@@ -13,7 +13,10 @@ from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves
 
 FLAT_AREAS = ("water", "harbour", "ice")
-"""The kinds of area that are drawn level, without hill shading, and over the road at a ford."""
+"""The kinds of area that have a flat surface, and so get no hill shading.
+
+They are painted after the road, so that water covers the road at a ford.
+"""
 COLORS = {
     "water": (52, 140, 168),
     "harbour": (34, 108, 138),
@@ -28,12 +31,15 @@ _BANK = (190, 176, 122)
 _COPING = (206, 202, 192)
 _WARNING = (244, 200, 56)
 _FORD_DEPTH_M = 1.9
-"""Water over a road looks no deeper than open water does this many metres from the shore."""
+"""Limits how deep water looks where it covers a road, as a distance from the shore in metres.
+
+Water is coloured by its distance from the shore. Over a road, that distance is capped at this value.
+"""
 _QUAY_SHADOW_M = 2.2
 
 
 def joints(buffer: TileBuffer) -> Floats:
-    """Return each pixel's change in brightness for the joints that divide concrete into slabs."""
+    """Return each pixel's change in brightness that draws the dark lines between concrete slabs."""
     east, north = (
         buffer.inside(np.abs(at % _SLAB_M - _SLAB_M / 2) - 0.05) for at in (buffer.east, buffer.north)
     )
@@ -42,7 +48,10 @@ def joints(buffer: TileBuffer) -> Floats:
 
 @lru_cache(maxsize=32)
 def _shore(kind: str, color: Color) -> Ramp:
-    """Return a table of red, green, blue and opacity by distance inside the shore of water or ice."""
+    """Return the lookup table that colours water or ice by the distance in from its shore.
+
+    Each entry is red, green, blue and opacity.
+    """
     if kind == "harbour":
         quay = [
             (-2.0, (*_COPING, 0)),
@@ -88,7 +97,10 @@ def _paint_water_or_ice(buffer: TileBuffer, kind: str, color: Color, wide: Float
 
 
 def _paint_snow(buffer: TileBuffer, color: Color, depth: Floats) -> None:
-    """Paint an area of snow, which thins out into drifts toward its outline."""
+    """Paint an area of snow, which thins out into drifts toward its outline.
+
+    `depth` is each grid node's distance inside the outline, in metres.
+    """
     x, y = buffer.x, buffer.y
     thaw = buffer.upsample(6 - depth + 5 * waves(x, y, 0.1, 4.0)) + 0.25 * buffer.ragged
     hollows = buffer.inside(3 * buffer.upsample(waves(x, y, 0.25, 1.0)) + 0.04 * buffer.ragged + 0.5)
@@ -97,7 +109,10 @@ def _paint_snow(buffer: TileBuffer, color: Color, depth: Floats) -> None:
 
 
 def _paint_man_made(buffer: TileBuffer, kind: str, color: Color, depth: Floats) -> None:
-    """Paint an area of paint, a field or paving."""
+    """Paint a man-made area on the tile. `kind` is "paint" (painted ground), "field" or "paving".
+
+    `depth` is each grid node's distance inside the area's outline, in metres.
+    """
     x, y = buffer.x, buffer.y
     inward = buffer.upsample(depth)
     rim = buffer.inside(inward - 0.3)
@@ -114,7 +129,11 @@ def _paint_man_made(buffer: TileBuffer, kind: str, color: Color, depth: Floats) 
 
 
 def paint_area(buffer: TileBuffer, area: Area, wide: Floats) -> None:
-    """Paint one area on a tile. `wide` is each node's distance inside the area, on the grid with a margin."""
+    """Paint one of a level's areas, such as a lake or a field, on the current ground tile.
+
+    `wide` is each grid node's distance inside the area, in metres. That grid includes a one-node margin
+    around the tile.
+    """
     color = rgb(area.color) if area.color else COLORS[area.kind]
     if area.kind in FLAT_AREAS:
         _paint_water_or_ice(buffer, area.kind, color, wide)

@@ -96,7 +96,10 @@ class GroundPainter:
         buffer.blend(color_array(surface.color) * (1 + mottle), buffer.inside(edge) * (1 - thin))
 
     def _hill_shading(self) -> Floats:
-        """Return each node's hill shading. Slopes that face the sun are brighter, and so are all crests."""
+        """Return the change in brightness that shows hills, at each node of the tile's grid.
+
+        Slopes that face the sun are brighter, and so are all crests.
+        """
         buffer = self._buffer
         height = buffer.grids.height[buffer.wide_nodes]
         crest = (

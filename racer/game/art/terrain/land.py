@@ -1,4 +1,4 @@
-"""The painter of off-road terrain: open country, cliffs, or the sky under a skyway."""
+"""Paints the terrain beside the road: open country, cliffs, or the sky under a floating road."""
 
 import numpy as np
 
@@ -13,24 +13,34 @@ from racer.track.surfaces import rgb
 from racer.track.terrain.heights import waves
 
 CLIFFS_M = (0.0, 5.2, 10.6)
-"""Distance inside a crag at which each of its cliffs begins, in metres."""
+"""Distance in from the outline of a rock outcrop at which each of its stepped cliffs begins, in metres."""
 CLIFF_FACE_M = 2.2
 _STRATA = ((0.0, -0.3), (0.14, -0.1), (0.36, 0.1), (0.52, -0.12), (0.66, 0.03), (0.9, 0.3))
-"""For each band of rock in a cliff: where the band starts, as a fraction of the face, and its light."""
+"""The (start, brightness) of each band of rock in a cliff face.
+
+The start is a fraction of the face's width. A positive brightness lightens the rock, and a negative one
+darkens it.
+"""
 _COVER = {"green": 0.22, "dry": 0.3, "snowy": 0.9, "none": 0.0}
-"""For each flora, the fraction of the ground's colour that is mixed into a rock ledge."""
+"""The fraction of the ground's colour that is mixed into rock ledges, by the landscape's vegetation."""
 _LEDGE_RELIEF = 0.35
 """Strength of the directional shading on a rock ledge, relative to the shading on a cliff face."""
 _CLIFF_SHADOW_M = 3.0
 _SHADE = (0.4, 0.37, 0.26)
 """The fractions of red, green and blue that a cast shadow removes."""
 _CLOUD_LAYERS = ((6.5, 0.3, 0.3), (9.0, 0.64, -0.05), (7.5, 1.0, -0.3))
-"""For each layer of cloud, lowest first: the spacing of puffs in metres, the lightness, and the cover."""
+"""The (puff spacing in metres, lightness, cover) of each layer of cloud, lowest first.
+
+A higher cover gives more and larger puffs.
+"""
 _DECK_SHADOW_M = 9.0
 
 
 class LandPainter:
-    """Paints the off-road layers of a tile. `ground` starts the image, and the other methods add to it."""
+    """Paints the off-road layers of a ground tile.
+
+    Call `ground` first, to fill the image. The other layers are painted over that.
+    """
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
         self._level = level
@@ -55,7 +65,10 @@ class LandPainter:
         self._tier = Ramp([(-1, (0,)), *tiers], soft_m=0.3)
 
     def solid(self) -> Floats:
-        """Return a grid that is 1 at each node with ground to shade, and 0 at each node with sky."""
+        """Return a grid over the tile that is 1 where there is ground, and 0 where there is only sky.
+
+        Sky shows only beside a skyway, which is a floating road. The grid keeps hill shading off the sky.
+        """
         edge = self._buffer.grids.edge[self._buffer.nodes]
         return 1 - smoothstep(self._deck_m, self._deck_m + 2, edge) if self._in_sky else np.ones_like(edge)
 
@@ -114,7 +127,10 @@ class LandPainter:
         return share
 
     def crags(self, areas: list[tuple[Area, Floats]]) -> None:
-        """Paint the crags: terraces of banded rock, each casting a shadow on the terrace below."""
+        """Paint rock outcrops on the tile, as steps of banded rock that each shade the step below.
+
+        `areas` pairs each of the level's areas with a grid of distances inside that area.
+        """
         buffer = self._buffer
         decor = self._level.decor
         if not decor.crags:

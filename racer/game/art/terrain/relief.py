@@ -7,7 +7,10 @@ from racer.track.level import Level
 from racer.track.spline import Floats, smoothstep
 
 CONTOUR_M = 1.25
-"""Height of one terrace, in metres. On steeper land the terraces are closer together."""
+"""Height between the contour lines at which land is shaded to look like steps, in metres.
+
+On steeper land these steps, or terraces, are closer together.
+"""
 SHADOW_M = 1.5
 """Horizontal width of the shadow below each terrace step, in metres."""
 LIP_M = 0.3
@@ -16,13 +19,19 @@ SHADOW_DEPTH = 0.24
 LIP_LIGHT = 0.13
 TREAD_LIGHT = 0.09
 ON_ROAD = 0.34
-"""Strength of the terrace shading on a road, relative to the shading off the road."""
+"""Strength of the contour-line shading on a road, as a fraction of its strength off the road."""
 LEVEL_SLOPES = (0.02, 0.055)
-"""The range of slopes over which terraces fade in, as rise over run."""
+"""The slopes, as rise over run, between which contour-line shading fades in. Flatter land has none."""
 CLIFF_SLOPES = (0.5, 1.0)
-"""The range of slopes over which terraces fade out, as rise over run. Steeper terraces would be crowded."""
+"""The slopes, as rise over run, between which contour-line shading fades out.
+
+On steeper land the lines would be too crowded.
+"""
 TINT_RANGE_M = 60.0
-"""Height range that a road needs for its level to use the whole range of the altitude tint, in metres."""
+"""The smallest span of heights over which the ground's tint by altitude is spread, in metres.
+
+If a level's road varies in height by less than this, the level uses only part of the range of tints.
+"""
 _HIGH_TINT = np.array((0.17, 0.07, 0.12), np.float32)[:, None, None]
 """The fractions of red, green and blue added on the highest ground, and removed on the lowest.
 
@@ -42,7 +51,10 @@ class ReliefPainter:
         self._terraced = level.landscape.venue == "road"
 
     def tint(self) -> Floats:
-        """Return the fractions of red, green and blue to add at each node for its altitude."""
+        """Return the tint that shows altitude, at each node of the tile's grid.
+
+        The tint is the fractions by which red, green and blue are increased.
+        """
         grids = self._buffer.grids
         nodes = self._buffer.nodes
         altitude = ((grids.height[nodes] - self._middle) / self._half_range).clip(-1, 1)
@@ -52,7 +64,10 @@ class ReliefPainter:
         return np.asarray(_HIGH_TINT * altitude * smoothstep(-1, 1, grids.edge[nodes]))
 
     def terraces(self) -> Floats | float:
-        """Return each pixel's change in brightness. Each terrace has a lit edge and a shadow downhill."""
+        """Return each pixel's change in brightness that makes slopes look like steps along the contours.
+
+        Each step has a lit edge, and a shadow on its downhill side. Returns 0.0 if the tile has no steps.
+        """
         buffer = self._buffer
         wide = buffer.grids.height[buffer.wide_nodes]
         slope = np.hypot(wide[1:-1, 2:] - wide[1:-1, :-2], wide[2:, 1:-1] - wide[:-2, 1:-1]) / 2 + 1e-4

@@ -29,7 +29,10 @@ _DARK = (34, 36, 42)
 
 
 def _wear() -> Floats:
-    """Return the brightness across a road, centred on the racing line: two worn tracks and fine streaks."""
+    """Return a table of changes in brightness across a road, which draws tyre tracks and fine streaks.
+
+    The middle of the table corresponds to the racing line.
+    """
     across = np.arange(-_WEAR_REACH_M, _WEAR_REACH_M, 1 / _WEAR_STEPS_PER_M)
     streaks = smooth(np.random.default_rng(5).normal(size=len(across)), 3, True)
     tracks = np.exp(-(((np.abs(across) - 0.85) / 0.5) ** 2)) + 0.7 * np.exp(-((across / 2.8) ** 2))
@@ -49,13 +52,20 @@ def _crossing_mask(road: Road) -> Floats:
 
 
 def _neighbours(grid: Floats) -> list[Floats]:
-    """Return nine views of a grid with a margin: one shifted toward each neighbour, and one unshifted."""
+    """Return nine views of `grid` that give each inner node's own value and its eight neighbours' values.
+
+    `grid` must have a one-node margin, which the views do not have.
+    """
     shifts = (np.s_[:-2], np.s_[1:-1], np.s_[2:])
     return [grid[rows, columns] for rows in shifts for columns in shifts]
 
 
 class RoadPainter:
-    """Paints the roads on a tile. The arrays have a value for each sample of every road, concatenated."""
+    """Paints a level's roads on a ground tile.
+
+    Its arrays of road data have one value for each sample point along a road, with all the roads joined end
+    to end.
+    """
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
         self._buffer = buffer
@@ -87,7 +97,10 @@ class RoadPainter:
             by_road = [smooth((road.surface == kind).astype(float), 1.2, road.closed) for road in roads]
             shares.append(np.concatenate(by_road))
         self._shares = np.array(shares)
-        """For each surface and each road sample, the fraction of the road that has that surface."""
+        """The weight of each surface at each point along the roads, indexed `[surface, sample]`.
+
+        Weights are from 0 to 1, and change gradually where one surface gives way to another.
+        """
         self._share_slopes = np.gradient(self._shares, axis=1).clip(-0.35, 0.35) / roads[0].step
         # Where a branch runs alongside, its own edge takes the place of the outside kerb.
         self._outer_kerb = np.full(len(self._line), _OUTER_KERB)
@@ -124,7 +137,10 @@ class RoadPainter:
                 self._paint_joker_edges(edge)
 
     def _blend_mask(self) -> Floats:
-        """Return a grid that is 1 where road patterns can be interpolated, and 0 where two roads meet."""
+        """Return a grid over the tile that is 0 where two roads meet, and 1 elsewhere.
+
+        It hides road patterns, such as tyre tracks, where they cannot be interpolated between nodes.
+        """
         buffer = self._buffer
         sample = buffer.grids.sample[buffer.wide_nodes]
         offset = buffer.grids.offset[buffer.wide_nodes]
@@ -168,7 +184,10 @@ class RoadPainter:
             buffer.blend(color_array(_PUDDLE), sheen + 0.2 * buffer.inside(-depth))
 
     def _surface_color(self, streaks: Floats) -> Floats:
-        """Return each pixel's road colour. Where two surfaces meet, each is smeared into the other."""
+        """Return each pixel's road colour. Where two surfaces meet, each is smeared into the other.
+
+        `streaks` is each pixel's change in brightness from tyre wear, which the smears follow.
+        """
         buffer = self._buffer
         grids = self._buffer.grids
         wide = self._buffer.wide_nodes
@@ -220,7 +239,10 @@ class RoadPainter:
             )
 
     def _paint_joker_edges(self, edge: Floats) -> None:
-        """Paint yellow and black stripes along both edges of a joker section, whatever its surface."""
+        """Paint yellow and black stripes along both edges of a joker (a compulsory detour).
+
+        The stripes are painted on any surface. `edge` is each pixel's distance outside the road, in metres.
+        """
         buffer = self._buffer
         grids = self._buffer.grids
         nodes = self._buffer.nodes

@@ -1,4 +1,4 @@
-"""The painter of skyway decks: chevron panels, lit edges, and glass to jump over."""
+"""Paints a skyway, which is a road in the sky: chevron panels, lit edges, and glass after jumps."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _PANE_M = 4.0
 
 
 class SkywayPainter:
-    """Paints the skyway's deck over a road that is already on the tile."""
+    """Paints the deck of a skyway, which is a road in the sky, over the plain road on a ground tile."""
 
     def __init__(self, level: Level, buffer: TileBuffer) -> None:
         self._buffer = buffer
@@ -41,13 +41,17 @@ class SkywayPainter:
             for ramp in ramps
             if ramp.at_m is not None
         ]
-        """For each ramp's far side: the distance along the road to its centre, and half its length."""
+        """The position of the glass panel on the far slope of each jump ramp, in metres.
+
+        Each entry is the distance along the road to the panel's centre, and half the panel's length.
+        """
 
     def paint(self, edge: Floats, mask: Floats, phase: Floats, below: Floats) -> None:
-        """Paint the deck on the current tile.
+        """Paint the skyway's deck on the current ground tile.
 
-        `edge` is each pixel's distance outside the road, and `mask` is 0 at nodes where roads meet. `phase`
-        is each node's distance along the pattern. `below` is the image of the sky under the road.
+        `edge` is each pixel's distance outside the road. `mask` is 0 at grid nodes where roads meet, to hide
+        the chevrons there. `phase` is each grid node's distance along the road, which places the chevrons.
+        `below` is the image of the sky under the road.
         """
         buffer = self._buffer
         grids = self._buffer.grids

@@ -12,7 +12,7 @@ from racer.track.terrain.chunk_baker import CHUNK_M, ChunkGrids
 
 TILE_M = 16
 INNER = np.s_[1:-1, 1:-1]
-"""The slice that removes the one-node margin from a grid, leaving the nodes on the tile."""
+"""The NumPy slice that removes the one-node margin from around a ground tile's grid of values."""
 _RAMP_STEPS_PER_M = 64
 _TEMPORARY_IMAGES = 24
 
@@ -41,7 +41,10 @@ class Ramp:
     """A lookup table of values, such as colours, that change in steps with distance."""
 
     def __init__(self, steps: Sequence[tuple[float, Sequence[float]]], soft_m: float = 0.08) -> None:
-        """Build the table from (start distance, values) steps. The first step also covers lower distances."""
+        """Build the table from `steps`, a sequence of (start distance in metres, values) pairs.
+
+        The first step also covers lower distances. Neighbouring steps blend over `soft_m` metres.
+        """
         self._first = steps[0][0] - 1
         at = np.arange(self._first, steps[-1][0] + 1, 1 / _RAMP_STEPS_PER_M)
         knots = [start + side * soft_m / 2 for start, _ in steps[1:] for side in (-1, 1)]
@@ -49,7 +52,10 @@ class Ramp:
         self._table = np.array([np.interp(at, knots, column) for column in values.T], np.float32)
 
     def read(self, distance: Floats) -> Floats:
-        """Return the table's values at each `distance`, as one image for each value of a step."""
+        """Look up every element of the array `distance`, and return the values found.
+
+        The result stacks one array for each value in a step, such as red, green and blue.
+        """
         index = ((distance - self._first) * _RAMP_STEPS_PER_M).astype(np.intp)
         return self._table.take(index, axis=1, mode="clip")
 
@@ -86,10 +92,16 @@ class TileBuffer:
         west, south = column * TILE_M % CHUNK_M, row * TILE_M % CHUNK_M
         self.grids = grids
         self.snow: Floats | None = None
-        """Each pixel's snow coverage, for the layers that are painted later, or None if there is no snow."""
+        """How much snow covers each pixel, from 0 to 1, or None if the tile has no snow.
+
+        Layers that are painted after the snow read this.
+        """
         self.nodes = np.s_[south + 1 : south + TILE_M + 2, west + 1 : west + TILE_M + 2]
         self.wide_nodes = np.s_[south : south + TILE_M + 3, west : west + TILE_M + 3]
-        """The slice of the chunk's grids for this tile, with a one-node margin so that slopes match."""
+        """The slice that picks this tile, plus a one-node margin, out of its terrain chunk's grids.
+
+        The margin lets slopes match across the edges between tiles.
+        """
         steps = np.arange(-1.0, TILE_M + 2)
         self.wide_x, self.wide_y = np.meshgrid(column * TILE_M + steps, row * TILE_M + steps)
         self.x, self.y = self.wide_x[INNER], self.wide_y[INNER]
@@ -100,13 +112,19 @@ class TileBuffer:
         return values
 
     def inside(self, distance: Floats) -> Floats:
-        """Return coverage that is 1 where `distance` is negative and 0 elsewhere, with a one-pixel blend."""
+        """Return an opacity mask that is 1 where `distance` is negative, and 0 where it is positive.
+
+        `distance` is each pixel's distance outside a shape, in metres. The edge is blended over one pixel.
+        """
         coverage: Floats = distance * -self._sharp
         coverage += 0.5
         return coverage.clip(0, 1, out=coverage)
 
     def stripes(self, distance: Floats, period: float) -> Floats:
-        """Return the coverage of stripes that are half a `period` wide, from a grid of distances."""
+        """Return an opacity mask of stripes that repeat every `period`, and are half a `period` wide.
+
+        `distance` is each grid node's position, measured across the stripes.
+        """
         turns = self.upsample(distance / period - np.floor(distance[0, 0] / period))
         return self.inside((np.abs(turns - np.floor(turns) - 0.5) - 0.25) * period)
 

@@ -1,4 +1,7 @@
-"""Edits that add, move and delete items. Each returns new data, most with the path to select next."""
+"""The level editor's edits that add, move and delete items.
+
+Each returns new level data. Most also return the key path of the item to select next.
+"""
 
 from collections.abc import Sequence
 from math import dist
@@ -29,11 +32,17 @@ from racer.track.spline import Floats, trace
 MAX_BRANCHES = 20
 MAX_OFFSET_M = 500.0
 _AVERAGED_KEYS = ("width_m", "left_m", "right_m", "bank_deg")
-"""Keys that a new road point takes as the mean of its two neighbours', so the road keeps its shape."""
+"""The keys of a road point that an inserted point sets to the mean of its two neighbours' values.
+
+The road then keeps its shape.
+"""
 
 
 def curve(points: Sequence[Any], closed: bool) -> tuple[Floats, Floats]:
-    """Return closely spaced positions along a road, and each position's fractional index in `points`."""
+    """Return closely spaced positions on the smooth road through `points`, and an index for each.
+
+    The index is fractional: 2.5 means halfway from `points[2]` to `points[3]`.
+    """
     positions = [position_of(point) for point in points]
     kept = [0]
     for index, at in enumerate(positions):
@@ -48,7 +57,11 @@ def curve(points: Sequence[Any], closed: bool) -> tuple[Floats, Floats]:
 
 
 def insertion_index(points: Sequence[Any], closed: bool, at: Point) -> int:
-    """Return the index at which to insert a point at `at`: in the nearest span, or past the nearest end."""
+    """Return the index in `points` at which to insert a new road point at the position `at`.
+
+    The new point goes between the two points whose stretch of road is nearest, or beyond an end of the road
+    if that is nearest.
+    """
     if len(points) < 2:
         return len(points)
     fine, indexes = curve(points, closed)
@@ -59,7 +72,10 @@ def insertion_index(points: Sequence[Any], closed: bool, at: Point) -> int:
 
 
 def insert_point(data: Data, line: KeyPath, index: int, at: Point) -> UndoStep:
-    """Insert a point at `index` in the road or barrier whose list of points is at the path `line`."""
+    """Insert a point at the position `at` into a road or a barrier, as its point number `index`.
+
+    `line` is the key path of that road's or barrier's list of points in `data`.
+    """
     points = get(data, line, [])
     _check_room(len(points), MAX_POINTS if line[0] == "route" else MAX_ITEMS, "points")
     point = pair(at)
@@ -79,7 +95,10 @@ def add_item(data: Data, name: str, item: Data) -> UndoStep:
 
 
 def add_branch(data: Data, road: Road, positions: Sequence[Point]) -> UndoStep:
-    """Add a joker branch through `positions`, given in either direction. Both ends must be on the road."""
+    """Add a joker, which is a detour that each car must take, through the world `positions`.
+
+    The positions may be in either direction of travel. The first and the last must be on `road`.
+    """
     taken = get(data, BRANCHES, {})
     _check_room(len(taken), MAX_BRANCHES, "branches")
     name = "joker"
@@ -133,7 +152,11 @@ def move(geometry: DraftGeometry, path: KeyPath, start: Point, end: Point) -> Da
 
 
 def _slide_changes(item: Data, road: Road, start: Point, end: Point, sideways: bool, behind: bool) -> Data:
-    """Return the changed keys that move an item whose position is given as a distance along the road."""
+    """Return the new key values for dragging an item that is positioned by distance along the road.
+
+    The drag is from the world position `start` to `end`. If `sideways` is true, the item's offset from the
+    centre line changes too. If `behind` is true, the item may go before the start line.
+    """
     before = locate_on_road(road, start)
     after = locate_on_road(road, end)
     at_m = min(item["at_m"], road.length) + road.gap(before.s, after.s)
@@ -147,9 +170,10 @@ def _slide_changes(item: Data, road: Road, start: Point, end: Point, sideways: b
 
 
 def span_from(at_m: float, item: Data, road: Road, behind: bool) -> Data:
-    """Return `at_m`, and `to_m` if the item has one, for an item moved to `at_m` and kept on the road.
+    """Return the `at_m` and `to_m` values that move `item` to `at_m` metres along the road.
 
-    If `behind` is true, the item may lie before the start line, at a negative distance.
+    They are adjusted to keep the whole item on the road. `to_m`, where the item ends, is included only if the
+    item has one. If `behind` is true, the item may lie before the start line, at a negative distance.
     """
     margin = 0.1  # Stops rounding from carrying the item past an end of the road.
     span = min(item.get("to_m", item["at_m"]) - item["at_m"], road.length - 2 * margin)

@@ -17,7 +17,7 @@ REACH = 11.0
 MIN_ITEM_ZOOM = 0.6
 """Zoom, in panel units per metre, below which only road points and arena corners show as handles."""
 QUICK_POINTS = 300
-"""Maximum number of road points for which the level is fully validated during a drag."""
+"""The most road points that a level can have and still be fully validated during a drag."""
 
 
 class Tool(NamedTuple):
@@ -25,7 +25,7 @@ class Tool(NamedTuple):
 
     title: str
     click: str
-    """The hint that says what a click does."""
+    """The hint text that tells the user what a click does with this tool."""
     picks: tuple[str, ...] = ()
     """The kinds of handle that the tool can pick up, as returned by `kind_of`."""
 
@@ -51,7 +51,10 @@ class EditorState:
         self.prop = "tree"
         """The kind of prop that the prop tool places."""
         self.pending: list[Point] = []
-        """The world positions clicked so far for a barrier or a joker that is not in the draft yet."""
+        """The world positions clicked so far for a new barrier or joker (compulsory detour).
+
+        The item is not added to the level until it is finished.
+        """
         self.dragging = False
         self._geometry = DraftGeometry(data)
         self._problems: list[Problem] = []
@@ -60,7 +63,10 @@ class EditorState:
 
     @property
     def geometry(self) -> DraftGeometry:
-        """The draft's geometry. It is computed on demand, so many edits in a frame cost no more than one."""
+        """The roads, props and handles computed from the level being edited.
+
+        They are computed on demand, so many edits in a frame cost no more than one.
+        """
         if self._geometry.data is not self.draft.data:
             self._geometry = DraftGeometry(self.draft.data, self._geometry)
         return self._geometry
@@ -84,11 +90,14 @@ class EditorState:
         return kind_of(path) == kind and path[-1] == len(get(self.draft.data, path[:-1])) - 1
 
     def apply(self, step: UndoStep, gesture: object = None) -> None:
-        """Apply an edit to the draft."""
+        """Apply an edit, by taking the level data and the selection from `step`.
+
+        Consecutive edits with the same `gesture`, such as the moves of one drag, are undone together.
+        """
         self.draft.change(step.data, step.selected, gesture)
 
     def set_tool(self, tool: str) -> None:
-        """Change the tool, and cancel any unfinished barrier or joker."""
+        """Change the tool, and cancel any barrier or joker (compulsory detour) still being placed."""
         self.tool = tool
         self.pending = []
 

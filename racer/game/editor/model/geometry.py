@@ -1,4 +1,7 @@
-"""The geometry of a draft. Unlike a `Level`, it can be computed for an unfinished or invalid draft."""
+"""The roads, props and handles computed from the level being edited.
+
+Unlike a `Level`, these can be computed even if the level is unfinished or invalid.
+"""
 
 from contextlib import suppress
 from functools import cached_property
@@ -44,7 +47,11 @@ class RoadPosition(NamedTuple):
 
 
 def kind_of(path: KeyPath) -> str:
-    """Return the kind of item at `path`: "point", "branch", a top-level key, or "" for an empty path."""
+    """Return the kind of item that the key path `path` refers to in a level's data.
+
+    This is "point" for a point of the main road, "branch" for part of a branch road, and "" for an empty
+    path. Otherwise it is the path's first key, such as "props".
+    """
     if not path:
         return ""
     if path[:2] == POINTS:
@@ -77,19 +84,25 @@ class DraftGeometry:
         self.landscape = self.file.look.over(landscapes()[self.file.landscape])
         stub = [[0, 0], [0, 0]]
         self.route = validate(RouteTable, {**data.get("route", {}), "points": stub})
-        """The validated route table, with placeholders in place of its points."""
+        """The level's validated `route` table, for its settings only. Its points are dummy values."""
         same_route = earlier is not None and earlier.data.get("route") is data.get("route")
         self._points: dict[int, tuple[object, RoutePoint]] = earlier._points if earlier else {}
-        """The main road's (raw, parsed) points, by the `id` of the raw point.
+        """A cache of the main road's parsed points, as `id(raw)` to `(raw, parsed)`.
 
-        Keeping the raw point alive stops its `id` from being reused.
+        `raw` is the point as written in the level's data. Keeping it alive stops its `id` from being reused.
         """
         self.roads: list[DraftRoad] = earlier.roads if earlier and same_route else self._make_roads()
         self.road = self.roads[0].road
         self._expanded: dict[int, tuple[object, Road | None, list[Any]]] = {}
-        """A cache, by the `id` of an item's table: the table, the road it was placed on, and its items."""
+        """A cache of the props, patches and areas in world positions that each TOML table produces.
+
+        It maps `id(table)` to the table, the road that it was placed along, and the resulting items.
+        """
         self.props: list[tuple[int, Prop]] = self._placed("props", earlier)
-        """Every prop, paired with its index in the file's list. The props of one row share an index."""
+        """Every prop, as (index of its entry in the level file's `props` list, prop).
+
+        One entry can describe a whole row of props, which then share an index.
+        """
         self.patches: list[tuple[int, Patch]] = self._placed("patches", earlier)
         self.areas: list[tuple[int, Area]] = self._placed("areas", earlier)
         self.height_shapes = [
@@ -121,9 +134,10 @@ class DraftGeometry:
         return roads
 
     def _on_road(self, name: str) -> list[tuple[int, Any]]:
-        """Return the items of the list `name` with their indexes, with distances clamped to the road.
+        """Return (index, item) for each item in the level's list `name`, such as "props".
 
-        An item past the end of the road is thus shown at the end, where the user can drag it.
+        Distances along the road are clamped to the road's ends. An item past the end is thus shown at the
+        end, where the user can drag it.
         """
         items = []
         road = self.road
@@ -139,7 +153,11 @@ class DraftGeometry:
         return items
 
     def _placed(self, name: str, earlier: "DraftGeometry | None") -> list[tuple[int, Any]]:
-        """Return the items of the list `name` in world positions, each with its index in the file."""
+        """Return (index, item) for the level's list `name`, with the items at world positions.
+
+        The index is that of the item's entry in the level file. Results from the `earlier` geometry are
+        reused where nothing has changed.
+        """
         empty = LevelFile()
         found = []
         for index, item in self._on_road(name):
@@ -161,7 +179,10 @@ class DraftGeometry:
 
     @cached_property
     def handles(self) -> tuple[list[KeyPath], Floats]:
-        """The paths and the positions of all draggable handles. Any prop of a row drags the whole row."""
+        """The key paths and the world positions of all the handles that can be dragged on the map.
+
+        The props in a row share one key path, so dragging any of them moves the whole row.
+        """
         found: list[tuple[KeyPath, Any]] = []
         for draft_road in self.roads:
             found += [
@@ -188,7 +209,10 @@ class DraftGeometry:
         return position_of(positions[paths.index(path)].tolist()) if path in paths else None
 
     def bounds(self) -> Floats:
-        """Return the south-west and north-east corners of the roads and arena, or else of the handles."""
+        """Return the south-west and north-east corners of the box around the roads and the arena.
+
+        If the level has neither, the box is around the draggable handles and the origin.
+        """
         parts = [draft_road.positions for draft_road in self.roads]
         parts.append(np.reshape(self.file.arena or [], (-1, 2)))
         for draft_road in self.roads:

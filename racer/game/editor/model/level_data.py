@@ -24,7 +24,11 @@ def blank(name: str = NEW_NAME) -> Data:
 
 
 def editable(document: TomlDocument) -> Data:
-    """Return a file's data with lower-case keys. The road may be unfinished, but the keys must be valid."""
+    """Return a level file's data for editing, with its keys in lower case.
+
+    Raises `InputError` if the data does not fit the level schema, except that the road may have too few
+    points.
+    """
     data: Data = _lowered(document.data)
     points = get(data, POINTS)
     short = isinstance(points, list) and len(points) < 2
@@ -94,6 +98,9 @@ def as_table(point: Any) -> Data:
 
 
 def with_keys(point: Any, **changes: Any) -> Any:
-    """Return a road point with keys changed, as a pair if only x and y remain. None removes a key."""
+    """Return a copy of a road point with `changes` applied to its keys. A value of None removes a key.
+
+    The result is an [x, y] pair if only x and y remain, and otherwise a table.
+    """
     table = {key: value for key, value in (as_table(point) | changes).items() if value is not None}
     return [table["x"], table["y"]] if len(table) == 2 else table

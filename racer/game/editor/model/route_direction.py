@@ -59,7 +59,10 @@ def reverse(geometry: DraftGeometry) -> UndoStep:
 
 
 def surfaces_of(points: list[Any], default: str) -> list[str]:
-    """Return the name of the surface that follows each point. The road begins with `default`."""
+    """Return the name of the road's surface after each of `points`.
+
+    A point that names no surface continues the previous one. The road begins with the surface `default`.
+    """
     surface = default
     kinds = []
     for point in points:
@@ -69,7 +72,10 @@ def surfaces_of(points: list[Any], default: str) -> list[str]:
 
 
 def _with_surfaces(points: list[Any], kinds: list[str], default: str) -> list[Any]:
-    """Return `points` with the surfaces `kinds`. A point names its surface only where the surface changes."""
+    """Return `points`, changed so that the road after each has the matching surface in `kinds`.
+
+    A point gets a `surface` key only where the surface changes. The road begins with the surface `default`.
+    """
     return [
         with_keys(point, surface=kind if kind != before else None)
         for point, kind, before in zip(points, kinds, [default, *kinds], strict=False)
@@ -77,7 +83,11 @@ def _with_surfaces(points: list[Any], kinds: list[str], default: str) -> list[An
 
 
 def _backwards(points: list[Any], closed: bool, default: str) -> list[Any]:
-    """Return a road's points in reverse order, with their sides, banking and surfaces to match."""
+    """Return a road's points in reverse order, adjusted so that the road itself is unchanged.
+
+    Left and right widths are swapped, banking is negated, and surface changes are moved. `default` is the
+    surface that the road begins with.
+    """
     kinds = surfaces_of(points, default)
     last = len(points) - 1
     order = [(-n) % len(points) if closed else last - n for n in range(len(points))]
@@ -95,16 +105,17 @@ def _backwards(points: list[Any], closed: bool, default: str) -> list[Any]:
 
 
 def _mirrored(item: Data) -> Data:
-    """Return an item's sideways offsets as they are when measured along the reversed route."""
+    """Return the sideways offsets that keep an item in place when the route's direction is reversed."""
     if "to_offset_m" in item:
         return {"offset_m": -item["to_offset_m"], "to_offset_m": -item.get("offset_m", 0)}
     return {"offset_m": -item["offset_m"]} if "offset_m" in item else {}
 
 
 def _remeasured(data: Data, road: Road, where: Callable[[Data], tuple[float, Data]]) -> Data:
-    """Return the data with its items moved along the route.
+    """Return the level data with new distances along the route for items such as props.
 
-    `where` is called for each item that has an `at_m`, and returns the new `at_m` and any other changes.
+    `where` is called for each item that has an `at_m` distance. It returns the new `at_m`, and a table of any
+    other keys to change.
     """
 
     def moved(item: Data, name: str) -> Data:

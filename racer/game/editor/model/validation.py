@@ -21,7 +21,7 @@ MIN_RADIUS_M = 5.0
 MAX_GRADE = 0.35
 MAX_WARNINGS_PER_KIND = 20
 _SAME_SPOT = 8
-"""Maximum gap between two bad road samples for them to share one warning, as a number of samples."""
+"""Places on a road that are too tight or too steep share a warning if within this many road samples."""
 _NOUNS = {"props": "Prop", "patches": "Patch", "areas": "Area", "heights": "Jump", "route": "Branch"}
 
 
@@ -68,7 +68,10 @@ def fatal_problem(geometry: DraftGeometry) -> Problem | None:
 
 
 def _located(error: InputError, geometry: DraftGeometry) -> Problem:
-    """Return a load error as a fatal problem, placed at the handle that the error's key refers to."""
+    """Convert an error from loading the level to a fatal `Problem`.
+
+    The problem is placed on the map at the item that the error's key refers to, if there is one.
+    """
     message = error.problem.removesuffix("; points are in metres")
     paths = geometry.handles[0] if error.key else []
     for path in paths:
@@ -107,7 +110,7 @@ def _hazards(draft_road: DraftRoad) -> list[Problem]:
 
 
 def _peaks(values: Floats, limit: float) -> list[int]:
-    """Return the index of the highest value in each run of `values` that is over `limit`."""
+    """Return the index of the highest value in each stretch of `values` that exceeds `limit`."""
     over = np.flatnonzero(values > limit)
     runs = np.split(over, np.flatnonzero(np.diff(over) > _SAME_SPOT) + 1)[:MAX_WARNINGS_PER_KIND]
     return [int(run[np.argmax(values[run])]) for run in runs if len(run)]

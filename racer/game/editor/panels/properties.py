@@ -42,9 +42,10 @@ def _limits(model: type[BaseModel], key: str) -> tuple[float, float]:
 
 
 class Properties:
-    """Builds the menu items that edit the level and the selection.
+    """Builds the side panel's menu rows, which edit the level and the selected item.
 
-    Each value's limits come from the file's schema. Changes made with the same `gesture` are undone together.
+    Each value's limits come from the level file's schema. Consecutive changes made while `gesture` has the
+    same value are undone together.
     """
 
     def __init__(self, state: EditorState) -> None:
@@ -183,7 +184,10 @@ class Properties:
         return f"Arena corner {ordinal}", [delete]
 
     def _branch_kind(self, branch: KeyPath) -> MenuItem:
-        """Return the row that makes a branch a joker or optional."""
+        """Return the menu row that sets whether a branch road is optional or a joker.
+
+        Each car must take a joker once in a race.
+        """
         compulsory = get(self._state.draft.data, (*branch, "compulsory"))
         set_compulsory = self._setter(*branch, "compulsory")
         return rows.choice(

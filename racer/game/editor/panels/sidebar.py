@@ -15,12 +15,15 @@ WIDTH = 312
 ROW_HEIGHT = 29
 HEADING_HEIGHT = 36
 _VALUE_WIDTH = 58
-"""Width of the right end of a slider's row, where a click starts typing a value, in panel units."""
+"""Width of the area at the right of a slider's row that is clicked to type a value, in panel units."""
 _NO_ROW = -1
 
 
 class Sidebar:
-    """The side panel's two menus, and the typing of values into rows. At most one row has the focus."""
+    """The editor's side panel, with one menu for the level and one for the selected item.
+
+    It also handles the typing of values into rows. At most one row has the focus.
+    """
 
     def __init__(self, state: EditorState) -> None:
         self._state = state
@@ -46,7 +49,10 @@ class Sidebar:
 
     @property
     def cache_key(self) -> object:
-        """A value that changes whenever the side panel needs repainting, except for changes to the draft."""
+        """A value that changes when the focus or the typed text does, so that the panel is repainted.
+
+        It does not change when the level is edited.
+        """
         return [menu.chosen for menu in self.menus], self.typing is None, self.typed, self._untouched
 
     @property

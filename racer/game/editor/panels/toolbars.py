@@ -1,4 +1,4 @@
-"""The panels around the map: the top bar, the tools, the tray of props, the problems and the key hints."""
+"""The panels around the editor's map: top bar, tools, tray of props, problem list and key hints."""
 
 from collections.abc import Callable
 from math import ceil
@@ -33,14 +33,17 @@ _DISABLED_TEXT = (104, 114, 130)
 
 
 class PickedItem(NamedTuple):
-    """What is under the mouse."""
+    """The editor panel and the button that are under the mouse, and the mouse's position."""
 
     card: str
-    """The name of the card under the mouse, or "" over the map."""
+    """The name of the editor panel (`Card`) under the mouse, or "" if the mouse is over the map."""
     action: str
     """The action of the button under the mouse, or "" if there is no button."""
     at: Point
-    """The mouse position in panel units from the card's corner, or in window pixels over the map."""
+    """The mouse position, in panel units from the corner of the panel under the mouse.
+
+    If the mouse is over the map instead, the position is in window pixels.
+    """
 
 
 class Card:
@@ -54,9 +57,9 @@ class Card:
 
 
 class Toolbars:
-    """Lays out, draws and hit-tests the cards around the map.
+    """Lays out and draws the panels (`Card`s) around the editor's map, and finds which is clicked.
 
-    Positions are in panel units from the window's corner. A card is repainted only when its `cache_key`
+    Positions are in panel units from the window's corner. A panel is repainted only when its `cache_key`
     changes.
     """
 
@@ -91,7 +94,7 @@ class Toolbars:
         return FRect([side * self._state.view.unit for side in box])
 
     def under(self, pixel: Point) -> PickedItem:
-        """Return the card and the button at a pixel."""
+        """Return the editor panel and the button, if any, at a window pixel."""
         for name in reversed(self.cards):
             at = self.on_card(name, pixel)
             card = self.cards[name]
@@ -101,13 +104,13 @@ class Toolbars:
         return PickedItem("", "", pixel)
 
     def on_card(self, name: str, pixel: Point) -> Point:
-        """Convert a window pixel to panel units from the corner of the card called `name`."""
+        """Convert a window pixel to panel units from the corner of the editor panel called `name`."""
         unit = self._state.view.unit
         box = self.cards[name].box
         return pixel[0] / unit - box.x, pixel[1] / unit - box.y
 
     def draw(self) -> None:
-        """Draw every card."""
+        """Draw all the panels around the editor's map."""
         state = self._state
         window = self._window
         before = self.cards

@@ -67,7 +67,10 @@ class Autosave:
         self._failing = False
 
     def write(self, data: Data, source_file: SourceFile) -> bool:
-        """Write the draft if changed, and return whether it is on disk. Repeated failures report once."""
+        """Write the level `data` to the autosave file, and return whether it is now on the disk.
+
+        Unchanged data is not written again. Of several failures in a row, only the first is reported.
+        """
         if data is not self._written or not self.file.exists():
             source = quote(os.fsencode(source_file.path or ""))
             about = {"source": source, "digest": source_file.digest, "protected": source_file.protected}

@@ -70,7 +70,11 @@ class SaveFlow:
         return True
 
     def save(self, then: Then = _nothing) -> None:
-        """Save to the level's own file, or to a copy if it is protected. Ask before any data is lost."""
+        """Save the level to its own file, and then call `then`. Ask first if anything would be lost.
+
+        A new level, or one that came with the game or a plugin, is saved to a new file in the user's levels
+        folder instead.
+        """
         path = self.source_file.path
         if path is None or self.source_file.protected:
             self.save_copy(then)
@@ -101,7 +105,11 @@ class SaveFlow:
         self._write(None, then, name=name)
 
     def _write(self, path: Path | None, then: Then, backup: bool = False, name: str = "") -> None:
-        """Save to `path`, or if `path` is None, to a new file in the user's levels folder."""
+        """Save to `path`, or if `path` is None, to a new file in the user's levels folder.
+
+        `backup` keeps a copy of the old file, and `name` renames the level. `then` is called if the save
+        succeeds.
+        """
         app = self._app
         draft = self._draft
         data = put(draft.data, ("name",), name) if name else draft.data
@@ -136,7 +144,10 @@ class SaveFlow:
         then()
 
     def confirm_close(self, then: Then) -> None:
-        """Call `then` to close the draft, after asking about any unsaved changes."""
+        """Ask the user about any unsaved changes, then call `then`, unless the user cancels.
+
+        `then` is the callback that closes the level.
+        """
         if not self._draft.unsaved:
             then()
             return
@@ -156,7 +167,11 @@ class SaveFlow:
 
 
 def offer_recovery(app: App, path: Path | None, recover: Callable[[RecoveredDraft], object]) -> None:
-    """Offer to recover an autosaved draft, if any: a draft of `path` if there is one, or else the newest."""
+    """Open a dialog that offers to recover autosaved work, if there is any.
+
+    The autosave of the level file `path` is preferred, or else the newest. `recover` is called if the user
+    accepts.
+    """
     found = find_recovered_drafts(app.report)
     if not found:
         return

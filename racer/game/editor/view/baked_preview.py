@@ -1,4 +1,7 @@
-"""A preview of the draft as it looks in a race. A few tiles are baked in each frame between edits."""
+"""A preview of the level being edited, as it looks in a race.
+
+Between edits, a few of its ground tiles are rendered ("baked") in each frame.
+"""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -19,19 +22,31 @@ from racer.game.render.tile_baker import Key, TileBaker
 from racer.game.render.tile_cache import MAX_PIXELS_KEPT
 
 BAKE_DELAY_S = 0.45
-"""Delay between an edit and the start of baking, in seconds."""
+"""Time after an edit before the preview starts to render its ground tiles again, in seconds."""
 BAKING_S = (0.012, 0.04)
-"""Minimum and maximum time spent on baking in one frame, in seconds."""
+"""Lower and upper limits of the time budget for rendering preview tiles in one frame, in seconds."""
 BAKING_SHARE = 0.4
-"""Fraction of the frame time spent on baking, so that the preview still fills in at a low frame rate."""
+"""Fraction of each frame's time that is spent rendering the preview's ground tiles.
+
+Slower frames get more time, so the preview still fills in at a low frame rate.
+"""
 FADE_S = 0.25
 MAX_TILES_IN_VIEW = 1300
-"""Maximum number of tiles in view for the preview to be baked. Beyond this, only the schematic shows."""
+"""The most ground tiles that can be in view for the realistic preview to be shown.
+
+With more in view, the editor shows only its simple schematic map.
+"""
 OUTDATED_ALPHA = 90
-"""Opacity, out of 255, of tiles baked before an edit. They stay visible so that the land does not blink."""
+"""Opacity, out of 255, of preview tiles that were rendered before the latest edit.
+
+They stay faintly visible until they are replaced, so that the land does not blink.
+"""
 _NON_VISUAL_KEYS = ("name", "laps")
 _DETAILS = ((4.6, 4), (10.0, 8), (float("inf"), 16))
-"""Pairs of a maximum view scale and the tile resolution to use up to that scale, in pixels per metre."""
+"""The resolution at which to render preview tiles, for each range of zoom.
+
+Each pair is (largest view scale, tile resolution), both in pixels per metre.
+"""
 
 
 @dataclass
@@ -44,9 +59,10 @@ class _BakedTile:
 
 
 class BakedPreview:
-    """A cache of the draft's baked tiles, which fade in over the schematic.
+    """Renders ("bakes") and caches the ground tiles that show the edited level as it looks in a race.
 
-    Placing the scenery of a long stage takes a third of a second, so the baker is created on a thread.
+    The tiles fade in over the editor's schematic map. The `TileBaker` is created on a worker thread, because
+    placing the scenery of a long stage takes a third of a second.
     """
 
     def __init__(self, display: Display) -> None:
@@ -68,7 +84,10 @@ class BakedPreview:
         self._worker.shutdown(wait=False)
 
     def update(self, seconds: float, data: Data, path: Path | None, view: Viewport, busy: bool) -> None:
-        """Bake a few tiles, outward from the middle of the window. Nothing is baked while `busy` is true."""
+        """Render a few of the missing ground tiles, starting from the middle of the window.
+
+        `data` and `path` are the level's data and file. Nothing is rendered while `busy` is true.
+        """
         self._now += seconds
         data = {key: value for key, value in data.items() if key not in _NON_VISUAL_KEYS}
         if data == self._data:
@@ -129,7 +148,10 @@ class BakedPreview:
             return None
 
     def _trim(self, seen: set[Key]) -> None:
-        """Drop the oldest tiles that are not in `seen`, until the cache is within `MAX_PIXELS_KEPT`."""
+        """Drop the oldest tiles until the cache is within `MAX_PIXELS_KEPT`.
+
+        The tiles in `seen`, which are those in view, are never dropped.
+        """
         spare = MAX_PIXELS_KEPT - sum((TILE_M * tile.detail) ** 2 for tile in self._tiles.values())
         if spare >= 0:
             return

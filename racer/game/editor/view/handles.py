@@ -21,7 +21,7 @@ from racer.track.level_schema import LOOSE_PROPS
 from racer.track.road import Road
 
 HANDLE_GAP = 13
-"""Minimum distance from the previous handle for a handle to be drawn, in panel units."""
+"""A handle is not drawn if it is closer than this to the previous handle, in panel units."""
 ARROW_GAP = 110
 """Distance between the direction arrows along a road, in panel units."""
 MIN_NOTE_ZOOM = 1.5
@@ -75,7 +75,10 @@ class Handles:
         self._draw_centered(self._picture((text, color), make), (pixel[0], pixel[1] - above * unit))
 
     def draw_props(self, loose: bool) -> None:
-        """Draw the loose props if `loose`, or else the fixed props, which the baked preview also shows."""
+        """Draw the movable props, such as cones, if `loose` is true, or else the fixed props.
+
+        They are drawn separately because the preview's ground tiles also show the fixed props.
+        """
         geometry = self._state.geometry
         view = self._state.view
         props = [prop for _, prop in geometry.props if (prop.kind in LOOSE_PROPS) == loose]
@@ -122,7 +125,11 @@ class Handles:
             self._draw_dot(view.pixel(selected), 5, Palette.TORQUE)
 
     def _draw_trail(self, selected: Point | None, mouse: Point | None) -> None:
-        """Draw a dotted line through the points being placed, and on to the pixel `mouse` if given."""
+        """Draw a dotted line through the points being placed, and on to the pixel `mouse` if given.
+
+        When a road or barrier is being extended, the line starts at `selected`, the selected point's world
+        position.
+        """
         state = self._state
         positions = state.pending
         if not positions and selected and state.drawing:
@@ -155,7 +162,10 @@ class Handles:
             )
 
     def _draw_start_line(self, road: Road, s: float) -> tuple[Point, float]:
-        """Draw a chequered line across the road. Return its pixel, and its label's rise in panel units."""
+        """Draw a chequered start or finish line across the road, `s` metres along it.
+
+        Returns the line's position in pixels, and how far above that to draw its label, in panel units.
+        """
         view = self._state.view
         index = road.index_at(s)
         x, y, heading = road.pose(s)

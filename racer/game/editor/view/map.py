@@ -11,9 +11,9 @@ from racer.game.gfx.display import Display, Picture
 
 
 class MapView:
-    """Draws the map in layers: the schematic, the baked preview and the handles.
+    """Draws the editor's map in layers: a simple schematic, a realistic preview, and the handles.
 
-    The schematic is always up to date. The preview covers the schematic wherever baking has caught up.
+    The schematic is always up to date. The preview covers it wherever the preview's tiles have been rendered.
     """
 
     def __init__(self, display: Display, state: EditorState) -> None:
@@ -22,7 +22,7 @@ class MapView:
         self.preview = BakedPreview(display)
         self._handles = Handles(display, state)
         self.baked = True
-        """Whether to show the baked preview."""
+        """Whether to show the level as it looks in a race, over the simple schematic map."""
         self._schematic_buffer: tuple[pygame.Surface, Picture] | None = None
         self._painted: object = None
 

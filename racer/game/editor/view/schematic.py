@@ -101,7 +101,10 @@ def _paint_polygon(image: pygame.Surface, color: Color, corners: list[list[float
 
 
 def _paint_shape(image: pygame.Surface, view: Viewport, shape: BaseGeometry, color: Color) -> None:
-    """Fill a shape, clipped to the view first, as pygame visits every row of a polygon even off screen."""
+    """Fill a Shapely `shape`, given in world coordinates, with `color`.
+
+    The shape is first clipped to the view, because pygame visits every row of a polygon, even off screen.
+    """
     for part in shapely.get_parts(shape.intersection(shapely.box(*view.bounds(4)))):
         if isinstance(part, shapely.Polygon) and not part.is_empty:
             # Returning to the first point after each hole leaves no seam between the holes.
@@ -145,7 +148,7 @@ def _paint_height_shape(image: pygame.Surface, view: Viewport, height_shape: Hei
 
 
 class _Ribbon:
-    """The stretches of a road that are in view, in pixels."""
+    """The visible stretches of one road, converted to window pixels so that they can be painted."""
 
     def __init__(self, image: pygame.Surface, road: Road, view: Viewport) -> None:
         self._image = image

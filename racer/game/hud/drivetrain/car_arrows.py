@@ -10,7 +10,7 @@ from racer.replay.race_source import Pose
 
 MAX_LENGTH_M = 3.0
 HALF_LENGTH_NM = 650.0
-"""Wheel torque at which an arrow is half of `MAX_LENGTH_M` long, in Nm."""
+"""Wheel torque at which the arrow drawn beside a wheel reaches half its maximum length, in Nm."""
 MIN_LENGTH_M = 0.2
 _CLEAR_M = 0.5
 """Distance from the side of the car's body to a wheel's arrow, in metres."""
@@ -27,7 +27,11 @@ _ARC_STEPS = 3
 def draw_car_arrows(
     canvas: Canvas, reading: DrivetrainReading, car: CarFacts, pose: Pose, center_x: float
 ) -> None:
-    """Draw the arrows on a world canvas. The car's middle is `center_x` metres ahead of its mass centre."""
+    """Draw arrows around a car that show each wheel's torque and the drivetrain's yaw moment.
+
+    `canvas` is in world coordinates. `center_x` is how far the middle of the car lies ahead of its centre of
+    mass, in metres.
+    """
     cosine, sine = cos(pose.heading), sin(pose.heading)
 
     def draw(path: list[Point], color: Color) -> None:

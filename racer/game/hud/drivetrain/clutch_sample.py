@@ -7,10 +7,17 @@ from racer.api import LOCKED_NM, Frame
 
 MIN_CAPACITY_NM = 1.0
 MIN_MOVED_NM = 3.0
-"""Minimum torque transfer that the panel shows, in Nm. A smaller transfer is shown as none."""
+"""Smallest torque through a differential's clutch that the HUD reports, in Nm.
+
+A smaller transfer between the two outputs is shown as none.
+"""
 _AT_CAPACITY = 0.95
 _MIN_OVERSPEED = 0.1
-"""Minimum target speed difference between the outputs for a clutch to count as vectoring, in rad/s."""
+"""Threshold above which the HUD shows a differential's clutch as torque vectoring, in rad/s.
+
+It is compared with the speed difference that the clutch tries to create between the two outputs. An ordinary
+clutch aims for no difference.
+"""
 
 
 class ClutchState(Enum):
@@ -31,7 +38,10 @@ class DiffStatus(NamedTuple):
     mode: str
     state: ClutchState
     direction: int
-    """1 if torque moves to the second output, -1 if to the first, or else 0."""
+    """Which way the clutch moves torque: 1 to the second output, -1 to the first, 0 for neither.
+
+    The outputs are (left, right) for an axle's differential, and (front, rear) for the centre one.
+    """
     solid: bool
     """Whether the clutch's capacity is unlimited, so that it acts as a solid shaft."""
 
@@ -42,10 +52,16 @@ class DiffValues(NamedTuple):
     lock: float
     capacity_nm: float
     moved_nm: float
-    """Torque that the clutch transfers from the first output to the second, in Nm."""
+    """Torque that the clutch transfers from the first output to the second, in Nm.
+
+    It is positive from left to right, or from front to rear in the centre differential.
+    """
     split: float
     first_gain_nm: float
-    """Torque that the first output gets in addition to its geared share of the input, in Nm."""
+    """Extra torque at the first (left or front) output, in Nm. Negative if that output loses torque.
+
+    It is measured against the share of the input that the gears alone would give that output.
+    """
     second_gain_nm: float
     yaw_nm: float
 
@@ -94,9 +110,10 @@ def _state(frame: Frame, position: str, capacity: float, moved: float) -> Clutch
 
 
 def _speed_difference(frame: Frame, position: str) -> float:
-    """Return the first output's speed minus the second output's, in rad/s.
+    """Return how much faster a differential's first output turns than its second, in rad/s.
 
-    This equals the clutch's slip, unless the clutch is vectoring.
+    That is left minus right, or front minus rear for the centre differential. It equals the clutch's slip,
+    unless the clutch is torque vectoring.
     """
     if position == "center":
         treads = frame["fl.speed"] + frame["fr.speed"] - frame["rl.speed"] - frame["rr.speed"]

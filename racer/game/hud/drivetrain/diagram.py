@@ -14,9 +14,12 @@ _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
 _HALF_TRACK = 43.0
 _RING = 14.0
 FULL_WHEEL_NM = 2000.0
-"""Wheel torque at which a shaft is drawn at full thickness and a wheel is completely filled, in Nm."""
+"""Wheel torque that counts as full scale in the HUD's drivetrain diagrams, in Nm.
+
+At this torque a shaft is drawn at its thickest, and a wheel's torque bar is full.
+"""
 _SPIN_SLIPS = (0.2, 0.35)
-"""The slip values at which a wheel starts to turn red, and at which it is fully red."""
+"""The slip ratios at which a wheel in the diagram starts to turn red, and is fully red."""
 WHEEL_PLACES = {"fl": ("front", -1), "fr": ("front", 1), "rl": ("rear", -1), "rr": ("rear", 1)}
 """Each wheel's axle and side, by wheel name. The side is -1 for left and 1 for right."""
 
@@ -58,7 +61,10 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
 
 
 def has_hub(reading: DrivetrainReading, axle: str) -> bool:
-    """Return whether an axle's two wheels are joined, which is false only if each has just its own motor."""
+    """Return whether the diagram should draw a shaft between an axle's two wheels.
+
+    This is false only if each wheel has its own motor and nothing else drives the axle.
+    """
     if axle in reading.axles or axle in reading.diffs or f"motor_{axle}" in reading.motors:
         return True
     return not all(f"motor_{axle[0]}{side}" in reading.motors for side in "lr")
@@ -120,7 +126,10 @@ def _draw_shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) 
 
 
 def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> None:
-    """Draw a wheel steered by `angle` radians, filled from the rear in proportion to its torque."""
+    """Draw a wheel from above, steered by `angle` radians, with a bar inside for its torque `nm`.
+
+    The bar grows from the rear of the wheel. The tyre turns red as `slip` increases.
+    """
     cosine, sine = cos(angle), sin(angle)
 
     def fill(outline: list[Point], color: Color) -> None:
@@ -145,7 +154,11 @@ def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
 
 
 def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
-    """Draw a differential: a ring coloured by clutch state, with an arrow to the output that gains torque."""
+    """Draw a differential as a ring whose colour shows the state of its clutch.
+
+    An arrow points to the output that gains torque. If `lengthwise` is true, the arrow points to the front or
+    rear, and otherwise to the left or right.
+    """
     panel.circle((MIDDLE, y), _RING, STATE_COLORS[diff.status.state])
     panel.circle((MIDDLE, y), _RING - 3, Palette.PANEL)
     direction = diff.status.direction

@@ -1,4 +1,4 @@
-"""A hover craft's panel: its hover rays, its pitch and roll, and the forces from its chassis."""
+"""The HUD panel for a hover craft: its ground-sensing rays, pitch, roll and chassis forces."""
 
 from math import cos, degrees, sin
 
@@ -58,7 +58,11 @@ def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
 
 
 def _draw_top_view(panel: Panel, frame: Frame) -> None:
-    """Draw the craft from above. Each ray is a ring that shows its compression, red if it hits a barrier."""
+    """Draw the hover craft from above, with a ring gauge for each ray that it casts.
+
+    The ring shows the ray's compression: the share of its length that lies beyond the surface it hit. The
+    ring is red if the ray hit a barrier.
+    """
     x, y = _TOP_VIEW
     panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
     reach = max([frame.car.length_m / 2, *(max(abs(ray.at[0]), abs(ray.at[1])) for ray in frame.rays)])
@@ -82,7 +86,11 @@ def _draw_top_view(panel: Panel, frame: Frame) -> None:
 
 
 def _draw_side_view(panel: Panel, ground: Point, tilt: float, height: float, name: str, half: float) -> None:
-    """Draw the craft `height` metres above the ground, tilted by `tilt` radians of "pitch" or "roll"."""
+    """Draw the hover craft's outline `height` metres above a ground line, tilted by `tilt` radians.
+
+    `name` is "pitch" for a side view, or "roll" for a rear view. `ground` is the middle of the ground line,
+    and `half` is half the outline's width, both in panel units.
+    """
     x, y = ground[0], ground[1] - 16 * clamp(height, 0, 2)
     panel.line((x - 26, ground[1]), (x + 26, ground[1]), Palette.TRACK, 2)
     cosine, sine = cos(tilt), sin(tilt)

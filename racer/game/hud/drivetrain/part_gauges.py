@@ -1,4 +1,8 @@
-"""The gauges panel: a bar or a lamp for each dial and published channel, grouped by part."""
+"""The HUD panel of gauges for the car's parts, grouped by part.
+
+It has a bar or a lamp for each dial (a parameter that the driver can adjust while driving), and for each
+channel that a part publishes.
+"""
 
 from math import ceil
 from typing import TypeAlias
@@ -18,7 +22,10 @@ _EDGE = 12
 _GAP = 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
 _ALWAYS_LISTED = ("engine", "throttle", "controller", "driver")
-"""Slots whose parts get a heading even with no gauges, because no other panel shows their modes."""
+"""Kinds of part that get a heading in the gauges panel even if they have no gauges.
+
+The heading shows the part's current mode, which no other panel does.
+"""
 _FIRST_LISTED = ("differential", "controller", "motor")
 
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
@@ -29,7 +36,8 @@ _MAX_KEYS_LENGTH = 5
 def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> GaugesByPosition:
     """Return the gauges that fit in `max_height` panel units, grouped by part position.
 
-    The engine's gauges come last. If there are too many, published channels are dropped before dials.
+    The engine's gauges come last. If there are too many, the channels that parts publish are dropped before
+    the driver's dials. If `with_race_parts` is false, the "driver" and "mode" parts are left out.
     """
     parts = sorted(
         frame.parts.items(), key=lambda item: (item[0] not in RACE_SLOTS, item[1].slot not in _FIRST_LISTED)
@@ -85,7 +93,11 @@ def is_warning(spec: ChannelSpec, value: float) -> bool:
 
 
 def _selected(frame: Frame) -> str | None:
-    """Return the channel name of the dial that the keys turn, or None if there is no such dial."""
+    """Return the channel name of the currently selected dial, or None if there is none.
+
+    A dial is a part parameter that the driver can adjust while driving. The dial keys adjust the selected
+    one.
+    """
     dials = [name for name in frame if ".dial." in name]
     if not dials:
         return None
@@ -94,14 +106,21 @@ def _selected(frame: Frame) -> str | None:
 
 
 def with_keys(label: str, dial_keys: str) -> str:
-    """Return a dial's label, prefixed with the names of the keys that turn it if the names are short."""
+    """Return a dial's label with the keys that adjust it in front, such as "Z/X lock".
+
+    If `dial_keys` is too long, return the label alone.
+    """
     if len(dial_keys) > _MAX_KEYS_LENGTH:
         return label.strip()
     return f"{dial_keys} {label}".strip()
 
 
 def selected_dial(frame: Frame) -> tuple[str, str] | None:
-    """Return the label and the value text of the dial that the keys turn, or None if there is no dial."""
+    """Return (label, value text) for the currently selected dial, or None if there is none.
+
+    A dial is a part parameter that the driver can adjust while driving. The dial keys adjust the selected
+    one.
+    """
     if (name := _selected(frame)) is None:
         return None
     position, _, short = name.partition(".dial.")

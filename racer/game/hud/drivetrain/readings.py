@@ -12,11 +12,21 @@ from racer.vehicle.layout import driven_axles
 
 DIFFERENTIALS = ("front", "center", "rear")
 HOLD_S = 0.3
-"""Minimum time for which a status word stays on the panel before it may change, in seconds."""
+"""Minimum time between changes of a status word on the drivetrain panel, in seconds.
+
+This keeps words such as "SLIPPING" from flickering.
+"""
 TURNING_RATE = (0.06, 0.12)
-"""Yaw rates in rad/s: a turn ends below the first value, and begins above the second."""
+"""The (lower, upper) yaw rates that decide whether the HUD treats the car as turning, in rad/s.
+
+A turn begins above the upper rate, and ends below the lower one.
+"""
 NOTABLE_YAW_NM = (30.0, 70.0)
-"""Yaw moments in Nm: the effect becomes neutral below the first value, and is named above the second."""
+"""The (lower, upper) sizes of yaw moment that decide whether the HUD reports an effect, in Nm.
+
+An effect such as "HELPS THE TURN" appears when the drivetrain's yaw moment exceeds the upper value, and
+changes to "NEUTRAL" below the lower one.
+"""
 _MIN_STEP_S = 1e-6
 
 
@@ -45,7 +55,10 @@ class MotorReading(NamedTuple):
 
 
 class DrivetrainReading(NamedTuple):
-    """Everything that the drivetrain panel shows. The torques add up, from gearbox and motors to wheels."""
+    """Everything that the drivetrain panel shows at one moment.
+
+    The torques are consistent: what the gearbox and motors supply accounts for what the wheels receive.
+    """
 
     diffs: Mapping[str, DiffReading]
     """The fitted differentials, by position."""
@@ -66,7 +79,10 @@ class DrivetrainReading(NamedTuple):
 
     @property
     def words(self) -> dict[str, object]:
-        """The discrete fields, by name: the yaw effect, the turn direction and each differential's status."""
+        """The values that the panel shows as words rather than numbers, keyed by name.
+
+        The keys are "effect", "turn", and the position of each differential, which maps to its status.
+        """
         return {
             "effect": self.effect,
             "turn": self.turn,
@@ -75,7 +91,11 @@ class DrivetrainReading(NamedTuple):
 
 
 class HudReadings(SmoothedChannels):
-    """A car's smoothed channels, and the reading of its drivetrain if it has wheels."""
+    """The values that the HUD shows for one car, smoothed over time.
+
+    Index it by channel name. `drivetrain` holds the data for the drivetrain panel, or None if the vehicle has
+    no wheels.
+    """
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
@@ -90,13 +110,16 @@ class HudReadings(SmoothedChannels):
             if position in frame.parts
         }
         self._changed: dict[str, float] = {}
-        """The race time at which each of the reading's `words` last changed, in seconds."""
+        """The race time at which each entry of `DrivetrainReading.words` last changed, in seconds."""
         self.drivetrain = None
         if "center.split" in frame:
             self.drivetrain = self._read(self._turn())
 
     def update(self, frame: Frame) -> None:
-        """Blend in a new frame. If no time has passed, as in a pause, use the frame's exact values."""
+        """Update the smoothed readings from a new frame.
+
+        If no time has passed, as in a pause, use the frame's exact values.
+        """
         elapsed = frame["time"] - self.frame["time"]
         refitted = frame.parts.keys() != self.frame.parts.keys()
         super().update(frame)
@@ -172,7 +195,11 @@ class HudReadings(SmoothedChannels):
 
 
 def _outputs(input_nm: float, split: float, diff: DiffReading | None) -> tuple[float, float]:
-    """Return the torques at a differential's two outputs, in Nm. If `diff` is None, treat it as open."""
+    """Return the torques at a differential's first and second outputs, in Nm.
+
+    `split` is the fraction of `input_nm` that the gears send to the first output. If `diff` is None, the
+    differential is treated as open, so no clutch moves torque between the outputs.
+    """
     first, second = (diff.values.first_gain_nm, diff.values.second_gain_nm) if diff else (0.0, 0.0)
     return split * input_nm + first, (1.0 - split) * input_nm + second
 

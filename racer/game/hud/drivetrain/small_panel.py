@@ -1,4 +1,7 @@
-"""The racing HUD's drivetrain panel: torque in amber and lock in blue, for a car or a hover craft."""
+"""The racing HUD's small drivetrain panel, for a car or a hover craft.
+
+Torque is drawn in amber, and the amount of lock in blue.
+"""
 
 from math import sqrt
 from typing import NamedTuple
@@ -33,7 +36,11 @@ class FooterLine(NamedTuple):
 
 
 def lines(readings: HudReadings, dial_keys: str) -> list[FooterLine]:
-    """Return the footer lines: the selected dial, and the first channel that is past a warning level."""
+    """Return the lines of text to show under the small drivetrain diagram.
+
+    There is a line for the selected dial, if any, and one for the first channel that is past a warning level,
+    if any. `dial_keys` names the keys that adjust the dial.
+    """
     found = []
     if dial := part_gauges.selected_dial(readings.frame):
         label, value = dial
@@ -65,7 +72,7 @@ def draw_drivetrain(panel: Panel, readings: HudReadings, footer: list[FooterLine
 
 
 def _strength(nm: float) -> float:
-    """Return how strongly to draw a wheel torque, from 0 to 1."""
+    """Return a wheel torque's size on a scale of 0 to 1, for uses such as a shaft's thickness."""
     return sqrt(clamp(abs(nm) / FULL_WHEEL_NM))
 
 

@@ -1,4 +1,4 @@
-"""An average that does not mix values from different states."""
+"""A running average that is kept separately for each state, such as a clutch's open or slipping."""
 
 from collections.abc import Hashable, Sequence
 from math import exp
@@ -6,17 +6,18 @@ from typing import Generic, TypeVar
 
 AVERAGE_S = 0.12
 SWITCH_RATIO = 1.5
-"""Factor by which another state's weight must exceed the shown state's weight to replace that state."""
+"""How many times more common another state must recently have been to replace the current state."""
 _MIN_WEIGHT = 0.002
-"""Weight at or below which a state is dropped, unless it is the shown state."""
+"""A state is forgotten once its share of recent time falls to this, unless it is the current state."""
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 class StateAverage(Generic[Key]):
-    """Tracks the most common recent state, and averages some values over only the samples in that state.
+    """Tracks the most common recent state, and averages values over only the samples in that state.
 
-    A plain average of a clutch that has just opened gives values that no clutch could have together.
+    For example, the state may be whether a clutch is open, and the values its torques. Averaging samples from
+    before and after it opened would give a mix of values that no real clutch could have.
     """
 
     def __init__(self, state: Key, values: Sequence[float]) -> None:

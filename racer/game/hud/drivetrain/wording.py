@@ -37,7 +37,7 @@ def charge_color(charge: float) -> Color:
 
 
 def asks_text(diff: DiffReading) -> str:
-    """Return text that describes the clutch capacity that a differential requests."""
+    """Return text for what a differential asks of its clutch, such as "up to 400 Nm" or "no clamp"."""
     status, values = diff
     if status.state is ClutchState.REAR_FREE:
         return "to disconnect the rear"

@@ -62,7 +62,10 @@ def _lap_text(frame: Frame, source: RaceSource) -> str:
 
 
 def _animated(panel: Panel, age_s: float, life_s: float) -> Banner:
-    """Return a banner that grows to full size at first, and shrinks and fades as `age_s` nears `life_s`."""
+    """Return `panel` as a banner, with the zoom and opacity that it has `age_s` after appearing.
+
+    The banner grows to full size at first. It shrinks and fades as `age_s` nears its lifetime, `life_s`.
+    """
     entered = clamp(age_s / ENTER_S)
     leaving = clamp(1 - (life_s - age_s) / LEAVE_S)
     zoom = 1 - 0.6 * (1 - entered) ** 3 - 0.2 * leaving
@@ -71,7 +74,10 @@ def _animated(panel: Panel, age_s: float, life_s: float) -> Banner:
 
 
 def _draw_slanted_box(panel: Panel, x: float, y: float, width: float, height: float, color: Color) -> None:
-    """Draw a box that slants like the heading font. `x` is its left edge at half the panel's height."""
+    """Draw a filled parallelogram that slants like the heading font.
+
+    `y` is its top. `x` is where its left edge, extended if necessary, crosses the panel's mid-height.
+    """
     top_x = x + _SLANT * (panel.height / 2 - y)
     bottom_x = x + _SLANT * (panel.height / 2 - (y + height))
     corners = [(top_x, y), (top_x + width, y), (bottom_x + width, y + height), (bottom_x, y + height)]
@@ -102,9 +108,10 @@ def _count_panel(text: str, color: Color, caption: str, scale: float) -> Panel:
 
 @lru_cache(maxsize=4 * _WAVE_STEPS)
 def _finish_panel(place: int, words: str, wave: int, scale: float) -> Panel:
-    """Return the FINISH banner, which shows `place` unless that is 0.
+    """Return the FINISH banner, with the caption `words` and the finishing position `place`.
 
-    `wave` is the animation step of the chequered ends, whose squares move outward.
+    A `place` of 0 is not shown. `wave` is the animation step of the chequered pattern at each end of the
+    banner, whose squares move outward.
     """
     width, height = _FLAG_SIZE
     panel = Panel(width, height, scale, 0)

@@ -34,7 +34,10 @@ def _tag(name: str, color: Color, scale: float) -> Panel:
 
 
 def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camera) -> None:
-    """Draw the nearest rivals' names above their cars, but not over the player's car, a panel or a name."""
+    """Draw the nearest rivals' names above their cars. `own` is the index of the player's car.
+
+    A name is left out if it would cover the player's car, a panel or another name.
+    """
     poses = source.poses
     view = Rect(0, 0, camera.width, camera.height)
     rivals = (car for car in range(len(poses)) if car != own and camera.sees(*poses[car][:2], 0))

@@ -41,7 +41,12 @@ class ControlNamer(Protocol):
 def notice(
     frame: Frame, source: RaceSource, rescue: str, rescue_cost: str, lap_praise: str
 ) -> tuple[str, str, Color] | None:
-    """Return the headline, small print and colour of the most important notice for the driver, if any."""
+    """Return (headline, small print, colour) for the driver's most important notice, or None.
+
+    Examples are "STUCK" and "WRONG WAY". `rescue` names the control that puts the car back on the road, and
+    `rescue_cost` describes any penalty for using it. `lap_praise` is text to show under a lap time in place
+    of "Best lap".
+    """
     rules = source.rules
     or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
     if frame["finished"]:
@@ -71,7 +76,10 @@ def notice(
 
 
 def key_hints(control_for: ControlNamer, shared: bool) -> tuple[tuple[str, str], ...]:
-    """Return the (control, meaning) pairs to show at the start. A `shared` window gets only driving keys."""
+    """Return the (control name, meaning) pairs to show as hints at the start of a race.
+
+    If `shared` is true, as in split screen, only the driving controls are listed.
+    """
     hints = [(control_for(action, every=True), text) for action, text in _STEERING_HINTS]
     other_hints = _OTHER_HINTS[:2] if shared else _OTHER_HINTS
     hints += [(control_for(action), text) for action, text in other_hints]
@@ -124,7 +132,10 @@ def name_panel(name: str, color: Color, scale: float) -> Panel:
 
 @lru_cache(maxsize=2)
 def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
-    """Return a panel that shows a fault with its file and line. `others` is the number of other faults."""
+    """Return a panel that shows a plugin's error, with its file and line.
+
+    `others` is the number of further errors, which are counted but not shown.
+    """
     lines = textwrap.wrap(fault.message, 82, max_lines=3, placeholder=" …")
     panel = Panel(FAULT_WIDTH, 52 + 16 * len(lines), scale, 245)
     room = FAULT_WIDTH - 36

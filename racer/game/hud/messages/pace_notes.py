@@ -12,7 +12,10 @@ from racer.track.level import Level
 from racer.track.pace_notes import Note, pace_notes
 
 AHEAD_M = 35.0
-"""Distance ahead of a stationary car within which a pace note is shown, in metres."""
+"""How far ahead a pace note comes into view when the car is stationary, in metres.
+
+The distance grows with speed: see `AHEAD_S`.
+"""
 AHEAD_S = 2.2
 """Seconds of travel at the car's speed that are added to the look-ahead distance `AHEAD_M`."""
 INTO_M = 45.0
@@ -23,7 +26,10 @@ _GRADE_COLORS = (Palette.BAD, (255, 120, 70), Palette.TORQUE, (250, 214, 84), (1
 
 
 class PaceNotes:
-    """Finds the pace notes ahead of a car. Only the frame is read, so this also works in a replay."""
+    """Finds the pace notes ahead of a car.
+
+    It needs only the car's `Frame` and not the live race, so it also works in a replay.
+    """
 
     def __init__(self, level: Level) -> None:
         self._route = level.route
@@ -97,7 +103,10 @@ def _draw_symbol(brush: Brush, note: Note, ink: Color) -> None:
 
 
 def _draw_arrow(brush: Brush, turn: float, side: int, ink: Color) -> None:
-    """Draw an arrow that points up the sign and then bends by `turn` radians toward `side`."""
+    """Draw a pace note's corner arrow, which points up and then bends by `turn` radians.
+
+    It bends left if `side` is 1, and right if `side` is -1.
+    """
     x, y = 0.0, 0.0
     heading = 0.0
     spine: list[Point] = []

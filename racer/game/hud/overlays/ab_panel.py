@@ -1,4 +1,7 @@
-"""The overlay that compares setups A and B: each setup's best lap, and the current lap's gap to it."""
+"""The overlay that compares the player's two car setups, A and B.
+
+It shows each setup's best lap time, and how far the current lap is ahead of or behind that lap.
+"""
 
 from racer.api import Canvas, Frame, Overlay, Palette
 from racer.race.time_format import format_time
@@ -6,7 +9,10 @@ from racer.session.live_tuning import LiveTuning
 
 
 class AbPanel(Overlay):
-    """The overlay of A/B lap times, which appears once the A/B key has been used."""
+    """An overlay that compares lap times with the player's two car setups, A and B.
+
+    It appears once the player has used the key that switches between the setups.
+    """
 
     title = "A/B laps"
     key = "8"

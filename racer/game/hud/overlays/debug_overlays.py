@@ -1,4 +1,7 @@
-"""The course and timing overlays. They are built in because they need more data than a frame has."""
+"""Debugging overlays for the course's collision shapes and for the game's performance.
+
+They are built in, rather than plugins, because they need more data than a `Frame` holds.
+"""
 
 from collections import Counter, deque
 from math import cos, sin
@@ -109,7 +112,10 @@ class ProfilerOverlay(Overlay):
         self._costs: Counter[str] = Counter()
 
     def observe(self, frame: Frame) -> None:
-        """Collect the plugins' timings. Timing parts is slow, so is done only while this overlay shows."""
+        """Collect the time spent in each plugin.
+
+        Timing the cars' parts is slow, so it is done only while this overlay is shown.
+        """
         shown = any(slot.shown for slot in self._overlays.slots if slot.overlay is self)
         elapsed = frame["time"] - self._since
         if elapsed < AVERAGE_S:

@@ -22,7 +22,10 @@ class TimeAxis(NamedTuple):
 
 
 class GraphCursor:
-    """Selects one of the `recent` frames. The selection clears when time moves or the graphs are hidden."""
+    """A cursor on the HUD's time graphs, with which the player selects one of the `recent` frames.
+
+    The selection is cleared when the race time changes or the graphs are hidden.
+    """
 
     def __init__(self, recent: Sequence[Frame]) -> None:
         self.frame: Frame | None = None
@@ -33,7 +36,7 @@ class GraphCursor:
         self._time = 0.0
 
     def place(self, axes: Sequence[TimeAxis]) -> None:
-        """Set the time axes of the graphs on the screen. With no graphs, clear the selection."""
+        """Tell the cursor where the graphs are on the screen. If there are none, clear the selection."""
         self.axes = axes
         if not axes:
             self.frame = None

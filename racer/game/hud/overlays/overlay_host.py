@@ -41,7 +41,10 @@ class OverlayState:
     offered: dict[str, list[str]] = field(default_factory=dict)
     """The available choices for each option, by option name."""
     offered_for: object = None
-    """The cache key of `offered`, which changes with the car's parts and channels."""
+    """The cache key for which `offered` was calculated.
+
+    The key is built from the car's parts and channels, so `offered` is recalculated when they change.
+    """
     last_good: Overlay | None = None
     """The overlay from before a reload, which is restored if the new version fails."""
 
@@ -62,7 +65,8 @@ class Overlays:
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
 
-        Unless the race has been `restarted`, the overlays observe its last few seconds.
+        If `restarted` is false, the last few seconds of frames are passed to the new overlays, so that they
+        have a history. If it is true, those frames are discarded.
         """
         before = {state.title: state for state in self.slots}
         self.slots = []
@@ -109,7 +113,11 @@ class Overlays:
         state.asked = True
 
     def _guarded(self, state: OverlayState, call: Callable[[], Any]) -> Any:
-        """Return the result of `call`. On an error, report it and restore or disable the overlay."""
+        """Run `call`, which calls into an overlay, and return its result, or None if it raises.
+
+        An error is reported. The overlay then reverts to its version from before the last reload, or is
+        disabled if there is no such version.
+        """
         try:
             return call()
         except PLUGIN_ERRORS as error:
@@ -126,7 +134,7 @@ class Overlays:
         return not state.failed and bool(self._guarded(state, lambda: bool(state.overlay.applies(frame))))
 
     def observe(self, frame: Frame) -> None:
-        """Pass a frame to each overlay, if `OBSERVE_S` of race time has passed since the previous frame."""
+        """Pass a frame to each overlay, at most once every `OBSERVE_S` seconds of race time."""
         self.cursor.follow(frame)
         while self._recent and self._recent[-1]["time"] > frame["time"]:
             self._recent.pop()
@@ -140,9 +148,10 @@ class Overlays:
                 self._guarded(state, partial(state.overlay.observe, frame))
 
     def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
-        """Return the choices for each of an overlay's options, and set `overlay.chosen` to the picks.
+        """Return the available choices for each of an overlay's options, by option name.
 
-        The choices are cached until the car's parts or channels change.
+        This also sets `overlay.chosen` to the player's choice for each option, or the first choice by
+        default. The available choices are cached until the car's parts or channels change.
         """
         cache_key = (frame.spares, len(frame), len(frame.published))
         if state.offered_for != cache_key:

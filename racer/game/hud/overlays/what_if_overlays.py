@@ -1,4 +1,8 @@
-"""The overlays that compare the car with other runs: shadow cars, and a looped corner."""
+"""The overlays that show how the player's car would have driven with other parts.
+
+Shadow cars are copies of the car that have other parts and get the player's inputs. The corner loop repeats a
+stretch of the race with the player's recorded inputs.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -18,7 +22,7 @@ LABEL_APART_M = 0.6
 """Distance from the player's car beyond which a shadow car is labelled, in metres."""
 PATH_TICKS = 10
 MAX_NAME = 13
-"""Maximum number of characters of a part's id that fit on the loop panel."""
+"""Maximum number of characters of a part's id that are shown on the corner loop's panel."""
 
 
 def shadow_color(name: str) -> Color:
@@ -32,7 +36,11 @@ def _draw_path(canvas: Canvas, points: Sequence[Point], color: Color, width: flo
 
 
 class ShadowsOverlay(Overlay):
-    """An overlay of the shadow cars' trails and names. The cars run only while the overlay is on."""
+    """An overlay that draws the trail and name of each shadow car.
+
+    A shadow car is a copy of the player's car that has other parts and gets the same inputs. The shadow cars
+    are simulated only while this overlay is on.
+    """
 
     title = "Shadows"
     key = "0"
@@ -56,7 +64,10 @@ class ShadowsOverlay(Overlay):
 
 
 class LoopPathsOverlay(Overlay):
-    """An overlay of the player's original path through a looped corner, and the path of the current pass."""
+    """An overlay that draws two paths through a corner that is being repeated in a loop.
+
+    One is the path that the player originally drove. The other is the path of the current repetition.
+    """
 
     title = "Loop paths"
     key = "F9"
@@ -80,7 +91,7 @@ def _points(ticks: Sequence[PlayerTick]) -> list[Point]:
 
 
 class LoopPanel(Overlay):
-    """A panel of the differences between the latest pass through a looped corner and the original pass."""
+    """A panel that compares the latest repetition of a looped corner with the player's original drive."""
 
     title = "Loop"
     key = "F10"
@@ -114,7 +125,11 @@ class LoopPanel(Overlay):
             canvas.text((224, 48 + 21 * row), text, color, 15, "right")
 
     def _values(self, loop: CornerLoop) -> list[tuple[str, float]]:
-        """Return each row's text, with a number that is positive if the row shows an improvement."""
+        """Return (value text, gain) for each row of the panel.
+
+        The gain sets the text's colour: positive if the result beats the original drive, negative if it is
+        worse, and 0 if neutral.
+        """
         if (result := loop.result) is None:
             return [("...", 0.0)] * 4
         unit, factor = ("mph", MPH) if self._settings().units == "mph" else ("km/h", KMH)

@@ -23,7 +23,11 @@ def has_joker(source: RaceSource) -> bool:
 
 
 def is_ranked(frame: Frame, source: RaceSource) -> bool:
-    """Return whether race positions should be shown. With interval starts, the road order is meaningless."""
+    """Return whether the HUD should show race positions.
+
+    It should not in free driving, with only one car, or if the cars start at intervals, since their order on
+    the road is then meaningless.
+    """
     return source.rules.laps is not None and len(source.entrants) > 1 and "start_interval" not in frame
 
 

@@ -60,9 +60,10 @@ class Gaps:
 
 
 def listed(poses: Sequence[Pose], own: int, rows: int) -> list[int]:
-    """Return the indexes of up to `rows` cars around the car `own`, in race order.
+    """Return the indexes of the cars to list in the running order, in order of race position.
 
-    If there are more than three rows, the first row is always the leader.
+    These are up to `rows` cars placed nearest to the car with index `own`. If `rows` is more than three, the
+    first entry is always the leader.
     """
     order = sorted(range(len(poses)), key=lambda car: poses[car].position)
     first = max(0, min(order.index(own) - rows // 2, len(order) - rows))
@@ -76,7 +77,11 @@ def size(cars: Sequence[int]) -> tuple[int, int]:
 
 
 def draw_order(panel: Panel, source: RaceSource, cars: Sequence[int], own: int, gaps: Gaps | None) -> None:
-    """Draw a row for each car. The gap has a minus sign for a car ahead of `own`, and a plus if behind."""
+    """Draw the running order: a row for each of `cars`, with its time gap to the car `own`.
+
+    The gap has a minus sign for a car ahead, and a plus sign for a car behind. If `gaps` is None, no gaps are
+    shown.
+    """
     poses = source.poses
     for row, car in enumerate(cars):
         y = 3 + ROW_HEIGHT * (row + 0.5)

@@ -1,4 +1,4 @@
-"""The activities of a challenge: a run by its test driver, and the player's practice."""
+"""The `Activity` subclasses for a challenge: its test driver's runs, and the player's practice."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +20,7 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ChallengeActivity(Activity):
-    """The activity that adds a challenge's gauges and overlays to a race. `note` is the gauges' caption."""
+    """Adds a challenge's gauges and overlays to a race. `note` is the caption above the gauges."""
 
     exit_label = "Back to the challenge"
     hud_style = "engineer"

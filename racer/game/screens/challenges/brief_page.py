@@ -27,7 +27,7 @@ CARD_TOP = 36
 CARD_WIDTH = 410
 PADDING = 22
 ATTEMPT_BUDGET_S = 0.02
-"""Time budget per frame for a running attempt, in seconds."""
+"""Real time per frame spent simulating the runs that decide a challenge's medal, in seconds."""
 STARTER_KEY = "p"
 
 Command = Callable[[], object]
@@ -47,7 +47,7 @@ class ChallengeState:
     """Playback speed of the test driver's runs, as a multiple of real time."""
 
     def has_fitted(self, starter: Starter) -> bool:
-        """Return whether the player's setup fits the part from the `starter` plugin."""
+        """Return whether the player's setup uses the part defined by the challenge's starter plugin."""
         parts = self.entry.get("parts")
         choice = parts.get(starter.position) if isinstance(parts, dict) else None
         return isinstance(choice, dict) and choice.get("part") == starter.part
@@ -68,7 +68,10 @@ class BriefCommands:
 
 
 class BriefPage(Page):
-    """The page that shows a challenge's description, menu and results, and advances any running attempt."""
+    """The page that shows a challenge's description, menu and results.
+
+    While an `Attempt` at a medal is in progress, the page simulates a little more of it in each frame.
+    """
 
     hints = (("enter", "Choose"), ("back", "All challenges"))
     menu: Menu

@@ -20,7 +20,11 @@ FAILED_S = 1.5
 
 
 class DriverRun:
-    """A `RunningRace` that stops as soon as a challenge's run has a result. `note` is the gauges' caption."""
+    """One on-screen run of a challenge by its automatic test driver.
+
+    It wraps a `RunningRace`, which it stops as soon as the run passes or fails. `note` is the caption above
+    the challenge's gauges.
+    """
 
     def __init__(self, app: App, challenge: Challenge, config: RaceConfig, note: str) -> None:
         self._app = app
@@ -44,14 +48,17 @@ class DriverRun:
         self.running.attempt(self.running.start)
 
     def is_done(self, seconds: float) -> bool:
-        """Let `seconds` pass, and return whether the end of the run has been on screen for long enough."""
+        """Return whether the run has ended, and its end has been on screen for long enough.
+
+        Call this in every frame. `seconds` is the time since the previous call.
+        """
         if self.result is None:
             return False
         self._ended_s += seconds
         return self._ended_s > (FAILED_S if self.result.failure else PASSED_S)
 
     def control_for(self, action: str) -> str:
-        """Return the name of an action's pad button if a pad is in use, or else of its key."""
+        """Return the name of the gamepad button for `action` if a gamepad is in use, or else of its key."""
         button = self._app.settings.bindings.table[action][PAD_COLUMN]
         if self._app.input.on_pad and button:
             return self._app.input.labels.pad(button)

@@ -17,7 +17,7 @@ LABEL_WIDTH = 84
 GAUGES_WIDTH = 236
 GAUGE_HEIGHT = 38
 GAUGE_SPAN = 1.15
-"""Full-scale value of a gauge, as a multiple of the easiest medal's limit."""
+"""Value at which a challenge's gauge is full, as a multiple of the easiest medal's limit."""
 
 
 def table_size(challenge: Challenge, rows: int) -> tuple[float, float]:
@@ -26,7 +26,7 @@ def table_size(challenge: Challenge, rows: int) -> tuple[float, float]:
 
 
 def metric_color(challenge: Challenge, name: str, value: float) -> Color:
-    """Return the colour of the best medal whose limit for the metric `name` allows `value`, or red."""
+    """Return the colour of the best medal that `value` earns in the metric `name`, or red for none."""
     alone = dict.fromkeys(challenge.metrics, float("-inf")) | {name: value}
     return MEDAL_COLORS.get(challenge.medal_for(alone) or "", Palette.BAD)
 
@@ -44,7 +44,10 @@ def _draw_heading(panel: Panel, challenge: Challenge, box: FRect, heading: str) 
 
 
 def draw_limits(panel: Panel, challenge: Challenge, box: FRect, won: str) -> None:
-    """Draw a table of each medal's limit on each metric. Medals up to the `won` medal are drawn filled."""
+    """Draw a table of the highest value that each medal allows for each of a challenge's metrics.
+
+    `won` is the best medal won, or "" for none. The icons of that medal and of easier ones are filled in.
+    """
     edges = _draw_heading(panel, challenge, box, "AT MOST")
     limits: dict[str, float] = {}
     for row, medal in enumerate(MEDALS_ASCENDING):

@@ -45,7 +45,10 @@ class ChallengePlay:
         )
 
     def try_out(self, entry: SetupData) -> None:
-        """Apply a setup to the car without saving it. The stored setup stays until the car is changed."""
+        """Use the setup `entry` for this challenge without saving it.
+
+        The player's saved setup is overwritten only if they then change the car.
+        """
         self.state.entry = entry
         self.state.attempt = None
 
@@ -107,7 +110,10 @@ class ChallengePlay:
             self._show(screen)
 
     def _show_result(self) -> None:
-        """Start the scored attempt, and show its result over the last frame of the watched run."""
+        """Start the `Attempt` that decides the medal, and open the page that shows its result.
+
+        The page appears over the last frame of the run that the player watched.
+        """
         self.state.attempt = Attempt(self.state.challenge, self.state.entry)
         self._app.open(BriefPage(self._app, self.state, self._commands))
 

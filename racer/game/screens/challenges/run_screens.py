@@ -16,9 +16,9 @@ from racer.vehicle.car_spec import CarSpec
 
 SPEEDS = (1, 2, 4)
 SETTLE_S = 0.4
-"""Time for which the car must be unchanged before the run behind the garage restarts, in seconds."""
+"""Seconds after the last edit in a challenge's garage before the test run behind it restarts."""
 BRIEF_ASIDE = 0.12
-"""Shift of the car to the right, to clear the challenge's page, as a fraction of the view's width."""
+"""How far right the car is drawn so the challenge's page does not hide it, in view widths."""
 
 
 def _is_right_click(event: pygame.event.Event) -> bool:

@@ -80,14 +80,20 @@ class CupPage(EventPage[Season]):
                 self.keep(self.event.changed(setup=setup))
 
     def _setup_data(self, setups: Sequence[TomlDocument], surface: str = "") -> dict[str, Any]:
-        """Merge `setups` into one setup. Raises `InputError` if the season's class does not allow it."""
+        """Merge `setups` into one setup, and return its differences from the stock car.
+
+        Raises `InputError` if the season's car class does not allow the result.
+        """
         stock = resolve_car(self.app.catalog, self.event.car, surface, [])
         spec = resolve_car(self.app.catalog, self.event.car, surface, setups)
         CLASSES[self.event.car_class].enforce(stock, spec)
         return differences(stock, spec)
 
     def _setup_items(self) -> list[MenuItem]:
-        """Return the menu item that chooses among the allowed saved setups, or [] in the stock class."""
+        """Return a list holding the menu item that chooses a saved setup allowed by the season's class.
+
+        The list is empty if the season is for stock cars.
+        """
         if self.event.car_class == STOCK:
             return []
         offered: dict[str, dict[str, Any]] = {"Stock": {}}

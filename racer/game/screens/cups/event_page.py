@@ -15,10 +15,10 @@ AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
 class EventPage(Page, Generic[AnyEvent]):
-    """Base class for a page that shows one stored season or rally.
+    """Base class for a page that shows one saved event: a championship season or a rally.
 
-    `load` and `save` read and write the event with id `name`. The page also picks up any progress that a
-    second open game saves.
+    `load` and `save` read and write the event with id `name`. The page also picks up any progress saved by
+    another running copy of the game.
     """
 
     noun = ""
@@ -61,9 +61,10 @@ class EventPage(Page, Generic[AnyEvent]):
         return car_item(self.app, self.event.car, self.pick_car, help)
 
     def keep(self, event: AnyEvent, given_up: AnyEvent | None = None) -> None:
-        """Save `event`, unless a second open game has saved other results, which are then shown instead.
+        """Save `event`, and show the event that is stored afterwards.
 
-        `given_up` is an event that the player has abandoned, so its results may be overwritten.
+        If another running copy of the game has got further in the event, its results are kept and shown
+        instead. `given_up` is an event that the player has abandoned, so its results may be overwritten.
         """
         self._save(self.name, event, given_up)
         self._stored = self._load(self.name)
@@ -90,7 +91,10 @@ class EventPage(Page, Generic[AnyEvent]):
         self._set_confirming(False)
 
     def _set_confirming(self, confirming: bool) -> None:
-        """Show or hide the question that confirms giving up. The focus starts on the safe answer."""
+        """Show or hide the menu that asks the player to confirm giving up the season or rally.
+
+        When it is shown, the focus starts on "Keep going".
+        """
         self._confirming = confirming
         if self.menu:
             self.menu.refresh()

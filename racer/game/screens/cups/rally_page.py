@@ -1,4 +1,4 @@
-"""The page of a rally, which shows its overall standings and starts its next service or stage."""
+"""The page of a rally, with its overall standings and a menu for the next stage or service stop."""
 
 from functools import partial
 
@@ -37,7 +37,7 @@ def rally_progress(app: App, name: str) -> str:
 
 
 def _stage_time_color(own: StageTime | None, all_times: list[StageTime]) -> Color:
-    """Return the colour of one driver's stage time: red if retired, green if quickest, or else grey."""
+    """Return the colour for the stage time `own`: red if retired, green if quickest, or else grey."""
     if own is None:
         return Palette.DIM
     if own.retired:
@@ -69,7 +69,7 @@ class RallyPage(EventPage[Rally]):
 
     @property
     def _leg_levels(self) -> list[Level]:
-        """The levels of the current leg, leaving out any that are missing."""
+        """The levels of the rally's current leg (group of stages), without any that cannot be found."""
         names = self.event.legs[self.event.leg]
         levels = [self.app.catalog_cache.level_with_route(name) for name in names]
         return [level for level in levels if level]
@@ -106,7 +106,7 @@ class RallyPage(EventPage[Rally]):
             self.keep(self.event.changed(car=name, service=service))
 
     def _stage_items(self) -> list[MenuItem]:
-        """Return the menu items for the service, for the next stage, or for both."""
+        """Return the menu items that lead to the rally's service stop, to its next stage, or to both."""
         rally = self.event
         number = len(self.event.stages) + 1
         help = "Choose the tyres and the torque split for this leg, and tune the differentials."

@@ -1,4 +1,4 @@
-"""The page of a rally's service."""
+"""The page of a rally's service stop, where the player prepares the car for the next stages."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -14,9 +14,9 @@ from racer.race.teams import YOU, team_livery
 from racer.vehicle.car_schema import CarAppearance
 
 PLACE_X = SIDE_CARD.x + 48
-"""Right edge of the column of places, in panel units."""
+"""The x of the right edge of the standings table's column of positions, in panel units."""
 TOTAL_X = SIDE_CARD.right - 26
-"""Right edge of the column of totals, in panel units."""
+"""The x of the right edge of the standings table's column of totals, in panel units."""
 MAX_ROW_HEIGHT = 52.0
 
 

@@ -1,4 +1,4 @@
-"""The page that lists every stored record, and plays their ghosts."""
+"""The page that lists the player's records, and plays the ghost car recorded with each one."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -38,7 +38,10 @@ STATUS_WIDTH = 128
 
 
 class RecordStatus(NamedTuple):
-    """A label that says why a record is outdated ("" if it is current), and a sentence of explanation."""
+    """Whether a lap record still counts, as a short `label` and a one-sentence `reason`.
+
+    The label is "" for a current record. For an outdated one it gives the cause, such as "Level changed".
+    """
 
     label: str
     reason: str

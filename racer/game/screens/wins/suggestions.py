@@ -24,9 +24,10 @@ T = TypeVar("T")
 
 
 def _least_won(events: Sequence[T], medal_of: Callable[[T], str]) -> tuple[T, str] | None:
-    """Return the first event with the lowest medal, and the next medal to win in that event.
+    """Return the event in which the player holds the lowest medal, and the next medal to win there.
 
-    Return None if there are no events, or if every event already has gold.
+    `medal_of` gives the medal held in an event, and the first event wins a tie. Return None if there are no
+    events, or if every event already has gold.
     """
     least = min(events, key=lambda event: medal_rank(medal_of(event)), default=None)
     if least is None:
@@ -36,7 +37,10 @@ def _least_won(events: Sequence[T], medal_of: Callable[[T], str]) -> tuple[T, st
 
 
 def _first_unwon_cup(wins: list[Win]) -> tuple[str, str] | None:
-    """Return the rival skill and the id of the first cup without gold, easiest skill first, or None."""
+    """Return (rival skill, cup id) for the first cup in which the player has not won gold.
+
+    Every cup is checked at the easiest skill before the next skill is tried. Return None if all have gold.
+    """
     for skill in SKILLS:
         for cup in cups():
             if best_medal(wins, ("cup", "rally"), cup, skill) != "gold":

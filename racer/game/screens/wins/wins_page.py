@@ -32,7 +32,7 @@ _CUPS = FRect(_LEVELS.right + 10, TOP, RIGHT - _LEVELS.right - 10, 246)
 _CHALLENGES = FRect(_CUPS.x, _CUPS.bottom + 10, _CUPS.width, BOTTOM - _CUPS.bottom - 10)
 MAX_CHALLENGES = 20
 FIXED_ITEMS = 4
-"""Number of menu rows below the suggestions. A line separates the two groups."""
+"""Number of menu rows that always follow the suggestions of what to try next, below a divider."""
 
 
 class WinsPage(Page):
