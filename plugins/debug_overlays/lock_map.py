@@ -38,6 +38,11 @@ AXES = {
 Each entry is (start value, end value, start label, end label). `pedal` combines both pedals, and runs from
 full brake to full throttle.
 """
+RELEASES = ("handbrake", "clutch")
+"""The controls that make most centre differentials let go, whatever the other signals are.
+
+The heat map is computed with them off, unless an axis shows one. Otherwise one tap would blank the whole map.
+"""
 _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
 
 
@@ -85,15 +90,24 @@ class LockMap(Overlay):
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
-        flat = max(self.locks) - min(self.locks) < 0.005
-        caption = f"it ignores {up} and {across}" if flat else f"{up} over {across}"
-        if not self.is_complete:
-            caption = f"probing, {len(self.next_locks) / len(self.locks):.0%}"
-        canvas.text((118, y + height + 26), caption, size=11, align="center")
+        canvas.text((118, y + height + 26), f"{up} over {across}", size=11, align="center")
+        if note := self.note(frame, across, up):
+            canvas.rect((x, y, width, 16), Palette.PANEL)
+            canvas.text((x + width / 2, y + 8), note, size=10, align="center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
+
+    def note(self, frame: Frame, across: str, up: str) -> str:
+        """Return a remark that explains an unfinished, flat or inapplicable heat map, or else ""."""
+        if not self.is_complete:
+            return f"Calculating, {len(self.next_locks) / len(self.locks):.0%}"
+        if max(self.locks) - min(self.locks) < 0.005:
+            return "Neither axis changes the lock"
+        if frame["handbrake"] > 0 and "handbrake" not in (across, up):
+            return "Map is for handbrake off"
+        return ""
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
         """Compute more cells of the next heat map, and show that heat map once it is complete.
@@ -112,6 +126,7 @@ class LockMap(Overlay):
             self.frozen_signals = {
                 axis: live_value(frame, position, axis) for axis in AXES if axis != "pedal"
             }
+            self.frozen_signals |= dict.fromkeys(RELEASES, 0.0)
         deadline = perf_counter() + (FIRST_BUDGET_S if is_first else BUDGET_S)
         while len(self.next_locks) < COLUMNS * ROWS:
             row, column = divmod(len(self.next_locks), COLUMNS)

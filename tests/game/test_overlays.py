@@ -183,3 +183,30 @@ def test_no_panel_covers_the_car_with_everything_open(heading):
     car = player.screen.player.vehicle
     x, y = player.screen.run.split_screen.views[0].camera.project(car.x, car.y)
     assert 370 < x < 910 and player.screen.run.hud.covers_top + 40 < y < 640
+
+
+@pytest.mark.parametrize("control", ["handbrake", "clutch"])
+def test_a_control_that_releases_the_centre_leaves_the_lock_map_as_it_was(control):
+    frames = drive(0.2, **{control: 1.0})
+    assert frames[-1]["center.lock"] == 0
+    texts = draw_overlay("Lock map", frames).texts
+    assert "pedal over steer" in texts and "Neither axis changes the lock" not in texts
+    assert ("Map is for handbrake off" in texts) == (control == "handbrake")
+
+
+def test_a_flat_lock_map_says_why():
+    player = RaceHarness(fits=["center=spool"])
+    player.tap("4")
+    frame = player.hold(0.1)[-1]
+    player.screen.draw()
+    assert slot(player, "Lock map").overlay.note(frame, "steer", "pedal") == "Neither axis changes the lock"
+
+
+def test_a_loop_shows_its_trails_and_result_whichever_overlays_were_asked_for():
+    player = RaceHarness()
+    overlays = player.screen.running.overlays
+    overlays.request(["graphs"], [], player.hold(3, "UP")[-1])
+    player.tap("K")
+    frame = player.hold(0.1)[-1]
+    shown = [each.title for each in overlays.slots if overlays.is_on(each) and overlays.applies(each, frame)]
+    assert shown == ["Graphs", "Loop paths", "Loop"]

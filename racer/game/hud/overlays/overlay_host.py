@@ -14,6 +14,7 @@ from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
 from racer.game.hud.overlays.graph_cursor import GraphCursor, TimeAxis
+from racer.game.hud.overlays.what_if_overlays import LoopOverlay
 from racer.game.hud.panel_set import GAP, REDRAW_FRAMES, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
 
@@ -179,14 +180,18 @@ class Overlays:
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
         """Apply the command line's overlay flags.
 
-        If `names` is not empty, show only the overlays named, or every overlay for "all".
+        If `names` is not empty, show only the overlays named, or every overlay for "all". A corner loop's
+        overlays are never turned off, since they appear only when the player asks for a loop.
         Each of `picks` is a pair of "OVERLAY.OPTION" and a choice, and also turns that overlay on.
         """
         known = {state.title.lower().replace(" ", "-"): state for state in self.slots}
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
         if wanted:
             for name, state in known.items():
-                self.switch(state, name in wanted or "all" in wanted)
+                if name in wanted or "all" in wanted:
+                    self.switch(state, True)
+                elif not isinstance(state.overlay, LoopOverlay):
+                    self.switch(state, False)
         for key, choice in picks:
             owner, _, option = key.rpartition(".")
             state = look_up("overlay", owner, known)

@@ -63,7 +63,19 @@ class ShadowsOverlay(Overlay):
                 canvas.text((at[0], at[1] + above), f"{shadow.name} {apart:.1f} m", color, 14, "center")
 
 
-class LoopPathsOverlay(Overlay):
+class LoopOverlay(Overlay):
+    """The base class of the overlays that appear when the player starts a corner loop."""
+
+    shown = True
+
+    def __init__(self, loop: Callable[[], CornerLoop | None]) -> None:
+        self._loop = loop
+
+    def applies(self, frame: Frame) -> bool:
+        return self._loop() is not None
+
+
+class LoopPathsOverlay(LoopOverlay):
     """An overlay that draws two paths through a corner that is being repeated in a loop.
 
     One is the path that the player originally drove. The other is the path of the current repetition.
@@ -72,13 +84,6 @@ class LoopPathsOverlay(Overlay):
     title = "Loop paths"
     key = "F9"
     space = "world"
-    shown = True
-
-    def __init__(self, loop: Callable[[], CornerLoop | None]) -> None:
-        self._loop = loop
-
-    def applies(self, frame: Frame) -> bool:
-        return self._loop() is not None
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if loop := self._loop():
@@ -90,20 +95,16 @@ def _points(ticks: Sequence[PlayerTick]) -> list[Point]:
     return [(tick.x, tick.y) for tick in (*ticks[::PATH_TICKS], *ticks[-1:])]
 
 
-class LoopPanel(Overlay):
+class LoopPanel(LoopOverlay):
     """A panel that compares the latest repetition of a looped corner with the player's original drive."""
 
     title = "Loop"
     key = "F10"
     size = (236, 128)
-    shown = True
 
     def __init__(self, loop: Callable[[], CornerLoop | None], settings: Callable[[], Settings]) -> None:
-        self._loop = loop
+        super().__init__(loop)
         self._settings = settings
-
-    def applies(self, frame: Frame) -> bool:
-        return self._loop() is not None
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if (loop := self._loop()) is None:
