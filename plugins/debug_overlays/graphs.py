@@ -33,18 +33,20 @@ class Graphs(Overlay):
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
         """Return the channel names that each graph can show, with that graph's default first.
 
-        The top graphs default to channels that a differential or a hover chassis publishes.
+        The top graphs default to channels that a differential or a hover chassis declares. The defaults do
+        not depend on `frame.published`, which loses a part's channels from an edit until the next tick.
         """
-        parts = sorted(frame.parts.items(), key=lambda item: item[1].slot not in ("differential", "chassis"))
-        declared = [f"{position}.{name}" for position, part in parts for name in part.channels]
+        declared = []
+        leading = []
+        following = []
+        for position, part in frame.parts.items():
+            channels = [f"{position}.{name}" for name in part.channels]
+            declared += channels
+            if part.slot in ("differential", "chassis"):
+                leading += channels[:1]
+                following += channels[1:]
         # Take one channel from each part before a second from any, so that a newly fitted part shows at once.
-        leading = [
-            f"{position}.{next(iter(part.channels))}"
-            for position, part in parts
-            if part.channels and part.slot == parts[0][1].slot
-        ]
-        published = [name for name in dict.fromkeys(leading + declared) if name in frame.published]
-        featured = published[: max(2, len(leading))]
+        featured = (leading + following)[: max(2, len(leading))]
         owners = ("", "yaw_moment", *frame.parts)
         defaults = [name for name in DEFAULT_CHANNELS if name in frame and name.rpartition(".")[0] in owners]
         names = list(dict.fromkeys([*featured, *defaults, *declared, *sorted(frame)]))

@@ -239,3 +239,28 @@ def test_saving_under_a_name_replaces_only_the_setup_that_is_on_the_car():
         tuning.set("car", "mass_kg", mass)
         tuning.save("Mine")
     assert {s.name: s.body["mass_kg"] for s in saved_setups()[0].values()} == {"Mine": 1200, "Mine 2": 1100}
+
+
+def test_the_overlays_tab_lists_the_graphs_that_are_shown_while_frozen():
+    tuner = Tuner(car="prototype")
+    graphs = next(slot for slot in tuner.screen.running.overlays.slots if slot.title == "Graphs").overlay
+
+    def shown():
+        for _ in range(3):
+            tuner.app.update(0.01)
+            tuner.app.draw()
+        return dict(graphs.chosen)
+
+    def listed():
+        return {row.label.strip(): row.value for row in tuner.garage.rows if row.label.strip().isdigit()}
+
+    tuner.tap("3")
+    tuner.hold(0.2, "W")
+    tuner.tap("P")
+    before = shown()
+    tuner.go_to("center", "Throttle map")
+    tuner.tap("RETURN", "RIGHT", "UP", "RETURN")
+    tuner.go_to("overlays", "Graphs")
+    assert shown() == listed() == before
+    tuner.tuning.fit("center", "viscous")
+    assert shown() == listed() != before

@@ -11,7 +11,7 @@ from racer.api import Palette, Point, clamp
 from racer.files.errors import InputError, printable
 from racer.game.garage import pages
 from racer.game.garage.plot_row import Cursor
-from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Row, TextField
+from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Row, TextField
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
@@ -56,6 +56,10 @@ def _is_allowed(row: Row, rules: Regulations) -> bool:
     if flag == "--fit" and row.label == "Preset":
         return rules.allows(f"{name}.*")
     return flag not in ("--fit", "--set") or rules.allows(name)
+
+
+def _choices_shown(rows: list[Row]) -> list[tuple[str, str]]:
+    return [(row.label, row.value) for row in rows if isinstance(row, Choice)]
 
 
 def is_garage_control(press: Press) -> bool:
@@ -109,7 +113,7 @@ class Garage:
         elif self.tab in _SLOT_TABS:
             self.rows = pages.slot_rows(tuning, _SLOT_TABS[self.tab], self._positions, self._cursors)
         elif self.tab == "overlays":
-            self.rows = pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
+            self.rows = self._overlay_rows()
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
         if rules:
@@ -121,6 +125,9 @@ class Garage:
             self.rows[self.focus] = self._field
         self._first_visible = max(0, min(self._first_visible, len(self.rows) - 1))
         self._stale = True
+
+    def _overlay_rows(self) -> list[Row]:
+        return pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
 
     @property
     def typed(self) -> str | None:
@@ -191,7 +198,9 @@ class Garage:
             self._dragging = False
 
     def update(self) -> None:
-        """Apply the latest mouse drag to the focused row. Call this once per frame."""
+        """Keep the overlays tab current, and apply the latest mouse drag. Call this once per frame."""
+        if self.tab == "overlays" and _choices_shown(self._overlay_rows()) != _choices_shown(self.rows):
+            self.refresh()
         at = self._drag_to
         self._drag_to = None
         if not at:
