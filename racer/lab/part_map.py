@@ -29,6 +29,7 @@ _USUAL_RANGES = {
     "speed_difference": (-40.0, 40.0),
     "shaft_speed": (0.0, 700.0),
 }
+_POSITIVE_LEFT = ("steer", "steer_angle", "yaw_rate", "slip_angle", "accel_y")
 
 
 class Axis(NamedTuple):
@@ -46,6 +47,16 @@ class Axis(NamedTuple):
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise InputError(f"expected a rising range such as {name}=0:10, not {quote(text)}", key=name)
         return cls(name, np.linspace(ends[0], ends[1], steps).round(9).tolist())
+
+    @property
+    def is_positive_left(self) -> bool:
+        """Whether the signal is positive to the car's left, so that a plot should reverse this axis."""
+        return self.name in _POSITIVE_LEFT
+
+    @property
+    def label(self) -> str:
+        """The axis's title in a plot."""
+        return f"{self.name} (left is positive)" if self.is_positive_left else self.name
 
     def signals(self, value: float) -> dict[str, float]:
         """Return the part's input signals, by name, for the point `value` on this axis.

@@ -257,11 +257,14 @@ def plot_maps(path: Path, title: str, maps: Sequence[PartMap]) -> None:
     with _figure(path, title, (2 + 4.6 * len(maps), 5.2)) as figure:
         charts = [figure.add_subplot(1, len(maps), number + 1) for number in range(len(maps))]
         for chart, each in zip(charts, maps, strict=True):
-            chart.set(title=printable(each.label), xlabel=each.x.name, ylabel=each.y.name)
+            chart.set(title=printable(each.label), xlabel=each.x.label, ylabel=each.y.label)
             chart.grid(False)
             mesh = chart.pcolormesh(
                 each.x.values, each.y.values, each.values, vmin=low, vmax=high, shading="gouraud"
             )
+            # Left is on the left, or at the bottom, as on the game's lock map.
+            chart.xaxis.set_inverted(each.x.is_positive_left)
+            chart.yaxis.set_inverted(each.y.is_positive_left)
             if np.ptp(each.values) > 0.02 * (high - low):
                 lines = chart.contour(
                     each.x.values, each.y.values, each.values, 5, colors="white", linewidths=0.7

@@ -255,3 +255,11 @@ def test_a_car_given_as_a_variant_is_that_car_and_an_engine_swap_is_still_a_setu
     as_car, as_setup = (run["metrics"] for run in cli_json("lab", "compare", "launch", car, swap)["runs"])
     assert as_car == pytest.approx(cli_json("lab", "run", "launch", "--car", car)["metrics"])
     assert as_car["front_torque_pct"] == 0 < as_setup["front_torque_pct"]
+
+
+def test_the_map_has_left_steering_on_the_left_as_in_the_game(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda figure, *_, **__: figures.append(figure))
+    cli_json("lab", "map", "wrc_active", "--steps=3", "--plot", tmp_path / "a.png")
+    chart = figures[0].axes[0]
+    assert (chart.get_xlim(), chart.get_ylim()) == ((1, -1), (-1, 1))
