@@ -57,7 +57,8 @@ class ChassisCommand:
     stabilizer_nm: float = field(default=0.0, metadata=PUSH)
     """The torque that is righting the hull, in Nm. For display only.
 
-    The game fills it in when `attitude` is given.
+    The game fills it in when `attitude` is given. Otherwise, if it is left at 0, the game shows the combined
+    size of `pitch_nm` and `roll_nm`.
     """
     airborne: bool = False
     """Whether there is no ground under the craft. Used for display and by the AI."""

@@ -195,9 +195,13 @@ class HoverVehicle(Vehicle):
 
     def _add_channels(self, channels: dict[str, float]) -> None:
         command = self._command
-        for name in ("lock", "thrust_n", "drag_n", "side_n", "yaw_nm", "yaw_drag_nm"):
+        for name in ("lock", "thrust_n", "drag_n", "side_n", "yaw_nm", "yaw_drag_nm", "pitch_nm", "roll_nm"):
             channels[f"chassis.{name}"] = float(getattr(command, name))
-        channels["chassis.stabilizer_nm"] = float(self._stabilizer_nm)
+        stabilizer_nm = float(self._stabilizer_nm)
+        given: Any = command
+        if not stabilizer_nm and given.attitude is None:
+            stabilizer_nm = hypot(channels["chassis.pitch_nm"], channels["chassis.roll_nm"])
+        channels["chassis.stabilizer_nm"] = stabilizer_nm
         channels["chassis.lift_n"] = self._lift_n
         channels["chassis.ride_height"] = self.height_above_ground
         for number, ray in enumerate(self._caster.record(), 1):

@@ -4,8 +4,11 @@ import pytest
 from pytest import approx
 
 from racer.api import Controls, Hull
+from racer.catalog.catalog import Catalog
+from racer.catalog.setup_file import flags_setup
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import FREE_DRIVE
+from racer.session.race_config import RaceConfig
 
 from support.builders import VehicleRig, build, cli_json, field, plain, write_plugin
 
@@ -163,3 +166,22 @@ def test_a_faulty_chassis_finishes_on_the_stand_in(tmp_path, body):
     flags = ("--headless", "--opponents=0", "--laps=1", "--car=hover", "--fit=chassis=mine")
     report = cli_json("race", *flags, "--plugins", plugin)
     assert len(report["faults"]) == 1 and report["results"][0]["finished"]
+
+
+def test_pitch_and_roll_torques_are_channels_and_count_as_the_stabilizer(tmp_path):
+    (tmp_path / "plugin.toml").write_text(
+        'format = 1\nname = "mine"\n[parts.mine]\nslot = "chassis"\nclass = "mine:Mine"\n'
+    )
+    (tmp_path / "mine.py").write_text(
+        "from racer.api import Chassis, ChassisCommand\n"
+        "class Mine(Chassis):\n"
+        "    def update(self, signals, dt):\n"
+        "        return ChassisCommand(pitch_nm=300, roll_nm=-400)\n"
+    )
+    setups = [flags_setup(["chassis=mine"])]
+    session = RaceConfig(
+        catalog=Catalog([tmp_path]), level=plain(), car="hover", rules=FREE_DRIVE, setups=setups
+    ).start()
+    session.step()
+    frame = session.race.player.vehicle.frame()
+    assert [frame[f"chassis.{name}_nm"] for name in ("pitch", "roll", "stabilizer")] == [300, -400, 500]

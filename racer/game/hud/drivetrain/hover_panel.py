@@ -4,6 +4,7 @@ from math import cos, degrees, sin
 
 from racer.api import Frame, Palette, Point, clamp
 from racer.game.gfx.panel import Panel
+from racer.game.hud.drivetrain.ray_layout import ring_offsets
 from racer.game.hud.smoothing import SmoothedChannels, torque
 from racer.vehicle.constants import GRAVITY
 
@@ -65,15 +66,15 @@ def _draw_top_view(panel: Panel, frame: Frame) -> None:
     """
     x, y = _TOP_VIEW
     panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
-    reach = max([frame.car.length_m / 2, *(max(abs(ray.at[0]), abs(ray.at[1])) for ray in frame.rays)])
-    scale = min(_TOP_VIEW_SCALE, 52 / reach)
+    scale = min(_TOP_VIEW_SCALE, 52 / (frame.car.length_m / 2))
     half_length, half_width = frame.car.length_m / 2 * scale, frame.car.width_m / 2 * scale
     outline = ((-0.4, -1), (0.4, -1), (1, -0.3), (1, 1), (-1, 1), (-1, -0.3))
     panel.polygon(
         [(x + across * half_width, y + along * half_length) for across, along in outline], Palette.TRACK
     )
-    for ray in frame.rays:
-        at = (x - ray.at[1] * scale, y - ray.at[0] * scale)
+    offsets = ring_offsets(tuple(ray.at for ray in frame.rays), scale, reach=52, spacing=26)
+    for ray, (right, down) in zip(frame.rays, offsets, strict=True):
+        at = (x + right, y + down)
         if ray.barrier:
             color = Palette.BAD
         elif ray.compression:
