@@ -24,6 +24,7 @@ DEFAULT_CHANNELS = (
 class Graphs(Overlay):
     title = "Graphs"
     key = "3"
+    stretches = True
     size = (290, len(ROWS) * ROW_HEIGHT + 22)
     time_axis = (LEFT, RIGHT, SECONDS)
 

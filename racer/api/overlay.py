@@ -25,10 +25,12 @@ class Overlay:
     """Whether the overlay is visible when the race starts."""
     engineer_only: bool = False
     """Whether the overlay starts hidden on the racing HUD, so `shown` affects only the engineer's HUD."""
+    stretches: bool = False
+    """Whether the workbench puts the panel under the race, and sets `size` to fill the room there."""
     time_axis: tuple[float, float, float] | None = None
     """The time axis of a panel that plots history: left end's x, present's x, and seconds between them.
 
-    If it is set, the player can put a cursor on the plot, and `draw` is given the frame at the cursor.
+    If it is set, the player can put a cursor on the plot. Every overlay then draws the cursor's frame.
     """
 
     chosen: Mapping[str, str] = {}
@@ -54,5 +56,6 @@ class Overlay:
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         """Draw `frame` on `canvas`.
 
-        A panel is redrawn on every third screen refresh, and a world overlay on every refresh.
+        Shapes are shown in every screen frame. Text is taken from one call about five times a second, at the
+        same tick as all the other figures on screen.
         """

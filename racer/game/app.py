@@ -225,6 +225,7 @@ class App:
     def update(self, seconds: float) -> None:
         """Advance the top screen, the toasts and the sound by `seconds` of real time."""
         self.display.frame_began = perf_counter()
+        self.display.clock_s += seconds
         while input_warnings.unshown:
             self.toasts.say(input_warnings.unshown.pop(0), warning=True)
         self.toasts.update(seconds)

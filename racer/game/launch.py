@@ -120,12 +120,9 @@ def show_race(
         hud.overlays.request(options.overlays, options.overlay_options, hud.readings.frame)
     screen.reloading = not options.headless
     app.open(Title(app), setup, screen)
-    if options.headless and screen.view.hud_style == "engineer":
-        # The camera keeps the car clear of panels, and learns where they are from a drawn frame.
-        screen.draw()
     while options.headless and not app.done:
         app.update(HEADLESS_FRAME_S)
-    _finish(app, screen.draw, options)
+    _finish(app, screen, options)
     return screen.run.session
 
 
@@ -177,14 +174,16 @@ def _play_back(app: App, screen: ReplayScreen, at: float | None, options: Displa
     if screen.view.hud:
         screen.overlays.request(options.overlays, options.overlay_options, screen.view.hud.readings.frame)
     app.open(screen)
-    _finish(app, screen.draw, options)
+    _finish(app, screen, options)
 
 
-def _finish(app: App, draw: Callable[[], None], options: DisplayOptions) -> None:
+def _finish(app: App, screen: RaceScreen | ReplayScreen, options: DisplayOptions) -> None:
     """Run the window until the player quits, unless headless. Then save the screenshot, if one is wanted."""
     if not options.headless:
         run_window(app)
     if options.screenshot:
-        draw()
+        # With no time passing, the HUD's figures become those of this very tick.
+        screen.split_screen.advance(0.0, app.settings)
+        screen.draw()
         with reporting_write_errors():
             app.display.save(options.screenshot)

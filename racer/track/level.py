@@ -101,7 +101,7 @@ class Level:
 
     @cached_property
     def ground(self) -> Ground:
-        """The object that looks up the height and surface at any position on this level."""
+        """The `Ground`, which looks up the height and surface at any position on this level."""
         file = self.file
         route = self.route
         relief_m = file.relief_m
@@ -120,9 +120,10 @@ class Level:
         return DecorAreas(self.file, self.landscape, self.arena, self.route.road if self.route else None)
 
     def surfaces_at(self, road: Road, x: Floats, y: Floats) -> Ints:
-        """Return the surface index at each point `(x, y)`, including patches, without baking any ground.
+        """Return the `Surface.index` of the ground at each point `(x, y)` along `road`.
 
-        `x` and `y` must give one point on the road for each sample of `road`.
+        Patches that cover the road, such as ice, are taken into account. This is done without computing any
+        chunks of ground. `x` and `y` must give one point on the road for each sample of `road`.
         """
         found: Ints = road.surface.copy()
         point_index = PointIndex(x, y)
@@ -132,7 +133,7 @@ class Level:
         return found
 
     def patch_outlines(self) -> Iterator[tuple[Surface, list[tuple[float, float]]]]:
-        """Yield the surface and the outline of each patch.
+        """Yield the surface and outline of each patch: a shape of ground with its own surface, such as ice.
 
         The outline of a ring also goes round its hole, so that it can be filled as a single polygon.
         """
@@ -142,7 +143,10 @@ class Level:
                 yield surfaces()[patch.surface], outline
 
     def grid_position(self, slot: int, cars: int) -> tuple[float, float]:
-        """Return a starting slot's distance along the road and offset to the left. Slot 0 is in front."""
+        """Return where car number `slot` starts on a grid of `cars` cars. Slot 0 is in front.
+
+        The result is (distance ahead of the start line, offset to the left), in metres.
+        """
         return slot_position(self.route.road if self.route else None, slot, cars)
 
     def grid_pose(self, slot: int, cars: int) -> tuple[float, float, float]:

@@ -19,7 +19,7 @@ from racer.track.terrain.chunk_baker import patch_shape
 from racer.track.terrain.heights import HeightShape
 
 CELL_M = 50.0
-"""Side length of the grid squares in which density is measured, in metres."""
+"""Side length of the map squares that are used to check whether a level is too crowded, in metres."""
 MAX_ROAD_IN_CELL_M = 1000.0
 MAX_LINE_IN_CELL_M = 5000.0
 MAX_POINTS_IN_CELL = 2000
@@ -35,7 +35,10 @@ _IN_CELL = f"in a square of {CELL_M:g} m"
 def check_limits(
     file: LevelFile, roads: Sequence[Road], height_shapes: Sequence[HeightShape], document: TomlDocument
 ) -> None:
-    """Raise `InputError` if the level exceeds a limit. `file` must have its props and shapes on the map."""
+    """Raise `InputError` if a level is too large or too crowded to build.
+
+    The props and shapes in `file` must already have map positions, not positions along the route.
+    """
     count, near = _fullest_cell([np.column_stack([road.x, road.y]) for road in roads])
     if count * STEP_M > MAX_ROAD_IN_CELL_M:
         problem = f"the road passes {near} too often: the limit is {MAX_ROAD_IN_CELL_M:g} m of it {_IN_CELL}"
@@ -99,7 +102,11 @@ def _outline(shape: Shape) -> Floats:
 
 
 def _check_lines(lines: list[Floats], max_m: float, key: KeyPath, document: TomlDocument) -> None:
-    """Raise `InputError` if `lines` have too many points or are too long, in total or in one grid square."""
+    """Raise `InputError` if a level's barriers or outlines, `lines`, are too long or too detailed.
+
+    Length and number of points are both checked, in total and in each `CELL_M` square of the map. `max_m` is
+    the limit on the total length, and `key` is the level file's key that the error points to.
+    """
     points = sum(map(len, lines))
     if points > MAX_LIST_POINTS:
         raise document.error(key, f"{points} points in all, over the limit of {MAX_LIST_POINTS}")
@@ -125,7 +132,10 @@ def _check_lines(lines: list[Floats], max_m: float, key: KeyPath, document: Toml
 
 
 def _fullest_cell(groups: list[Floats]) -> tuple[int, str]:
-    """Return the number of points in the fullest grid square, and its location as "near [x, y]"."""
+    """Find the `CELL_M` square of the map that holds the most points from the arrays in `groups`.
+
+    Return the number of points in it, and its location as text for a message: "near [x, y]".
+    """
     if not groups:
         return 0, ""
     positions = np.concatenate(groups)

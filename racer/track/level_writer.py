@@ -35,7 +35,11 @@ def save_level(path: Path, data: Mapping[str, Any]) -> None:
 
 
 def save_new_level(name: str, data: Mapping[str, Any], ids: Collection[str]) -> Path:
-    """Save a level as a new file in the user's folder, and return its path. `ids` are the ids to avoid."""
+    """Save a level as a new file in the user's levels folder, and return its path.
+
+    The file's name is made from `name`, and becomes the level's id. `ids` are level ids that are already
+    taken.
+    """
     with locked(home_folder() / "levels"):
         path = free_level_path(name, ids)
         save_level(path, data)
@@ -45,8 +49,8 @@ def save_new_level(name: str, data: Mapping[str, Any], ids: Collection[str]) -> 
 def free_level_path(name: str, ids: Collection[str] = ()) -> Path:
     """Return an unused path in the user's levels folder for a level called `name`.
 
-    The file's stem is the level's id, so it differs from all shipped ids and from `ids`. The stem is ASCII,
-    which any file system can store.
+    The file's stem becomes the level's id, so it is chosen to differ from the id of every shipped level, and
+    from those in `ids`. The stem is ASCII, which any file system can store.
     """
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     stem = re.sub("[^a-z0-9]+", "_", letters.replace("'", ""))[:MAX_STEM].strip("_") or "level"

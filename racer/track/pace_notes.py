@@ -22,11 +22,17 @@ HAIRPIN_TURN = radians(135)
 HAIRPIN_RADIUS_M = 30.0
 LONG_TURN = radians(105)
 TIGHTENING_RATIO = 1.6
-"""A corner "tightens" or "opens" if one half's peak curvature is this many times the other half's."""
+"""The curvature ratio above which a pace note says that a corner "tightens" or "opens".
+
+It compares the peak curvatures of the corner's two halves. The corner tightens if its second half is sharper.
+"""
 SPLIT_SHARE = 0.45
-"""Two bends get separate notes if the curvature between them falls to this fraction of the lower peak."""
+"""How much the road must straighten between two bends the same way for each to get a pace note.
+
+The curvature between them must fall to this fraction of the gentler bend's peak curvature.
+"""
 CREST_M = 0.4
-"""Minimum height of a hill that is called as a crest, in metres."""
+"""Minimum height of a hill for the co-driver to announce it as a crest, in metres."""
 
 
 class Note(NamedTuple):
@@ -80,7 +86,11 @@ def _corners(road: Road) -> Iterator[Note]:
 
 
 def _split_bends(indexes: Ints, bend: Floats) -> list[Ints]:
-    """Split a run of samples that all turn one way, wherever the road almost straightens between bends."""
+    """Split a stretch of road that turns one way into separate bends, where it almost straightens.
+
+    `indexes` are the stretch's road samples, and `bend` is the absolute curvature at every sample of the
+    road. Return the sample indexes of each bend.
+    """
     own = bend[indexes]
     lower_peak = np.minimum(np.maximum.accumulate(own), np.maximum.accumulate(own[::-1])[::-1])
     valley = int((own / lower_peak).argmin())
@@ -90,7 +100,10 @@ def _split_bends(indexes: Ints, bend: Floats) -> list[Ints]:
 
 
 def _corner(bend: Floats, s: float, road: Road, side: int) -> Note:
-    """Return the note for a corner that starts at `s`, given the absolute curvature of its samples."""
+    """Return the pace note for a corner that starts `s` metres along `road`.
+
+    `bend` is the absolute curvature at each of the corner's samples. `side` is 1 for left, or -1 for right.
+    """
     turn = float(bend.sum()) * road.step
     radius = 1 / float(bend.max())
     # The note starts where the road really begins to turn, not at the first hint of a bend.

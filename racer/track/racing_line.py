@@ -7,10 +7,16 @@ from racer.track.spline import Floats, smooth
 EDGE_MARGIN_M = 2.0
 """Minimum distance from the centre of a car to the edge of the road, in metres."""
 _STRIDES = (24, 16, 8, 4, 2)
-"""Distance to the neighbours that a sample is compared with in each pass, in samples."""
+"""The spacings, from coarse to fine, at which the racing line is smoothed, in road samples.
+
+At each spacing, a sample's curvature is compared with that of the samples this far ahead and behind.
+"""
 _ROUNDS = 100
 _RELAXATION = 0.35
-"""Fraction of each correction that is applied. Moving every sample at once is stable below 0.5."""
+"""Fraction of its computed sideways move that each racing line point makes in one iteration.
+
+All the points move at once, which is stable only if this is below 0.5.
+"""
 
 
 def racing_line(x: Floats, y: Floats, heading: Floats, left: Floats, right: Floats, closed: bool) -> Floats:

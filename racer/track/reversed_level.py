@@ -1,4 +1,4 @@
-"""A level raced backwards, and the rule that says which levels can be."""
+"""The reversed version of a level, and the rule for which levels can be raced backwards."""
 
 import math
 from functools import cached_property
@@ -16,9 +16,10 @@ from racer.track.terrain.ground import Ground
 from racer.track.terrain.heights import HeightShape
 
 MAX_BACK_SLOPE = 0.25
-"""Maximum slope of a ramp's far side on a reversible level, as rise over run.
+"""Maximum slope of a ramp's landing side on a level that can be reversed, as rise over run.
 
-The far side is the take-off when the level is raced backwards. docs/levels.md gives the measurements.
+The landing side becomes the take-off when the level is raced backwards. docs/levels.md gives the
+measurements.
 """
 MIN_JUMP_M = 0.3
 """Minimum height of a ramp at the road's centre line for it to count as a jump, in metres."""
@@ -65,17 +66,17 @@ class ReversedLevel(Level):
 
 
 class RampCrossing(NamedTuple):
-    """A place where a road that is raced backwards climbs a ramp from its far side."""
+    """A place where a car that races a level backwards drives up the landing side of a ramp."""
 
     ramp: HeightShape
     at_m: float
     """Distance of the ramp along the forward route, in metres."""
     slope: float
-    """Slope of the ramp's far side in the direction of the road, as rise over run."""
+    """Slope of the ramp's landing side in the direction of the road, as rise over run."""
 
 
 def ramp_crossings(level: Level) -> list[RampCrossing]:
-    """Return each place where a car racing the level backwards would climb a ramp from its far side."""
+    """Return each place where a car racing the level backwards would drive up a ramp's landing side."""
     route = level.forward.route
     ramps = [shape for shape in level.height_shapes if shape.patch.shape == "ramp"]
     if route is None or not ramps:
@@ -120,9 +121,10 @@ _reversed: WeakValueDictionary[Level, Level] = WeakValueDictionary()
 
 
 def in_direction(level: Level, reverse: bool, key: str = "") -> Level:
-    """Return the forward or the reversed version of `level`.
+    """Return the reversed version of `level` if `reverse` is true, or else the forward version.
 
-    If the level cannot be reversed, raise an `InputError` that names the setting `key`.
+    Raises `InputError` if a reversed level is asked for and this one cannot be reversed. `key` is the name of
+    the setting that the error points to.
     """
     level = level.forward
     if not reverse:

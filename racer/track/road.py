@@ -106,9 +106,10 @@ class Road:
         return road
 
     def _interpolate(self, values: Sequence[float | None], reach: float) -> Floats:
-        """Interpolate one value per route point to every sample, and smooth over `reach` samples.
+        """Turn `values`, one per point that defines the road, into one value per road sample.
 
-        Values of None are skipped. If all are None, the result is 0 everywhere.
+        The values are interpolated, and then smoothed over `reach` samples. Values of None are skipped. If
+        all are None, the result is 0 everywhere.
         """
         given = [(at, value) for at, value in zip(self._knots, values, strict=True) if value is not None]
         if not given:
@@ -190,11 +191,17 @@ class Road:
         return i, self.first_s + i * self.step + along, offset
 
     def nearest(self, x: float, y: float) -> int:
-        """Return the index of the sample nearest to `(x, y)`. This full search is too slow for the tick."""
+        """Return the index of the road sample nearest to `(x, y)`, by searching the whole road.
+
+        This is too slow to call in every simulation tick. Use `locate` there.
+        """
         return int(np.argmin(np.hypot(self.x - x, self.y - y)))
 
     def outside(self, index: int, offset: float) -> float:
-        """Return how far `offset` is beyond the road's edge at sample `index`, or negative if on the road."""
+        """Return how many metres a point is beyond the road's edge. The result is negative on the road.
+
+        The point is `offset` metres to the left of the centre line, at sample `index`.
+        """
         return offset - self.lefts[index] if offset > 0 else -offset - self.rights[index]
 
 

@@ -12,7 +12,10 @@ from racer.track.surfaces import surfaces
 
 MAX_BRANCHES_M = 50_000.0
 STAGE_OVERRUN_M = 90.0
-"""Length of straight road added before a stage for the grid, and after it for stopping, in metres."""
+"""Length of straight road that is added at each end of a point-to-point stage, in metres.
+
+It holds the starting grid at one end, and gives room to stop at the other.
+"""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,11 @@ class Branch:
         return self.leaves_m + s / self.road.length * self.replaces_m
 
     def share(self, main: Road, main_s: float) -> float:
-        """Return how far `main_s` is through the bypassed stretch: 0 at the fork, and 1 where it rejoins."""
+        """Return what fraction of the main road that this branch bypasses lies before `main_s`.
+
+        `main_s` is a distance along `main`, in metres. The result is 0 at the fork, and 1 where the branch
+        rejoins.
+        """
         return 0.5 + main.gap(self.leaves_m + self.replaces_m / 2, main_s) / self.replaces_m
 
 

@@ -24,7 +24,11 @@ AnyShape = TypeVar("AnyShape", bound=Shape)
 
 
 def placed(file: LevelFile, road: Road | None, document: TomlDocument) -> LevelFile:
-    """Return a copy of `file` with props and shapes at map positions, and rows expanded to single props."""
+    """Return a copy of a level file in which every prop, patch and area has a map position.
+
+    Positions that are given as distances along `road` are converted. An entry that describes a row of props
+    is replaced by the individual props.
+    """
     for name in ("props", "patches", "areas"):
         for index, item in enumerate(getattr(file, name)):
             for key in ("at_m", "to_m"):
@@ -87,7 +91,11 @@ def _place_shape(shape: AnyShape, road: Road | None) -> AnyShape:
 
 
 def _expand_row(prop: Prop, road: Road | None) -> list[Prop]:
-    """Expand a row into single props. With `at_m`, the heading in the file is relative to the road."""
+    """Return the individual props, at map positions, that one `prop` entry of a level file describes.
+
+    An entry with a `count` above 1 is a row of evenly spaced props. If the entry is placed along the road
+    with `at_m`, its heading is relative to the road's direction.
+    """
     if road is None or prop.at_m is None:
         poses = [(x, y, 0.0) for x, y in np.linspace(prop.at, prop.to or prop.at, prop.count).tolist()]
     else:

@@ -1,4 +1,4 @@
-"""`clamp` and `approach` for the compiled modules.
+"""Copies of `clamp` and `approach` for the simulation modules that are compiled for speed.
 
 The versions in `racer.api` are never compiled, since a plugin may pass them any kind of number.
 """

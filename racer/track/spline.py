@@ -76,7 +76,10 @@ def smoothstep(low: float, high: float, values: Floats) -> Floats:
 
 
 def weights_between(at: Floats, nodes: int) -> Floats:
-    """Return the matrix that linearly interpolates a vector of `nodes` values at the indices `at`."""
+    """Return a matrix of linear interpolation weights, with a row for each fractional index in `at`.
+
+    For a vector `values` of length `nodes`, `matrix @ values` gives the values interpolated at those indices.
+    """
     return np.asarray(np.maximum(0, 1 - np.abs(at[:, None] - np.arange(nodes))))
 
 

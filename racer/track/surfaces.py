@@ -83,7 +83,11 @@ def surfaces() -> dict[str, Surface]:
 
 
 def one_of(kind: str, name: str, known: list[str]) -> str:
-    """Return the item of `known` that matches `name`, or raise `ValueError` as a pydantic validator must."""
+    """Return the item of `known` that matches `name`, for use in a pydantic validator.
+
+    Raises `ValueError`, as pydantic requires, if none matches. `kind` says what is being named, such as
+    "surface", for the error message.
+    """
     try:
         return match_name(kind, name, known)
     except InputError as error:

@@ -1,4 +1,7 @@
-"""The foot brake and the handbrake, and the override that cuts power so that full brake stops any vehicle."""
+"""The foot brake and the handbrake.
+
+Hard braking also cuts the drive power, so that full brake stops any vehicle.
+"""
 
 from typing import Final
 
@@ -9,7 +12,10 @@ from racer.vehicle.controller_chain import ControllerChain
 from racer.vehicle.wheel import Wheel
 
 OVERRIDE_FROM: Final = 0.75
-"""Brake pedal travel (0 to 1) above which power fades out. Lighter left-foot braking cuts no power."""
+"""Brake pedal travel (0 to 1) above which the drive power fades out, reaching zero at full brake.
+
+Lighter braking cuts no power, so a driver can brake and accelerate together.
+"""
 
 
 class Brakes:

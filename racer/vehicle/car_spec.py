@@ -35,10 +35,10 @@ class CarSpec:
     sound: SoundSpec = field(default_factory=SoundSpec)
 
     def live_version(self, running: "CarSpec") -> tuple["CarSpec", list[str]]:
-        """Return the version of this spec that can be applied to a car that is running with `running`.
+        """Return this spec as it can be applied in mid-race to a car whose current spec is `running`.
 
-        A parameter that is not `live` cannot change during a race, so it keeps its value from `running`. The
-        second result lists the parameters whose change was postponed, as `position.name`.
+        A parameter that is not declared `live` cannot change during a race, so it keeps its value from
+        `running`. The second result lists the parameters whose change was postponed, as `position.name`.
         """
         parts = dict(self.parts)
         postponed = []

@@ -12,7 +12,7 @@ _CONTROLS: Final = ("throttle", "brake", "steer", "handbrake", "clutch")
 
 
 class ControllerChain:
-    """The controllers of one car, and their joint command for this tick."""
+    """Runs one car's controller parts in order, and holds their combined requests for this tick."""
 
     def __init__(self) -> None:
         self.hosts: list[PartHost] = []
@@ -58,7 +58,10 @@ class ControllerChain:
             signals.throttle = 0.0
 
     def add_channels(self, channels: dict[str, float]) -> None:
-        """Add each controller's torque cut to `channels`, with the pedals and steering that it passes on."""
+        """Add each controller's telemetry to `channels`, under names that start with its position.
+
+        The values are its torque cut, and the throttle, brake and steering as they stand after it has run.
+        """
         passed = {name: channels[name] for name in ("throttle", "brake", "steer")}
         for host in self.hosts:
             command = host.command or ControllerCommand()

@@ -29,7 +29,10 @@ from racer.vehicle.state_saving import Stateful
 from racer.vehicle.wheel import Wheel
 
 TOLERANCE: Final = 0.001
-"""The solver stops when one pass corrects less than this much slip in total, in rad/s."""
+"""The driveline solver's convergence threshold, in rad/s.
+
+It stops iterating when one pass over all the clutches corrects less than this much slip in total.
+"""
 MAX_PASSES: Final = 20
 _PASSES: Final = tuple(range(MAX_PASSES))
 HOLDING_SLIP: Final = 0.05
@@ -46,9 +49,17 @@ class Clutch(Stateful):
         """Maximum impulse that the clutch can carry in this tick, in N m s."""
         self.softness = 0.0
         self.first = 1.0
-        """The weight of the first output's speed in the clutch's slip: `a` in the module docstring."""
+        """The factor `a` in the clutch's slip, `a * first output's speed - b * second output's speed`.
+
+        The first output is the left wheel, or the front axle for a centre differential. The factor is 1
+        unless the differential asks for a speed ratio other than 1.
+        """
         self.second = 1.0
-        """The weight of the second output's speed in the clutch's slip: `b` in the module docstring."""
+        """The factor `b` in the clutch's slip, `a * first output's speed - b * second output's speed`.
+
+        The second output is the right wheel, or the rear axle for a centre differential. The factor is 1
+        unless the differential asks for a speed ratio other than 1.
+        """
         self.impulse = 0.0
         self.slip = 0.0
         self.input_nm = 0.0
@@ -71,7 +82,11 @@ class Clutch(Stateful):
         self.second = 2.0 - self.first
 
     def record_torques(self, input_nm: float, split: float, dt: float) -> None:
-        """Record the torque that each output received in this tick, given the solved impulse."""
+        """Record the torque that each of the differential's two outputs received in this tick.
+
+        `split` is the first output's share of the input torque, `input_nm`. The torque that the clutch moved
+        between the outputs comes from its solved `impulse`.
+        """
         transfer_nm = self.impulse / dt
         self.clutch_nm = transfer_nm
         self.input_nm = input_nm
@@ -330,7 +345,10 @@ class Driveline(Stateful):
 def _energy_safe_share(
     free: tuple[float, ...], solved: tuple[float, ...], mobilities: tuple[float, ...]
 ) -> float:
-    """Return the largest fraction of the change in shaft speeds from `free` to `solved` that adds no energy.
+    """Return how much of the solver's change in shaft speeds can be applied without adding energy.
+
+    `free` and `solved` are the speeds before and after the clutches act, and `mobilities` is 1 / inertia for
+    each shaft. The result is a fraction from 0 to 1.
 
     A fraction x changes the kinetic energy by x * linear + x² * square / 2, which must not be positive.
     """

@@ -24,7 +24,10 @@ def make_vehicle(
 
 
 def make_parked(spec: CarSpec) -> Vehicle:
-    """Return a vehicle at rest on flat ground, outside any race, for reading its figures."""
+    """Return a vehicle at rest on flat ground, outside any race.
+
+    Use it to read a vehicle's properties without driving it, as menus do.
+    """
     vehicle = make_vehicle(spec, Level(TomlDocument({})).ground, lambda fault: None)
     vehicle.place(0.0, 0.0, 0.0)
     return vehicle

@@ -114,7 +114,11 @@ class HoverVehicle(Vehicle):
         self.accel_y = (north * c - east * s) / mass
 
     def _update_tilt(self, command: ChassisCommand, pitching: float, rolling: float, dt: float) -> None:
-        """Advance pitch and roll: towards the command's attitude if it has one, or else by the torques."""
+        """Advance the hull's pitch and roll by one tick.
+
+        If `command` gives a target `attitude`, the hull eases towards it. Otherwise the torques `pitching`
+        and `rolling` turn the hull.
+        """
         given: Any = command
         attitude = given.attitude
         if attitude is None:

@@ -42,7 +42,11 @@ class RayCaster(Stateful):
         return self
 
     def begin(self, space: pymunk.Space | None, x: float, y: float) -> None:
-        """Clear the last tick's rays, and update the circle around (x, y) that contains no barrier."""
+        """Start a new tick for a craft at `(x, y)`, and forget the last tick's rays.
+
+        If the craft has moved far enough, this also measures the distance to the nearest barrier in `space`
+        again. Rays that stay within that distance skip the barrier test.
+        """
         self._casts = []
         self._space = space
         if space is not None and hypot(x - self._clear_x, y - self._clear_y) > 0.3 * self._clear_m - 0.3:
@@ -60,7 +64,10 @@ class RayCaster(Stateful):
     def _cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
         """Cast and record one ray, and return where it hits the ground or a barrier, or None.
 
-        The ground's tangent plane under `start` gives a first guess. The tangent plane there gives the hit.
+        `at` is the ray's origin relative to the hull, and `start` is the same point in the world.
+
+        The ground hit is found in two steps. The ray is first intersected with the ground's tangent plane
+        under `start`, and then with the tangent plane at that first guess.
         """
         x, y, z = start
         dx, dy, dz = direction

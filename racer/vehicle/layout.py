@@ -1,4 +1,4 @@
-"""The rules for which positions a car may fill, and where its propshaft leads."""
+"""The rules for which combinations of parts make a valid car, and which axles its propshaft drives."""
 
 from collections.abc import Collection
 

@@ -69,7 +69,7 @@ class ElectricDrive(Stateful):
         return clamp(self.energy_kj / self._capacity_kj)
 
     def _shares(self, position: str) -> _Shares:
-        """Return the factors by which the torque of the motor in `position` reaches each wheel."""
+        """Return the torque that each of the four wheels gets per Nm from the motor in `position`."""
         if position in _SHARES:
             return _SHARES[position]
         front = 0.5 * self._line.final_drive * self._line.split
@@ -82,10 +82,10 @@ class ElectricDrive(Stateful):
         return a * fl.spin + b * fr.spin + c * rl.spin + d * rr.spin
 
     def run(self, signals: Signals, dt: float, power: float, brake_kept: list[float]) -> None:
-        """Run each motor's part, and apply its torque to the wheels within the battery's limits.
+        """Run the plugin part of each motor, and apply its torque to the wheels within the battery's limits.
 
-        `power` (0 to 1) scales driving torque. `brake_kept` (0 to 1 for each wheel) scales regenerative
-        torque.
+        `power` (0 to 1) scales driving torque. `brake_kept` is the fraction of each wheel's braking (0 to 1)
+        that the controllers have not released, and it scales regenerative torque.
         """
         torques: dict[str, float] = {}
         speeds: dict[str, float] = {}

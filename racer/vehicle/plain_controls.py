@@ -1,4 +1,4 @@
-"""Conversion of any program's controls to the plain values that the tick works with."""
+"""Converts a driver's controls to the built-in floats, ints and bools that the simulation needs."""
 
 from math import isnan
 from typing import Any, Final

@@ -19,7 +19,10 @@ from racer.vehicle.state_saving import Stateful
 RPM: Final = 60.0 / tau
 """Multiply a speed in rad/s by this factor to get rpm."""
 LIMITER_BAND: Final = 0.02
-"""The fraction of the rev limit, just below that limit, over which the limiter fades the throttle out."""
+"""Width of the rpm band in which the rev limiter fades the throttle out.
+
+It is a fraction of the rev limit, and the band ends at that limit.
+"""
 MAX_REVS: Final = 2.0
 """Maximum engine speed that is reported to parts, as a multiple of the rev limit. Wheels can drag an engine
 far past the limit, and a part's formula need not be valid there."""
@@ -29,7 +32,10 @@ GEAR_CHOICE_S: Final = 3.0
 """Time for which the gearbox is run before a rolling start, in seconds. A gearbox that begins in first gear
 needs time to change up."""
 IDLE_BAND: Final = 0.25
-"""The drop in engine speed over which the idle governor opens fully, as a fraction of idle speed."""
+"""How far the engine must fall below idle speed for the idle governor to give full throttle.
+
+It is a fraction of idle speed.
+"""
 
 
 class Powertrain(Stateful):
@@ -121,9 +127,10 @@ class Powertrain(Stateful):
             signals.charge = self.motors.charge
 
     def run_parts(self, signals: Signals, dt: float, restrained: bool) -> None:
-        """Run every part except the controllers, leaving the driveline ready to solve with `engine_nm`.
+        """Run every part except the controllers for one tick, and set up the driveline from their commands.
 
-        If `restrained` is true, because the car is held on the grid or stalled, the motors give no drive.
+        The caller then passes `self.engine_nm` to `Driveline.solve`. If `restrained` is true, because the car
+        is held on the grid or stalled, the electric motors give no drive.
         """
         line = self._driveline
         controllers = self.controllers

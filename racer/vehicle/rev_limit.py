@@ -4,13 +4,25 @@ from racer.api import Curve
 from racer.vehicle.car_schema import BodySpec
 
 SHIFT_SHARE = 0.95
-"""The fraction of the rev limit that an engine must be able to reach for the gearbox to change up."""
+"""The engine speed at which a gearbox is assumed to change up, as a fraction of the rev limit.
+
+An engine must still make enough torque there to reach it.
+"""
 SPENT_SHARE = 0.15
-"""With less than this fraction of its peak torque at the shift point, an engine never reaches that point."""
+"""Fraction of its peak torque that an engine must still make at the rpm where it changes up.
+
+With less, the engine is assumed never to reach that rpm, so its torque curve does not suit the car.
+"""
 SHORT_SHARE = 0.8
-"""A torque curve that ends below this fraction of the car's `max_rpm` was not made for the car."""
+"""Fraction of a car's `max_rpm` that the last point of an engine's torque curve must reach.
+
+A curve that ends at a lower rpm is assumed not to have been made for this car.
+"""
 MIN_IDLES = 2.0
-"""Minimum rev limit, as a multiple of idle speed. An automatic clutch needs this range to close in."""
+"""Lowest value to which a rev limit may be reduced, as a multiple of the engine's idle speed.
+
+An automatic clutch needs this range of rpm in which to engage.
+"""
 
 
 def curve_end_rpm(torque: Curve, body: BodySpec) -> float | None:

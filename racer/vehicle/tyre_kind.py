@@ -1,4 +1,7 @@
-"""A kind of tyre that a car can be fitted with: a shipped one, or a plugin's changes to one."""
+"""Kinds of tyre that a car can be fitted with.
+
+A kind either comes with the game, or is defined by a plugin as changes to one that does.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,9 +17,10 @@ from racer.vehicle.tyre_slip_curve import Grip
 
 
 class SurfaceGrip(Schema):
-    """A plugin's values for a tyre on one surface.
+    """The grip values that a plugin sets for its tyre on one surface.
 
-    A value that is left out comes from the base tyre. A plain number is short for `{peak = number}`.
+    A value that is left out comes from the shipped tyre that the plugin's tyre is based on. A plain number is
+    short for `{peak = number}`.
     """
 
     peak: Annotated[float, Field(ge=0.05, le=2.5)] | None = None
@@ -32,9 +36,10 @@ class SurfaceGrip(Schema):
         return data if isinstance(data, dict) else {"peak": data}
 
     def over(self, base: Grip, grip: float, stiffness: float) -> Grip:
-        """Return a copy of `base` with the values that are set here replacing its own.
+        """Return a copy of the friction curve `base`, overridden by the values that this table sets.
 
-        `base` must already be scaled by the car's `grip` and `stiffness`. The new values are scaled to match.
+        `grip` and `stiffness` are the car's tyre scale factors. They are applied to this table's values, and
+        must already have been applied to `base`.
         """
         peak = self.peak * grip if self.peak else base.peak
         peak_slip = self.peak_slip * grip / stiffness if self.peak_slip else base.peak_slip
@@ -60,7 +65,11 @@ class TyreTable(Schema):
 
     @property
     def model(self) -> str:
-        """The tyre model that the base tyre uses: `directional` or `round`."""
+        """The friction model, `directional` or `round`, of the shipped tyre that this one is based on.
+
+        A round tyre grips alike in every direction. A directional tyre grips differently along and across the
+        wheel.
+        """
         return "directional" if grips(self.base)[0].directional else "round"
 
     def unused_keys(self) -> list[tuple[str, ...]]:

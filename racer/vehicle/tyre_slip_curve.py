@@ -32,7 +32,10 @@ class Grip:
     peak_along: float
     peak_slip_along: float
     sharpness: float = 2.0
-    """The friction curve's slope at zero slip, divided by the slope of a straight line to the peak."""
+    """How steeply friction first rises with slip, relative to a straight line from zero to the peak.
+
+    At 2, the curve's slope at zero slip is twice that line's slope.
+    """
     load_sensitivity: float = 0.0
     """The fraction of friction that the tyre loses at twice its static load."""
     directional: bool = False

@@ -1,4 +1,4 @@
-"""The vehicle base class: a body in the plane, a height and an attitude, parts, and a frame."""
+"""The base class of cars and hover craft, which holds a vehicle's motion and its parts."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -32,11 +32,17 @@ class TractionLoss(NamedTuple):
     """The amounts by which a vehicle's tyres are past their grip."""
 
     wheelspin: float = 0.0
-    """Slip of the most spinning axle, relative to its best slip. Above 1, the wheels are spinning."""
+    """Slip of the axle that is spinning most, as a multiple of the slip that gives the most grip.
+
+    Above 1, the wheels are spinning. The value is scaled down at low speed.
+    """
     lockup: float = 0.0
-    """Braking slip of the most locked axle, relative to its best slip. Above 1, the wheels are locking."""
+    """Braking slip of the axle that is nearest to locking, relative to the slip that gives most grip.
+
+    Above 1, the wheels are locking.
+    """
     slide: float = 0.0
-    """Angle by which the rear tyres are past their best slip angle, in radians, or 0 if they are not."""
+    """How far the rear tyres' slip angle is past the angle of most grip, in radians, or 0 if it is not."""
 
 
 class Vehicle(Stateful, ABC):
@@ -219,12 +225,18 @@ class Vehicle(Stateful, ABC):
         return east * self.cos + north * self.sin, north * self.cos - east * self.sin
 
     def _verge_damping(self, drag: float) -> float:
-        """Return the drag force per unit of ground speed, in N s/m, on a surface with this `drag` value."""
+        """Return the drag force on the vehicle per m/s of its speed, in N s/m, on a roadside verge.
+
+        `drag` is the surface's `Surface.drag`. The result is 0 below `VERGE_FREE_SPEED`.
+        """
         speed = hypot(self.vx, self.vy)
         return self.body.mass * drag * (1.0 - VERGE_FREE_SPEED / speed) if speed > VERGE_FREE_SPEED else 0.0
 
     def _read_inputs(self, controls: Controls) -> Signals:
-        """Copy `controls` and the vehicle's motion into `signals`, and return it. Also turn any dial."""
+        """Copy `controls` and the vehicle's motion into `self.signals` for the parts, and return that.
+
+        If `controls` turn a dial, which is a part parameter that the driver can adjust, that is applied too.
+        """
         if self._last_tick.watched:
             self._last_tick.refresh()
         if controls.dial:
@@ -310,7 +322,11 @@ class Vehicle(Stateful, ABC):
         return {f"{position}.mode": host.mode for position, host in self.hosts.items()}
 
     def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
-        """Return a read-only frame of the last tick. The `extra` channels come before the vehicle's own."""
+        """Return a read-only `Frame` with the vehicle's telemetry from the last tick.
+
+        `extra` holds more channels to include. They are listed first, and the vehicle's own value wins if a
+        name is in both.
+        """
         parts = {position: self.hosts[position].configured.spec for position in self.spec.parts}
         hosts = self.hosts.items()
         channels = {**(extra or {}), **self.channels()}

@@ -23,9 +23,12 @@ CRAWL: Final = 0.5
 SLIP_FLOOR: Final = 2.0
 """Minimum speed to divide by when computing slip, in m/s, so that slip stays finite at rest."""
 TREAD_RATE: Final = 14.0
-"""Rate at which the deflected tread takes up a steady force or releases it, in 1/s."""
+"""Rate at which the spring force in a tyre's tread builds up near standstill, in 1/s.
+
+That force keeps a stopped car from creeping. It fades at the same rate once the wheel moves.
+"""
 OVERSHOOT: Final = 1.03
-"""The driveline is solved again if a tyre's force exceeds its friction limit by this factor."""
+"""The multiple of a tyre's friction limit above which its force makes the driveline be solved again."""
 
 
 class Wheel(Stateful):
@@ -92,7 +95,10 @@ class Wheel(Stateful):
         self.sensed.slip = 0.0
 
     def begin_tick(self, hub_x: float, hub_y: float, dt: float) -> None:
-        """Compute the tyre's stiffness and limit for this tick, given the hub's ground velocity in m/s."""
+        """Prepare the tyre for this tick's driveline solve, by computing its stiffness and friction limit.
+
+        `hub_x` and `hub_y` are the hub's velocity over the ground, along the wheel and to its left, in m/s.
+        """
         self.hub_x, self.hub_y = hub_x, hub_y
         grip = self.grip
         radius = self.radius
@@ -128,10 +134,10 @@ class Wheel(Stateful):
         self.free_spin += impulse * self.mobility
 
     def overshoots(self, dt: float) -> bool:
-        """Set the tyre's force from the solved spin, and return whether the driveline must be solved again.
+        """Set the tyre's force from `solved_spin`, and return whether the driveline must be solved again.
 
-        The force is clamped to the friction limit. If it was well past the limit, the tyre is also softened
-        for the next solve, and the result is True.
+        The force is clamped to the friction limit. If it was well past the limit, the result is True, and the
+        tyre's stiffness is reduced for the next solve.
         """
         radius = self.radius
         k = self.stiffness_x
@@ -162,7 +168,10 @@ class Wheel(Stateful):
         return True
 
     def commit(self, dt: float) -> None:
-        """End the tick: accept the solved spin, and update the wheel's signals and the tread's held force."""
+        """End the tick: make `solved_spin` the wheel's spin, and update the wheel signals that parts read.
+
+        This also updates the spring force in the tread, which keeps a stopped car from creeping.
+        """
         self.spin = self.solved_spin
         hub_x = self.hub_x
         sensed = self.sensed

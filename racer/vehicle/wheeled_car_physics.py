@@ -36,11 +36,15 @@ MAX_TILT: Final = 0.9
 AIR_LEVELLING: Final = 3.0
 """Rate at which an airborne car swings towards the ground's tilt, in rad/s, so it lands on its wheels."""
 STEER_PAST_PEAK: Final = 0.55
-"""Extra steering angle at full input, as a fraction of the tyre's peak slip. It is added to the angle of the
-tightest turn that grip allows."""
+"""Extra steering angle that full input allows, beyond the tightest turn that the tyres can hold.
+
+It is a fraction of the slip angle at which the tyres grip best.
+"""
 MAX_YAW_STEP: Final = 1.6
-"""Maximum multiple of the yaw rate that four gripping tyres may remove in one tick. Near 2, the body would
-oscillate."""
+"""A stability limit on tyre stiffness: the most that the tyres may change the yaw rate in one tick.
+
+It is a multiple of the current yaw rate, so 1 would just stop the rotation. Near 2, the body would oscillate.
+"""
 MAX_SOLVES: Final = 3
 """Maximum number of times that the driveline is solved in one tick."""
 _SOLVES: Final = tuple(range(MAX_SOLVES))
@@ -245,7 +249,10 @@ class WheeledVehicle(Vehicle):
                 wheel.begin_tick(hub_x, hub_y, dt)
 
     def _push_body(self, steer_cos: float, steer_sin: float, dt: float) -> None:
-        """Apply the wheels' horizontal forces to `body`, and integrate the height, pitch and roll."""
+        """Apply the wheels' horizontal forces to `body`, and advance the car's height, pitch and roll.
+
+        `steer_cos` and `steer_sin` are the cosine and sine of the front wheels' steering angle.
+        """
         c, s = self.cos, self.sin
         resistance = self._resistance
         mass = self._mass
@@ -321,7 +328,10 @@ class WheeledVehicle(Vehicle):
             self.roll_rate = 0.0
 
     def _keep_above_ground(self) -> None:
-        """Stop the body at `FLOOR_M` below the ground, without a bounce, if the springs have not."""
+        """Stop the body from sinking more than `FLOOR_M` below its resting height, without a bounce.
+
+        This acts only when the springs have failed to hold the body up.
+        """
         height, east, north, _ = self.ground.at(self.x, self.y)
         if self.z < height - FLOOR_M:
             self.z = height - FLOOR_M

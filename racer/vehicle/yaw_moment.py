@@ -22,7 +22,10 @@ from racer.vehicle.driveline_solver import Clutch, Driveline
 from racer.vehicle.wheel import Wheel
 
 _OUTPUTS: Final = {"center": ((0, 1), (2, 3)), "front": ((0,), (1,)), "rear": ((2,), (3,))}
-"""For each differential, the indexes of the wheels on its first output and on its second."""
+"""The indexes of the wheels that each differential's two outputs drive, keyed by its position.
+
+Wheels 0 to 3 are front left, front right, rear left and rear right.
+"""
 
 
 def wheel_levers(wheels: Sequence[Wheel], steer_angle: float, rear_steer_angle: float) -> list[float]:
@@ -62,5 +65,8 @@ def yaw_moments(
 
 
 def _clutch_moment(clutch: Clutch, first_lever: float, second_lever: float) -> float:
-    """Return the yaw moment of one clutch in Nm. Each lever is the yaw moment per Nm at that output."""
+    """Return the yaw moment on the car, in Nm, from the torque that a differential's clutch transfers.
+
+    `first_lever` and `second_lever` are the yaw moments per Nm of torque at the differential's two outputs.
+    """
     return clutch.clutch_nm * (clutch.second * second_lever - clutch.first * first_lever)

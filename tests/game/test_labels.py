@@ -7,7 +7,6 @@ from racer.catalog.catalog import Catalog
 from racer.catalog.param_display import param_label, param_unit
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import part_gauges
-from racer.game.hud.smoothing import SmoothedChannels
 from racer.replay.channel_log import ChannelLog, Layout
 
 from support.builders import write_plugin
@@ -60,7 +59,7 @@ def gauge_texts(frame):
     groups, texts = part_gauges.listed(frame, 400), {}
     panel = Panel(*part_gauges.size(groups), 1.0)
     panel.text = lambda at, text, color=Palette.TEXT, size=13, align="left": texts.update({text: color})
-    part_gauges.draw_gauges(panel, SmoothedChannels(frame), groups, "Z/X")
+    part_gauges.draw_gauges(panel, frame, groups, "Z/X")
     return texts
 
 

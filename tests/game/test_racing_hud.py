@@ -14,8 +14,8 @@ from racer.game.hud.drivetrain import small_panel
 from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.hud.hud_panel import HudPanel
 from racer.game.hud.messages import banners
+from racer.game.hud.number_text import torque
 from racer.game.hud.panels import running_order
-from racer.game.hud.smoothing import torque
 from racer.game.view.player_view import SETTLED_S
 from racer.race.rules import Rules
 from racer.replay.race_source import Pose
@@ -77,10 +77,13 @@ def test_each_layout_shows_its_lock_and_torque(car):
     for position in {"front", "center", "rear", "chassis"} & set(frame.parts):
         assert f"{100 * frame[f'{position}.lock']:.0f}%" in texts
     if car == "hover":
-        assert torque(abs(frame["chassis.yaw_nm"])) in texts
-    else:
-        wheels = HudReadings(frame).drivetrain.wheels_nm
-        assert sum(wheels) > 100 and {torque(sum(wheels[:2])), torque(sum(wheels[2:]))} <= set(texts)
+        assert f"{torque(frame['chassis.stabilizer_nm'])} Nm" in texts
+    for axle, wheels in (("front", ("fl", "fr")), ("rear", ("rl", "rr"))) if car != "hover" else ():
+        if axle in frame.parts:
+            assert f"of {torque(frame[f'{axle}.capacity_nm'])} Nm" in texts
+            assert torque(abs(frame[f"{axle}.clutch_nm"])) in texts
+        else:
+            assert f"{torque(sum(frame[f'{wheel}.torque_nm'] for wheel in wheels))} Nm" in texts
 
 
 def test_a_plugins_dial_and_warning_are_shown(tmp_path):

@@ -65,7 +65,7 @@ class HeadlessGame(ScriptedUser):
         return screen.run.hud.readings.frame
 
     def picture(self, draws: int = REDRAW_FRAMES) -> pygame.Surface:
-        """Draw the window `draws` times and return its picture. Each draw updates only some HUD panels."""
+        """Draw the window `draws` times and return its picture. The minimap is not redrawn by every draw."""
         for _ in range(draws):
             self.app.draw()
         return self.app.display.snapshot()

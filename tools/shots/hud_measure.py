@@ -59,6 +59,7 @@ def measure_lap(screen: RaceScreen) -> HudCover:
     while not player.laps and screen.menu is None:
         screen.app.update(FRAME_S)
         screen.running.update_huds(HudState(style=screen.view.hud_style))
+        hud.arrange(screen.app.display.begin(), ui_scale(camera.width, camera.height))
         hud.draw(camera, ui_scale(camera.width, camera.height))
         covered_area = sum(box.width * box.height for box in panels.shown)
         screen_shares.append(covered_area / (camera.width * camera.height))

@@ -13,8 +13,10 @@ from racer.track.level import Level
 
 KEY = "t"
 SPARE_KEY = "f5"
-HINT_AT = (256, 12)
-"""Position of the "Back to the editor" hint, beside the timing panel, in panel units."""
+HINT_AT = (12, 12)
+"""The hint's position from the top left of the workbench's race view, in panel units."""
+RACING_HINT_AT = (186, 12)
+"""The hint's position beside the racing HUD's timing panel, in panel units."""
 
 
 class _TestDrive(FreeDrive):
@@ -70,5 +72,5 @@ class EditorTestDrive(RaceScreen):
             key = keys[0] if keys else "escape"
             self._hint.chip((8, 7, 32, 20), self.app.input.labels.key(key), Palette.TEXT)
             self._hint.text((50, 17), _TestDrive.exit_label, size=14)
-        if not self.garage:
-            self._hint.show(self.app.display, HINT_AT[0] * scale, HINT_AT[1] * scale)
+        x, y = HINT_AT if self.run.hud.is_docked else RACING_HINT_AT
+        self._hint.show(self.app.display, self.split_screen.views[0].race_box.left + x * scale, y * scale)

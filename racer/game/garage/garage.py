@@ -15,7 +15,7 @@ from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Row, TextField
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
-from racer.game.hud.hud_layout import MARGIN
+from racer.game.hud.workbench.layout import Workbench
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.race.results import sentence
 from racer.session.live_tuning import LiveTuning
@@ -23,6 +23,7 @@ from racer.session.regulations import Regulations
 from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
+SIZE = (WIDTH, HEIGHT)
 _TABS_TOP = 38.0
 _TAB_HEIGHT = 24.0
 _TABS_ACROSS = 5
@@ -274,15 +275,16 @@ class Garage:
         if tab := next((tab for tab in self.tabs if self.tab_box(tab).collidepoint(at)), None):
             self._open_tab(tab)
 
-    def draw(self, width: int, scale: float) -> None:
-        """Draw the garage at the top right of a window that is `width` pixels wide."""
+    def draw(self, workbench: Workbench) -> None:
+        """Draw the garage in the place that the workbench has given it."""
+        scale = workbench.scale
         if self._panel is None or self._panel.scale != scale:
             self._panel = Panel(WIDTH, HEIGHT, scale, 250)
             self._stale = True
         if self._stale:
             self._paint(self._panel)
             self._stale = False
-        self.origin = (width - MARGIN * scale - self._panel.image.width, MARGIN * scale)
+        self.origin = workbench.boxes["garage"].topleft
         self._panel.show(self._display, *self.origin)
 
     def _paint(self, panel: Panel) -> None:

@@ -8,10 +8,10 @@ from racer.api import Palette, ParamSpec, Point, Value, clamp
 from racer.catalog.param_display import value_label, with_unit
 from racer.files.errors import printable
 from racer.game.gfx.panel import Panel
-from racer.game.hud.engineer_layout import COVER_WIDTH
+from racer.game.hud.workbench.dock import COLUMN_WIDTH
 from racer.vehicle.parts.dials import turned
 
-WIDTH = COVER_WIDTH
+WIDTH = COLUMN_WIDTH
 LEFT, RIGHT = 16.0, WIDTH - 20.0
 BIG_STEP = 10
 """How many steps one key press changes a garage value by while Shift is held."""

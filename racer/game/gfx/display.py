@@ -78,6 +78,8 @@ class Display:
             direct = {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if pygame.display.get_driver() == "x11" else {}
             with _environment(SDL_RENDER_DRIVER="software", SDL_RENDER_BATCHING="0", **direct):
                 self._renderer = Renderer(self._window, accelerated=0)
+        self.clock_s = 0.0
+        """Real seconds that the game has been updated by so far."""
         self.frame_began = inf
         """The value of `perf_counter` when work on the current frame began."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND

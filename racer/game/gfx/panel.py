@@ -1,7 +1,7 @@
 """A HUD panel: a `Canvas` on an image that is redrawn occasionally, and shown in every frame."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import cos, hypot, sin, tau
 
@@ -150,10 +150,21 @@ class Panel(CanvasBase):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         """Draw one line of text. See `Canvas.text`."""
+        self.prepare_text(at, text, color, size, align)()
+
+    def prepare_text(
+        self, at: Point, text: str, color: Color, size: float, align: Align
+    ) -> Callable[[], None]:
+        """Render one line of text, and return a function that draws it on the panel whenever called."""
         image = render_text(str(text), tuple(color), round(size * self.scale), size >= HEADING_SIZE)
         width = self.measure(str(text), size) * self.scale if size >= HEADING_SIZE else image.width
         x = at[0] * self.scale - width * ALIGNED[align]
-        self.image.blit(image, (round(x), round(at[1] * self.scale - image.height * 0.49)))
+        corner = round(x), round(at[1] * self.scale - image.height * 0.49)
+
+        def draw() -> None:
+            self.image.blit(image, corner)
+
+        return draw
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""

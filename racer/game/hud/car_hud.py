@@ -1,6 +1,7 @@
 """One car's HUD: a layout of panels, with overlays, notices and messages on top."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -9,10 +10,10 @@ from pygame import Rect
 from racer.api import Canvas, Frame, Palette
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
-from racer.game.hud.drivetrain import full_panel
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
-from racer.game.hud.engineer_layout import EngineerLayout
+from racer.game.hud.figure_clock import FigureClock
+from racer.game.hud.held_text import HeldWorldText
 from racer.game.hud.hud_layout import MARGIN, HudContent, HudLayout
 from racer.game.hud.hud_panel import HudPanel
 from racer.game.hud.messages import banners, name_tags, notices
@@ -20,8 +21,10 @@ from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
 from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
 from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.hud.panel_set import GAP, PanelSet
-from racer.game.hud.panels import running_order, speedometer
+from racer.game.hud.panels import running_order
 from racer.game.hud.racing_layout import RacingLayout
+from racer.game.hud.split_layout import SplitEngineerLayout
+from racer.game.hud.workbench.layout import Workbench
 from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
 from racer.race.mode_runner import ModeRunner
@@ -31,12 +34,8 @@ from racer.session.hud_style import HudStyle
 PROMPT_OPACITY = 240
 KEYS_SHOWN_S = 1.5
 FAULT_SHOWN_S = 12.0
-MIN_MIDDLE_GAP = 620
-"""Spare width that a view needs for the full engineer's HUD, in panel units.
-
-This is the width left over beside the drivetrain panel and the speedometer. A view with less counts as
-narrow.
-"""
+NOTICE_ROOM = 670
+"""The width that the widest notice needs, in panel units. Notices shrink to fit a narrower race view."""
 SHORT_HEIGHT = 520
 """Height in panel units below which a narrow view has room only for the small drivetrain panel."""
 SHORT_NOTICE_SCALE = 0.72
@@ -61,13 +60,15 @@ class HudState(NamedTuple):
     """A one-line status message about the game rather than the race."""
     quiet: bool = False
     """Whether to leave the middle of the view clear for a menu."""
-    covered: bool = False
-    """Whether the garage panel covers the right side of the view."""
+    garage_size: tuple[int, int] | None = None
+    """The size of the open garage in panel units, or None if it is closed."""
     keep_faults: bool = False
     """Whether plugin faults stay on screen until they are fixed, which suits someone who is editing files."""
     controls_note: str = ""
     """A one-line message about controls that are not driving the car at the moment."""
     style: HudStyle = "race"
+    timeline_size: tuple[int, int] | None = None
+    """The size of a replay's timeline in panel units, or None in a live race."""
     timeline: Rect | None = None
     """The rectangle occupied by a replay's timeline, in pixels."""
     panels: Sequence[HudPanel] = ()
@@ -82,7 +83,7 @@ def other_style(style: HudStyle) -> HudStyle:
 
 
 class Hud:
-    """One car's HUD. To save time, only a third of the panels are redrawn in each frame."""
+    """One car's HUD. Bars, rings and graphs follow the latest frame. All text comes from one recent tick."""
 
     def __init__(
         self,
@@ -100,6 +101,11 @@ class Hud:
         self._car = car
         self.readings = HudReadings(first)
         self._cursor_readings = self.readings
+        self._display = display
+        self._figures = FigureClock()
+        self._mode_text = HeldWorldText()
+        self._drawn_frame: Frame | None = None
+        self._drawn_layout: object = None
         self.overlays = overlays
         self.settings = Settings()
         self._mode_runner = mode_runner
@@ -124,7 +130,7 @@ class Hud:
         The camera keeps the road ahead from being hidden behind them.
         """
         self.narrow = False
-        """Whether the view is too narrow for the full engineer's layout, as in split screen."""
+        """Whether the view is one player's part of a split screen."""
         self._short = False
         self.panels = PanelSet(display)
         self.gaps = running_order.Gaps()
@@ -132,8 +138,9 @@ class Hud:
         self._last_style = self.style
         self._layouts: dict[HudStyle, HudLayout] = {
             "race": RacingLayout(self.panels, source, car, self.gaps),
-            "engineer": EngineerLayout(self.panels, source, car),
+            "engineer": SplitEngineerLayout(self.panels, source, car),
         }
+        self.workbench = Workbench(self.panels, source, car, overlays)
         self._finished_at = inf
         self._pace_notes = PaceNotes(source.level)
         self._faults_seen = 0
@@ -142,23 +149,64 @@ class Hud:
     @property
     def style(self) -> HudStyle:
         """The HUD style that is drawn. While the garage is open, the style is always "engineer"."""
-        return "engineer" if self.state.covered else self.state.style
+        return "engineer" if self.state.garage_size else self.state.style
+
+    @property
+    def is_docked(self) -> bool:
+        """Whether the panels are in the workbench's docks, and not over the race."""
+        return self.style == "engineer" and not self.narrow
+
+    def arrange(self, viewport: Rect, scale: float) -> Rect:
+        """Lay out any docks in `viewport`, and return the rectangle left for the race."""
+        self.narrow = viewport != self._display.begin()
+        self._short = self.narrow and viewport.height / scale < SHORT_HEIGHT
+        self.overlays.show_defaults = (
+            self.settings.drivetrain_panel and not self.narrow and self.style != "off"
+        )
+        self.overlays.for_engineer = self.style == "engineer"
+        if self.style != self._last_style:
+            self._last_style = self.style
+            self.panels.clear_cache()
+            for layout in (self.workbench, *self._layouts.values()):
+                layout.clear_cache()
+        return self.workbench.arrange(self._content(), viewport, scale) if self.is_docked else viewport
+
+    def draw_docks(self) -> None:
+        """Draw the workbench's docks, if it is in use. The viewport must be the whole window."""
+        if self.is_docked:
+            self.workbench.draw(self._content(), self._display.begin())
+
+    def begin_drawing(self, camera: Camera, scale: float) -> None:
+        """Decide whether this screen frame's numbers and words are renewed. Call before `draw_world`."""
+        frame = self._shown_readings().frame
+        overlays = [
+            (id(each.overlay), self.overlays.is_on(each), *each.picks.items()) for each in self.overlays.slots
+        ]
+        scrolls = self.workbench.left.scroll, self.workbench.right.scroll
+        at_cursor = self.overlays.cursor.frame is not None
+        layout = (self.style, self.settings, camera.width, camera.height, scale, overlays, at_cursor, scrolls)
+        if layout != self._drawn_layout or at_cursor or self.panels.needs_text:
+            self._figures.is_due = True
+        self.panels.renew_text = self._figures.take(self._display.clock_s)
+        self.panels.has_moved = frame is not self._drawn_frame
+        self.panels.needs_text = False
+        self._drawn_layout = layout
+        self._drawn_frame = frame
 
     def draw_world(self, canvas: Canvas) -> None:
-        """Draw the parts of the HUD that lie in the game world, on a canvas in world coordinates.
-
-        These are the torque arrows on the car, the game mode's markings and the world-space overlays.
-        """
-        frame = self.readings.frame
-        reading = self.readings.drivetrain
+        """Draw in world coordinates: the torque arrows on the car, a mode's marks and the world overlays."""
+        readings = self._shown_readings()
         source = self._source
-        has_arrows = self.style == "engineer" and self.settings.drivetrain_panel
-        if reading and has_arrows and self.overlays.cursor.frame is None:
+        renew_text = self.panels.renew_text
+        if self.style == "engineer" and self.settings.drivetrain_panel and readings.drivetrain:
             center_x = source.entrants[self._car].center_x
-            draw_car_arrows(canvas, reading, frame.car, source.poses[self._car], center_x)
+            draw_car_arrows(
+                canvas, readings.drivetrain, readings.frame.car, source.poses[self._car], center_x
+            )
         if self._mode_runner and self.style != "off":
-            self._mode_runner.draw(canvas, self._car, in_world=True)
-        self.overlays.draw_world(canvas, frame)
+            draw_marks = partial(self._mode_runner.draw, car=self._car, in_world=True)
+            self._mode_text.draw(canvas, draw_marks, renew_text)
+        self.overlays.draw_world(canvas, readings.frame, renew_text)
 
     def _shown_readings(self) -> HudReadings:
         """Return the car readings that the HUD's panels should show.
@@ -174,20 +222,22 @@ class Hud:
 
     def _content(self) -> HudContent:
         return HudContent(
-            self.readings.frame,
             self._shown_readings(),
             self.settings,
             self.state.panels,
             self._mode_runner,
             self.control_for,
-            self.state.covered,
-            self.narrow,
+            self.state.garage_size,
+            self.state.timeline_size,
             self._short,
         )
 
-    def observe(self, frame: Frame) -> None:
-        """Update the readings and the overlays with a new frame of the car."""
-        self.readings.update(frame)
+    def observe(self, frame: Frame, stands_still: bool = False) -> None:
+        """Take the car's latest frame. If time `stands_still`, the figures become exactly this frame's."""
+        self._figures.observe(self.readings.frame, frame, self._display.clock_s)
+        if stands_still:
+            self._figures.is_due = True
+        self.readings = HudReadings(frame)
         self.overlays.observe(frame)
         self._finished_at = min(self._finished_at, frame["time"]) if frame["finished"] else inf
 
@@ -195,31 +245,21 @@ class Hud:
         """Draw the HUD over a camera's viewport."""
         source = self._source
         panels = self.panels
-        frame = self.readings.frame
+        frame = self._shown_readings().frame
         style = self.style
         width, height = camera.width, camera.height
         edge = round(MARGIN * scale)
         panels.begin(scale, name_tags.car_box(source, self._car, camera))
-        layout = self._layouts.get(style)
-        if style != self._last_style:
-            self._last_style = style
-            panels.clear_cache()
-            if layout:
-                layout.clear_cache()
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
         self._notices.area = area
-        narrow = width / scale < full_panel.SIZE[0] + speedometer.SIZE[0] + MIN_MIDDLE_GAP
-        self.narrow = narrow
-        self._short = narrow and height / scale < SHORT_HEIGHT
         content = self._content()
-        if layout:
-            layout.draw(content, area)
+        if not self.is_docked and style in self._layouts:
+            self._layouts[style].draw(content, area)
         self.corners = list(panels.taken) if style == "race" else []
-        self.overlays.show_defaults = self.settings.drivetrain_panel and not narrow and style != "off"
-        self.overlays.for_engineer = style == "engineer"
-        self.overlays.draw_panels(panels, frame, area)
+        if not self.is_docked:
+            self.overlays.draw_panels(panels, frame, area)
         self._measure_cover(width, height)
-        if self.state.timeline:
+        if self.state.timeline and not self.is_docked:
             panels.taken.append(self.state.timeline)
         if style != "off" and not self.state.quiet:
             self._draw_notices(content, camera, max(area.top, self.covers_top + GAP * scale))
@@ -237,6 +277,9 @@ class Hud:
 
     @property
     def _notice_share(self) -> float:
+        if self.is_docked:
+            workbench = self.workbench
+            return min(workbench.scale, workbench.race_box.width / NOTICE_ROOM) / self.panels.scale
         return SHORT_NOTICE_SCALE if self._short else 1
 
     @property
@@ -256,7 +299,7 @@ class Hud:
         has_notes = self.settings.pace_notes and frame["time"] > 0 and not content.panels_at("goal")
         coming = self._pace_notes.coming(frame) if has_notes else []
         prompts = [
-            self.panels.painted(each.name, each.size, 2, each.draw, self._notice_share, PROMPT_OPACITY)
+            self.panels.painted(each.name, each.size, each.draw, self._notice_share, PROMPT_OPACITY)
             for each in content.panels_at("prompt")
         ]
         if prompts:
@@ -293,19 +336,16 @@ class Hud:
             self._faults_seen = len(faults)
             self._fault_time = time
         stack = {}
-        hidden = state.quiet or state.covered or self.style == "off"
+        hidden = state.quiet or state.garage_size or self.style == "off"
         # In a narrow view, the key hints disappear as soon as the countdown ends.
         keys_until = 0.0 if self.narrow else KEYS_SHOWN_S
         if self.control_for and time < keys_until and not hidden:
             hints = notices.key_hints(self.control_for, self.narrow)
-            stack["keys"] = notices.keys_panel(hints, self.panels.scale)
+            stack["keys"] = notices.keys_panel(hints, scale if self.is_docked else self.panels.scale)
         if faults and (state.quiet or state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
             stack["fault"] = notices.fault_panel(faults[-1], len(faults) - 1, scale)
         if state.status:
             stack["status"] = notices.status_panel(state.status, scale)
         if state.controls_note:
             stack["controls"] = notices.status_panel(state.controls_note, scale, Palette.TORQUE)
-        middle: float = area.centerx
-        if self.style == "engineer" and not self.narrow:
-            middle += (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale / 2
-        self._notices.show_stack(stack, middle, area.bottom)
+        self._notices.show_stack(stack, area.centerx, area.bottom)

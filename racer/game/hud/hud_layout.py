@@ -1,8 +1,7 @@
 """The base class of the racing and engineer's layouts, and the content that a layout shows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygame import Rect
@@ -28,17 +27,22 @@ SMALL_MINIMAP = 0.7
 class HudContent(NamedTuple):
     """The data that a HUD layout shows in one frame. Most fields are copied from `Hud`."""
 
-    frame: Frame
     readings: HudReadings
     """The car readings to show: the current ones, or those of a past moment selected on a graph."""
     settings: Settings
     extra_panels: Sequence[HudPanel]
     mode_runner: ModeRunner | None
     control_for: ControlNamer | None
-    covered: bool
-    """Whether the garage panel covers the right side of the view."""
-    narrow: bool
+    garage_size: tuple[int, int] | None
+    """The size of the open garage in panel units, or None if it is closed."""
+    timeline_size: tuple[int, int] | None
+    """The size of a replay's timeline in panel units, or None in a live race."""
     short: bool
+
+    @property
+    def frame(self) -> Frame:
+        """The frame that every panel shows."""
+        return self.readings.frame
 
     def panels_at(self, place: Place) -> list[HudPanel]:
         """Return the extra panels, supplied by the current activity, that belong at `place` in the HUD."""
@@ -66,54 +70,45 @@ class HudLayout(ABC):
         self._source = source
         self._car = car
         self._minimap: Minimap | None = None
-        self._lines: list[small_panel.FooterLine] | None = None
 
     @abstractmethod
     def draw(self, content: HudContent, area: Rect) -> None:
         """Draw the layout's panels inside `area`."""
 
     def clear_cache(self) -> None:
-        """Discard the cached minimap and the cached text under the small drivetrain diagram.
-
-        Both go out of date while this layout is not being drawn.
-        """
+        """Discard the cached minimap, which goes out of date while this layout is not being drawn."""
         self._minimap = None
-        self._lines = None
 
     def _draw_small_drivetrain(self, content: HudContent, area: Rect) -> None:
         readings = content.readings
         panels = self._panels
-        if self._lines is None or panels.frames % REDRAW_FRAMES == 0:
-            self._lines = small_panel.lines(readings, content.dial_keys)
-        lines = self._lines
+        lines = small_panel.lines(readings, content.dial_keys)
         panel = panels.painted(
             "diagram",
             small_panel.size(lines),
-            0,
             lambda p: small_panel.draw_drivetrain(p, readings, lines),
         )
         panels.put(panel, bottomleft=area.bottomleft)
 
     def _extra_panel(self, panel: HudPanel, share: float) -> Panel:
         """Return the image of an activity's panel, scaled by the factor `share`."""
-        return self._panels.painted(panel.name, panel.size, 2, panel.draw, share)
+        return self._panels.painted(panel.name, panel.size, panel.draw, share)
 
-    def _mode_panels(self, content: HudContent, share: float) -> Iterator[Panel]:
-        """Yield the HUD panels for the race's goal or game mode, scaled by the factor `share`.
+    def _mode_panels(self, content: HudContent) -> list[HudPanel]:
+        """Return the score panel of a plugin's game mode, and the panel that the mode draws itself, if any.
 
-        First come the activity's "goal" panels or, if it has none, the mode's score panel. Then comes the
-        panel that a plugin mode draws itself, if any.
+        An activity's "goal" panel replaces the score panel.
         """
-        painted = partial(self._panels.painted, share=share)
         frame = content.frame
-        goals = content.panels_at("goal")
-        for goal in goals:
-            yield self._extra_panel(goal, share)
-        if not goals and "mode_title" in frame.labels:
-            yield painted("score", mode_score.size(frame), 2, lambda p: mode_score.draw_score(p, frame))
+        found = []
+        if "mode_title" in frame.labels and not content.panels_at("goal"):
+            found.append(
+                HudPanel("score", "goal", mode_score.size(frame), lambda p: mode_score.draw_score(p, frame))
+            )
         runner = content.mode_runner
         if runner and (size := runner.panel_size()):
-            yield painted("mode", size, 2, lambda p: runner.draw(p, self._car))
+            found.append(HudPanel("mode", "goal", size, lambda p: runner.draw(p, self._car)))
+        return found
 
     def _minimap_panel(self, share: float) -> Panel:
         scale = share * self._panels.scale

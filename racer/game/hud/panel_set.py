@@ -7,10 +7,11 @@ from pygame import Rect
 from racer.api import clamp
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import OPACITY, Panel
+from racer.game.hud.held_text import HeldTextPanel
 
 GAP = 6
 REDRAW_FRAMES = 3
-"""A panel is redrawn once in this many frames."""
+"""A map of the level, which has no figures on it, is redrawn once in this many screen frames."""
 FADE = 10
 """Distance from the player's car at which a panel starts to fade out, in panel units."""
 
@@ -28,7 +29,13 @@ class PanelSet:
         """The screen rectangles that later panels and notices must avoid in this frame, in pixels."""
         self.shown: list[Rect] = []
         """The screen rectangles of the panels that have been drawn in this frame, in pixels."""
-        self._panels: dict[str, Panel] = {}
+        self.renew_text = True
+        """Whether this screen frame gets new numbers and words. Otherwise panels keep their previous text."""
+        self.has_moved = True
+        """Whether the race has moved since the last screen frame, so that bars and rings need repainting."""
+        self.needs_text = False
+        """Set when a panel appears or is resized between renewals. The next screen frame renews the text."""
+        self._panels: dict[str, HeldTextPanel] = {}
 
     def begin(self, scale: float, car: Rect) -> None:
         """Start a frame, given the number of pixels per panel unit and the player's car's bounding box."""
@@ -42,27 +49,26 @@ class PanelSet:
         self,
         name: str,
         size: tuple[int, int],
-        turn: int,
         draw: Callable[[Panel], None],
         share: float = 1.0,
         opacity: int = OPACITY,
     ) -> Panel:
-        """Return the cached panel called `name`, creating or repainting it with `draw` if needed.
-
-        `size` is in panel units, and `share` is an extra scale factor. The panel is repainted if it is new or
-        resized, and when the frame count modulo `REDRAW_FRAMES` equals `turn`. Giving panels different turns
-        spreads the work over the frames.
-        """
+        """Return the panel called `name`, repainted by `draw` and scaled by the factor `share`."""
         panel = self._panels.get(name)
         scale = share * self.scale
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            panel = Panel(*size, scale, opacity)
+            self.needs_text = not self.renew_text
+            if panel and self.needs_text:
+                return panel
+            panel = HeldTextPanel(*size, scale, opacity)
             self._panels[name] = panel
-        elif self.frames % REDRAW_FRAMES != turn:
-            return panel
-        panel.clear()
-        draw(panel)
+        self.repaint(panel, draw)
         return panel
+
+    def repaint(self, panel: HeldTextPanel, draw: Callable[[Panel], object]) -> None:
+        """Repaint a panel with `draw`, unless nothing has changed since the last screen frame."""
+        if self.renew_text or self.has_moved:
+            panel.repaint(draw, self.renew_text)
 
     def clear_cache(self) -> None:
         """Clear the cache, so that every panel is repainted before it is next shown."""

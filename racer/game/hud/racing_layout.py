@@ -33,12 +33,13 @@ class RacingLayout(HudLayout):
         gap = round(GAP * self._panels.scale)
         self._draw_standing(content, area, gap)
         box = panels.put(self._minimap_panel(SMALL_MINIMAP), topright=area.topright)
-        for panel in self._mode_panels(content, MODE_PANEL_SCALE):
+        for extra in (*content.panels_at("goal"), *self._mode_panels(content)):
+            panel = self._extra_panel(extra, MODE_PANEL_SCALE)
             box = panels.put(panel, topright=(area.right, box.bottom + gap))
         readings = content.readings
         miles = content.miles
         panel = panels.painted(
-            "dash", racing_panels.DASH_SIZE, 1, lambda p: racing_panels.draw_dash(p, readings, miles)
+            "dash", racing_panels.DASH_SIZE, lambda p: racing_panels.draw_dash(p, readings.frame, miles)
         )
         panels.put(panel, bottomright=area.bottomright)
         if content.settings.drivetrain_panel:
@@ -53,14 +54,14 @@ class RacingLayout(HudLayout):
         painted = panels.painted
         miles = content.miles
         size = racing_panels.timing_size(source)
-        panel = painted("timing", size, 1, lambda p: racing_panels.draw_timing(p, frame, source, miles))
+        panel = painted("timing", size, lambda p: racing_panels.draw_timing(p, frame, source, miles))
         box = panels.put(panel, topleft=area.topleft)
         if lap_times.is_ranked(frame, source):
             rows = SHORT_ORDER_ROWS if content.short else ORDER_ROWS
             cars = running_order.listed(source.poses, car, rows)
             gaps = None if "score" in frame else self._gaps
             size = running_order.size(cars)
-            panel = painted("order", size, 2, lambda p: running_order.draw_order(p, source, cars, car, gaps))
+            panel = painted("order", size, lambda p: running_order.draw_order(p, source, cars, car, gaps))
             box = panels.put(panel, topleft=(area.left, box.bottom + gap))
         for extra in content.panels_at("standing"):
             box = panels.put(
@@ -71,4 +72,4 @@ class RacingLayout(HudLayout):
         if panel.compact is None:
             return super()._extra_panel(panel, share)
         size, draw = panel.compact
-        return self._panels.painted(panel.name, size, 2, draw)
+        return self._panels.painted(panel.name, size, draw)

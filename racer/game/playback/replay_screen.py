@@ -13,7 +13,9 @@ from racer.game.app import App, Screen
 from racer.game.hud.car_hud import Hud, HudState, other_style
 from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.hud.panels.running_order import MAX_GAP_S
+from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press
+from racer.game.playback.timeline import SIZE as TIMELINE_SIZE
 from racer.game.playback.timeline import Timeline
 from racer.game.ui.menu import cycle
 from racer.game.ui.modal import Modal
@@ -172,11 +174,15 @@ class ReplayScreen(Screen):
             self.hud_style = other_style(self.hud_style)
         elif action == "help":
             self.help_open = not self.help_open
+        elif self.view.hud and (direction := scroll_direction(press, app.settings.bindings)):
+            self.view.hud.workbench.scroll_by_key(direction)
         elif not action and press.pad is None:
             self.overlays.toggle(press.control)
 
     def handle(self, event: pygame.event.Event) -> None:
         timeline = self.timeline
+        if self.view.hud and self.view.hud.workbench.handle(event):
+            return
         if self.view.hud and self.overlays.cursor.handle(event, self.app.display):
             self.playing = False
             return
@@ -216,6 +222,11 @@ class ReplayScreen(Screen):
             self._play(elapsed)
             self.playing = self.playback.time < self.playback.replay.ends
             self.app.audio.listen(self.split_screen, self.speed)
+        if not self.playing:
+            cursor = self.overlays.cursor.frame
+            self.playback.poses = self.playback.replay.poses_at(
+                cursor["time"] if cursor else self.playback.time
+            )
         self.split_screen.advance(elapsed, self.app.settings)
 
     @property
@@ -225,10 +236,15 @@ class ReplayScreen(Screen):
     def draw(self) -> None:
         if self.view.hud:
             self.view.hud.state = HudState(
-                quiet=self.help_open, style=self.hud_style, timeline=self.timeline.box
+                quiet=self.help_open,
+                style=self.hud_style,
+                timeline_size=TIMELINE_SIZE,
+                timeline=self.timeline.box,
             )
         self.split_screen.draw()
         if self.hud_style != "off":
+            hud = self.view.hud
+            self.timeline.place(hud.workbench.boxes["timeline"] if hud and hud.is_docked else None)
             self.timeline.draw(self.playback, self.view.car, self.speed, self.playing, self.view.car_box)
         if self.help_open:
             self._modal.draw_help(self.overlays)

@@ -1,4 +1,4 @@
-"""A replay's timeline, between the drivetrain panel and the speedometer."""
+"""A replay's timeline: its seek bar and its buttons."""
 
 from pygame import FRect, Rect
 
@@ -6,11 +6,9 @@ from racer.api import Palette, Point, clamp
 from racer.game.app import App
 from racer.game.gfx.panel import Panel, ui_scale
 from racer.game.gfx.placement import NoticePlace
-from racer.game.hud.drivetrain import full_panel
 from racer.game.hud.hud_layout import MARGIN
 from racer.game.hud.messages.notices import status_panel
 from racer.game.hud.panel_set import GAP
-from racer.game.hud.panels import speedometer
 from racer.race.time_format import format_time
 from racer.replay.frame_at_time import ReplaySource
 from racer.replay.replay import Replay
@@ -66,14 +64,26 @@ class Timeline:
             (time - self._replay.begins) / max(1e-6, self._replay.ends - self._replay.begins)
         )
 
+    def place(self, docked: Rect | None) -> None:
+        """Fit the timeline to its rectangle in the workbench. With None, put it at the bottom."""
+        if docked:
+            self.scale = docked.width / SIZE[0]
+            self.origin = docked.topleft
+            return
+        window = self._app.display.begin()
+        self.scale = ui_scale(window.width, window.height)
+        self.origin = (
+            window.centerx - SIZE[0] * self.scale / 2,
+            window.height - (MARGIN + SIZE[1]) * self.scale,
+        )
+
     def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
         """Draw the timeline for the car at index `car`, with the replay's note above it, if any.
 
         The note is moved if it would cover `car_box`, the car's rectangle on the screen.
         """
         window = self._app.display.begin()
-        scale = ui_scale(window.width, window.height)
-        self.scale = scale
+        scale = self.scale
         if self._panel.scale != scale:
             self._panel = Panel(*SIZE, scale)
         panel = self._panel
@@ -106,12 +116,10 @@ class Timeline:
             panel.text((left + width + 5, 76), meaning, size=12)
             self._buttons.append((FRect(left, 62, width + 46, 28), action))
             left += width + 52
-        middle = (window.width + (full_panel.SIZE[0] - speedometer.SIZE[0]) * scale) / 2
-        self.origin = (middle - panel.image.width / 2, window.height - MARGIN * scale - panel.image.height)
         panel.show(self._app.display, *self.origin)
         if self._note:
             note = status_panel(self._note, scale, Palette.LOCK)
             top = self.origin[1] - GAP * scale - note.image.height
-            home = note.image.get_rect(midtop=(middle, top))
+            home = note.image.get_rect(midtop=(self.box.centerx, top))
             area = window.inflate(-2 * MARGIN, -2 * MARGIN)
             note.show(self._app.display, *self._note_place.choose(home, area, [car_box], [self.box]).topleft)

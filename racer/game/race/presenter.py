@@ -137,7 +137,10 @@ class RacePresenter:
         loop = self.rewind.loop
         car = self.player.index
         live.interpolate(blend)
-        live.poses = self.rewind.poses() or live.poses
+        if cursor := self.hud.overlays.cursor.frame:
+            live.poses = self.rewind.poses_at(cursor["time"])
+        else:
+            live.poses = self.rewind.poses() or live.poses
         extra = []
         entrant = live.entrants[car]
         behind = (1 - blend) * DT

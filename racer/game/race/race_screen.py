@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pygame
 
 from racer.game.app import App, Screen
+from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
-from racer.game.gfx.panel import ui_scale
 from racer.game.hud.car_hud import HudState
 from racer.game.input.presses import Press
-from racer.game.race.activity import Activity
+from racer.game.race.activity import REWIND_ACTIONS, Activity
 from racer.game.race.control_costs import HOLD_VERBS, control_cost
 from racer.game.race.controls import RaceControls
 from racer.game.race.hold_guard import Hold, HoldGuard
@@ -20,6 +20,7 @@ from racer.game.race.view_controls import ViewControls
 from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import Menu
 from racer.game.ui.modal import Modal
+from racer.game.view.split_screen import SplitScreen
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.rules import COUNTDOWN_S
@@ -72,6 +73,11 @@ class RaceScreen(Screen):
     def run(self) -> RacePresenter:
         """The presenter (views, HUDs and sound) of the race in progress. Each restart replaces it."""
         return self.running.run
+
+    @property
+    def split_screen(self) -> SplitScreen:
+        """The players' views of the race."""
+        return self.run.split_screen
 
     @property
     def race(self) -> Race:
@@ -157,6 +163,7 @@ class RaceScreen(Screen):
 
     def _open_garage(self) -> None:
         self.garage = Garage(self.app.display, self.running.tuning, self.run.hud)
+        self.run.hud.workbench.right.scroll = 0.0
 
     def _close_garage(self) -> None:
         if self.garage:
@@ -183,12 +190,10 @@ class RaceScreen(Screen):
         return self.garage is not None and self.menu is None and self._controls.taken_by(self.garage)
 
     def handle(self, event: pygame.event.Event) -> None:
-        if self.garage:
-            self.garage.handle(event)
-        elif self.menu and self._shows_menu:
+        if self.menu and self._shows_menu:
             self.modal.point(self.menu, event)
-        else:
-            self.view.handle_mouse(event)
+        elif not self.view.handle_mouse(event) and self.garage:
+            self.garage.handle(event)
         if not self.garage and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
             self._escape()
 
@@ -203,7 +208,7 @@ class RaceScreen(Screen):
         elif self.menu and self._shows_menu and press.menu_action and not resumes:
             if self.menus.takes_input and self.menu.handle_action(press.menu_action):
                 self.app.audio.blip("choose" if press.menu_action == "enter" else "move")
-        elif not self.view.step_cursor(press) and not press.repeat:
+        elif not self.view.handle_key(press) and not press.repeat:
             self._guard_action(action, press)
 
     def _guard_action(self, action: str, press: Press) -> None:
@@ -227,7 +232,9 @@ class RaceScreen(Screen):
         )
 
     def _run_action(self, action: str, press: Press) -> None:
-        if action == "restart":
+        if action in REWIND_ACTIONS and self._cursor_time is not None:
+            self._jump_to_cursor(self._cursor_time, loop=action == "loop")
+        elif action == "restart":
             self._restart()
         elif action == "garage":
             self.toggle_garage()
@@ -249,6 +256,20 @@ class RaceScreen(Screen):
             self.menu.refresh()
         if self.garage:
             self.garage.refresh()
+
+    @property
+    def _cursor_time(self) -> float | None:
+        """The race time at the graphs' cursor, or None unless the race can be put back to that time."""
+        frame = self.running.overlays.cursor.frame
+        return frame["time"] if frame and self.run.rewind.available and self.menu is None else None
+
+    def _jump_to_cursor(self, time: float, loop: bool) -> None:
+        if not loop:
+            self.run.rewind.drive_on_from(time)
+        elif not self.run.rewind.loop_from(time):
+            self.view.say("Drag the cursor further back to loop from it")
+            return
+        self.running.clock.frozen = False
 
     def _escape(self) -> None:
         """Go back one step: close the help, the garage or the pause menu, or else pause the race.
@@ -302,15 +323,18 @@ class RaceScreen(Screen):
 
     def update_behind(self, seconds: float) -> None:
         """Update only the camera while a menu page covers the race, so that changed settings show."""
-        self.run.split_screen.advance(seconds, self.app.settings)
+        self.split_screen.advance(seconds, self.app.settings)
 
     def draw_behind(self) -> None:
-        self.run.split_screen.draw(with_hud=False)
+        self.split_screen.draw(with_hud=False)
 
     def _status(self) -> str:
         if self._guard.hint:
             return self._guard.hint
         control_for = self.run.hud.control_for or self.view.key_for
+        if self._cursor_time is not None and not self.view.note:
+            actions = {"rewind": "Drive from here", "loop": "Loop from here", "freeze": "Back to now"}
+            return "   ·   ".join(f"{words}: {control_for(action)}" for action, words in actions.items())
         rewind = self.run.rewind
         notes = [self.running.slow_note, self.view.note]
         if self._leaving:
@@ -324,18 +348,17 @@ class RaceScreen(Screen):
         return "   ·   ".join(note for note in notes if note)
 
     def draw(self) -> None:
-        window = self.app.display.begin()
         state = HudState(
             status=self._status(),
             quiet=self._shows_menu or self.view.help_open,
-            covered=self.garage is not None,
+            garage_size=GARAGE_SIZE if self.garage else None,
             controls_note=self._controls.garage_note(self.garage) if self.garage and not self.menu else "",
             style=self.view.hud_style,
         )
         shows_results = self._shows_menu and not self.menus.paused
         self.running.draw(state, with_hud=not shows_results or bool(self.race.open_faults))
         if self.garage:
-            self.garage.draw(window.width, ui_scale(window.width, window.height))
+            self.garage.draw(self.run.hud.workbench)
         if self.view.help_open:
             self.modal.draw_help(self.running.overlays)
         elif self._shows_menu:

@@ -86,6 +86,33 @@ class RewindAndLoop:
         """Return every car's pose at the moment being shown, or None if not rewinding."""
         return self._undone.poses_at(self._tick) if self._undone else None
 
+    def _tick_at(self, time: float) -> int:
+        race = self._session.race
+        return race.ticks - round((race.time - time) * TICK_HZ)
+
+    def poses_at(self, time: float) -> list[Pose]:
+        """Return every car's pose at an earlier race time, in seconds."""
+        tick = self._tick_at(time)
+        return self._history.since(self._history.snapshot_before(tick)).poses_at(tick)
+
+    def drive_on_from(self, time: float) -> None:
+        """Put the race back to an earlier race time, in seconds, but no earlier than the start."""
+        session = self._session
+        tick = max(self._tick_at(time), self._earliest().tick)
+        stretch = self._history.since(self._history.snapshot_before(tick))
+        session.rewind_to(stretch.start)
+        # Snapshots are some ticks apart, so the player's own inputs are repeated to reach the exact tick.
+        for driven in stretch.ticks[: tick - stretch.start.tick]:
+            session.step({session.race.player.index: driven.controls})
+        self.loop = None
+        self.used = True
+        self._on_jump()
+
+    def loop_from(self, time: float) -> bool:
+        """Loop the race from an earlier race time up to now. Returns False if that is too short to loop."""
+        start = self._history.snapshot_before(max(self._tick_at(time), self._earliest().tick))
+        return self._begin_loop(self._history.since(start))
+
     def toggle_loop(self) -> bool:
         """Stop the current loop, or start repeating a stretch of the race in a loop.
 
@@ -104,6 +131,9 @@ class RewindAndLoop:
             stretch = history.since(history.snapshot_before(start))
         else:
             return False
+        return self._begin_loop(stretch)
+
+    def _begin_loop(self, stretch: Stretch) -> bool:
         if len(stretch.ticks) * DT < MIN_LOOP_S:
             return False
         self.loop = CornerLoop(self._session, stretch)

@@ -4,6 +4,7 @@ import pygame
 
 from racer.game.app import App
 from racer.game.hud.car_hud import other_style
+from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press
 from racer.game.race.running_race import RunningRace
 from racer.game.ui.menu import cycle
@@ -48,19 +49,37 @@ class ViewControls:
         """Change between the racing HUD and the engineer's HUD."""
         self.hud_style = other_style(self.hud_style)
 
-    def handle_mouse(self, event: pygame.event.Event) -> None:
-        """Pass a mouse event to the cursor on the telemetry graphs. Using that cursor freezes the race."""
-        if not self.help_open and self._running.overlays.cursor.handle(event, self._app.display):
-            self._running.clock.frozen = True
+    def handle_mouse(self, event: pygame.event.Event) -> bool:
+        """Pass a mouse event to the docks and the graphs' cursor, and return whether either used it.
 
-    def step_cursor(self, press: Press) -> bool:
-        """Step the telemetry graphs' cursor if `press` is left or right and the race is frozen.
-
-        Return whether the press was used.
+        Moving the cursor freezes the race.
         """
-        if not self._running.clock.frozen or press.control not in ("left", "right"):
+        if self.help_open:
             return False
-        self._running.overlays.cursor.step(1 if press.control == "right" else -1)
+        if self._running.run.hud.workbench.handle(event):
+            return True
+        if not self._running.overlays.cursor.handle(event, self._app.display):
+            return False
+        self._running.clock.frozen = True
+        return True
+
+    def handle_key(self, press: Press) -> bool:
+        """Handle the keys that repeat while held, and return whether `press` was one.
+
+        Home and End scroll the docks. In a frozen race, left and right move the graphs' cursor.
+        """
+        hud = self._running.run.hud
+        if hud.is_docked and (direction := scroll_direction(press, self._app.settings.bindings)):
+            hud.workbench.scroll_by_key(direction)
+            return True
+        if not self._running.clock.frozen or press.control not in (
+            "left",
+            "right",
+            "dpad_left",
+            "dpad_right",
+        ):
+            return False
+        self._running.overlays.cursor.step(1 if press.control.endswith("right") else -1)
         return True
 
     def run_action(self, action: str, press: Press) -> None:

@@ -25,11 +25,13 @@ class WorldCanvas(CanvasBase):
     def __init__(self, display: Display, camera: Camera) -> None:
         self._display = display
         self._camera = camera
+        self.min_unit = 0.0
+        """The least pixels per unit of text size and line width, so that a small view is legible."""
         self._label = lru_cache(maxsize=300)(self._make_label)
 
     @property
     def _unit(self) -> float:
-        return ui_scale(self._camera.width, self._camera.height)
+        return max(self.min_unit, ui_scale(self._camera.width, self._camera.height))
 
     def _pixel(self, at: Point) -> Point:
         x, y = self._camera.project(at[0], at[1])

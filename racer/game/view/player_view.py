@@ -4,7 +4,7 @@ from math import dist
 
 import pygame
 
-from racer.api import Palette, clamp
+from racer.api import Frame, Palette, clamp
 from racer.game.gfx.display import Display
 from racer.game.hud.car_hud import Hud
 from racer.game.hud.messages.name_tags import car_box
@@ -39,13 +39,22 @@ class PlayerView:
         self.camera = Camera()
         self.zoom_factor = 1.0
         """A factor that multiplies the zoom chosen in the settings."""
+        self._cursor: Frame | None = None
         self._canvas = WorldCanvas(display, self.camera)
+        self._viewport = pygame.Rect()
+        self._settings = Settings()
         self.place(display.begin(), 1.0)
 
     def place(self, viewport: pygame.Rect, scale: float) -> None:
         """Set the view's rectangle in the window, and its `scale` in pixels per panel unit."""
-        self._viewport = viewport
         self._scale = scale
+        if viewport != self._viewport:
+            self._viewport = viewport
+            self._set_race_box(viewport)
+
+    def _set_race_box(self, viewport: pygame.Rect) -> None:
+        self.race_box = viewport.copy()
+        """The part of the window in which the race is drawn. A workbench's docks take the rest."""
         self.camera.width = max(1, viewport.width)
         self.camera.height = max(1, viewport.height)
 
@@ -54,10 +63,16 @@ class PlayerView:
         camera = self.camera
         pose = self._source.poses[self.car]
         hud = self.hud
+        self._settings = settings
         camera.zoom = self.zoom_factor * settings.zoom / 100
         camera.heading_up = settings.camera == "heading"
         camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
         camera.keep_road_out_of = hud.corners if hud else []
+        cursor = hud.overlays.cursor.frame if hud else None
+        if cursor is not self._cursor:
+            # The car has jumped to the moment at the graphs' cursor, or back to the present.
+            self._cursor = cursor
+            dt = SETTLED_S
         course = expected_course(pose, self._source.level.route)
         camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
         if settings.shake:
@@ -68,7 +83,7 @@ class PlayerView:
     @property
     def car_box(self) -> pygame.Rect:
         """The rectangle of window pixels round the followed car."""
-        return car_box(self._source, self.car, self.camera).move(self._viewport.topleft)
+        return car_box(self._source, self.car, self.camera).move(self.race_box.topleft)
 
     def read(self, exact: bool) -> None:
         """Give the HUD the car's latest frame of telemetry.
@@ -78,13 +93,17 @@ class PlayerView:
         hud = self.hud
         frame = hud and self._source.frame(self.car)
         if hud and frame and (exact or frame["time"] != hud.readings.frame["time"]):
-            hud.observe(frame)
+            hud.observe(frame, stands_still=exact)
 
     def draw(self, renderer: WorldRenderer, with_hud: bool = True) -> None:
         """Draw the world and the HUD."""
         camera = self.camera
         source = self._source
-        self._display.set_viewport(self._viewport)
+        race_box = self.hud.arrange(self._viewport, self._scale) if self.hud and with_hud else self._viewport
+        if race_box != self.race_box:
+            self._set_race_box(race_box)
+            self.advance(SETTLED_S, self._settings)
+        self._display.set_viewport(race_box)
         renderer.draw(camera, self.car)
         if self.hud and with_hud:
             own = source.poses[self.car]
@@ -92,9 +111,13 @@ class PlayerView:
             marked = near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow))
             if marked and self.hud.style != "off":
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
+            self._canvas.min_unit = self.hud.workbench.scale if self.hud.is_docked else 0.0
+            self.hud.begin_drawing(camera, self._scale)
             self.hud.draw_world(self._canvas)
             self.hud.draw(camera, self._scale)
         self._display.set_viewport(None)
+        if self.hud and with_hud:
+            self.hud.draw_docks()
 
     def _draw_marker(self, x: float, y: float, share: float) -> None:
         y = y - 2.4 * self.camera.scale

@@ -32,10 +32,13 @@ def stand_side_by_side(one: Floats, other: Floats) -> bool:
 
 
 def _gates(cones: Floats, blues: int) -> tuple[list[tuple[int, int]], bool]:
-    """Return the longest run of gates, in order, and whether the run is a loop.
+    """Return the longest chain of neighbouring gates along the road, and whether it is a loop.
 
-    A gate is the indices of a blue and a yellow cone that face each other. The first `blues` cones are the
-    blue ones. In a Delaunay triangulation, a triangle with both colours has two sides that are gates.
+    A gate is a blue and a yellow cone that face each other, given as a pair of indices into `cones`. `blues`
+    is the number of blue cones, which come first in `cones`.
+
+    The cones are joined into Delaunay triangles. A triangle with cones of both colours has two sides that are
+    gates, and those two gates are neighbours.
     """
     number = {point: index for index, point in enumerate(map(tuple, cones.tolist()))}
     triangles = shapely.get_coordinates(shapely.delaunay_triangles(shapely.multipoints(cones)))

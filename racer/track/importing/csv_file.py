@@ -39,7 +39,10 @@ _NAMES = {
     "z": r"(pos|position)?_?z",
 }
 _UNNAMED = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left")}
-"""The meanings of the columns of a file that has no header, keyed by the number of columns."""
+"""The columns that a CSV file with no header is assumed to have, by its number of columns.
+
+"right" and "left" are the road's widths on each side of its centre line.
+"""
 _HEADER_HINT = "add a header such as x,y,width or lat,lon"
 _SIDES = (
     re.compile(r"blue|blau|bleu|azul|^(b|blu|left(.?cone)?)$"),
@@ -50,9 +53,10 @@ _MAX_WIDTH_M = 60.0
 
 
 def _meaning(heading: str) -> str | None:
-    """Return the key of `_NAMES` that a column heading matches, or None if the column is not used.
+    """Return what a CSV column holds, such as "latitude", judging by its heading.
 
-    The heading may end in a unit, followed by a logger's `*source` suffix.
+    The result is a key of `_NAMES`, or None if the heading is not recognised. A unit at the end of the
+    heading is ignored, and so is anything after a `*`, which some GPS loggers add.
     """
     name = re.split(r"[*|]", heading)[0].strip("_")
     parts = re.fullmatch(r"(.+?)[_(\[/]+([a-z°]+)[)\]]?", name)
@@ -62,7 +66,10 @@ def _meaning(heading: str) -> str | None:
 
 
 def _unit_size(caption: str) -> float:
-    """Return the size, in metres or degrees, of the unit in a column's caption, or 1 if there is none."""
+    """Return the factor that converts a column's values to metres or degrees.
+
+    The unit is read from the column's `caption`: "height (ft)" gives 0.3048. With no unit, the factor is 1.
+    """
     words = re.findall(r"[a-z]+", caption.lower())
     for word in words[1:]:
         if word in _UNITS:
@@ -71,9 +78,10 @@ def _unit_size(caption: str) -> float:
 
 
 def _columns_from_header(table: CsvTable, notes: list[str]) -> dict[str, int]:
-    """Return the column index for each meaning in the header, and append any guesses to `notes`.
+    """Return the index of the column that holds each quantity, such as "x", from the CSV header.
 
-    If several columns have the same meaning, the first numeric one is used.
+    If several columns hold the same quantity, the first numeric one is used. A message for the user is
+    appended to `notes` for each such guess.
     """
     meanings = {}
     for column, name in enumerate(table.header):
@@ -111,7 +119,10 @@ def _columns_from_header(table: CsvTable, notes: list[str]) -> dict[str, int]:
 
 
 def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
-    """Guess the column index for each meaning in a file with no header, and explain it in `notes`."""
+    """Guess which column holds each quantity, such as "x", in a CSV file that has no header.
+
+    Return the column indices by quantity. A message that tells the user of the guess is appended to `notes`.
+    """
     numeric = table.numeric_columns()
     values = np.array([row for _, row in table.numbers(numeric)])
     if len(numeric) > 2 and (np.diff(values[:, 0]) == 1).all() and values[0, 0] in (0, 1):
@@ -136,15 +147,19 @@ def _in_base_units(table: CsvTable, columns: list[int], values: Floats) -> Float
 
 
 def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
-    """Return each row's line number, and its values in metres or degrees. Blank cells are nan."""
+    """Return each row's line number in the file, and the row's values in the given `columns`.
+
+    The values are converted to metres or degrees. Blank cells are nan.
+    """
     lines, rows = zip(*table.numbers(columns, blanks=True), strict=True)
     return np.array(lines), _in_base_units(table, columns, np.array(rows))
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
-    """Raise `InputError` if the file has two rows of cones that are not labelled blue and yellow.
+    """Raise `InputError` if the file lists cones on both sides of a road under unknown labels.
 
-    Such a file would otherwise be read as one line, along the first row and then along the second.
+    Only labels that mean blue (left) and yellow (right) are understood. Without this check, the cones would
+    be read as one centre line that runs along one side of the road and then along the other.
     """
     if not {"x", "y"} <= set(map(_meaning, table.header)):
         return
@@ -160,7 +175,10 @@ def _refuse_unknown_cones(table: CsvTable) -> None:
 
 
 def _read_cones(table: CsvTable) -> ImportedRoute | None:
-    """Return the route between the cones, or None unless a column labels most rows blue or yellow."""
+    """Return the route between the cones that a CSV file lists, or None if it lists no cones.
+
+    A file lists cones if one of its columns labels most rows as blue or yellow.
+    """
     _, first = next(iter(table.rows()))
     text_columns = [c for c in range(len(table.captions)) if re.search(r"[^\d\s.,+-]", first[c])]
     for column in text_columns:

@@ -29,9 +29,11 @@ MAX_OTHERS_LISTED = 6
 
 
 def _read_any_format(path: Path) -> tuple[list[ImportedRoute], list[Way], bool]:
-    """Read a file of any supported format. Return its routes, its map lines and whether they are in degrees.
+    """Read a route file of any supported format, and return `(routes, ways, in_degrees)`.
 
-    A file gives either complete routes or map lines, and the other list is empty.
+    GPX and CSV files give complete routes. Map formats give ways, which are lines that may still need joining
+    into routes. The other list is empty. `in_degrees` says whether the ways' points are longitudes and
+    latitudes.
     """
     raw = read_bytes(path, MAX_BYTES)
     if raw.startswith(ZIP_SIGNATURE):
@@ -85,14 +87,15 @@ def _describe_routes(sources: list[ImportedRoute], limit: int) -> str:
 
 
 def whole_routes(sources: list[ImportedRoute]) -> list[ImportedRoute]:
-    """Return the routes to offer the user, leaving out parts of a layout such as single corners."""
+    """Return the routes to offer the user, leaving out mere sections of a track, such as one corner."""
     return [source for source in sources if not source.is_part]
 
 
 def choose_route(sources: list[ImportedRoute], name: str | None, path: Path) -> ImportedRoute:
     """Return the route that `name` selects, or the file's main route if `name` is None.
 
-    `name` may be a route's name in any case and spacing, its number, or words that only one name contains.
+    `name` may be a route's name (case and spacing are ignored), a route's number in the list, or words that
+    appear in only one route's name.
     """
 
     def normalized(text: str) -> str:

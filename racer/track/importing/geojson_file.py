@@ -21,9 +21,9 @@ _WEB_MERCATOR_M = 6_378_137.0
 
 
 def _describe_feature(feature: dict[str, Any], outer: Way) -> Way:
-    """Return a `Way` that has a feature's name and tags, but no points.
+    """Return a `Way` (a map line) that has a GeoJSON feature's name and tags, but no points yet.
 
-    `outer` describes the enclosing feature, and is used if this feature has no name or no properties.
+    `outer` is the result for the enclosing feature. It is used if this feature has no name or no properties.
     """
     properties = feature.get("properties")
     if not isinstance(properties, dict) and feature.get("id") is None:
@@ -52,7 +52,11 @@ def _describe_feature(feature: dict[str, Any], outer: Way) -> Way:
 
 
 def _shapes(node: Any, about: Way, depth: int) -> Iterator[tuple[Way, Any, bool]]:
-    """Yield each line under `node` as (its feature's `Way`, its coordinates, whether it is a polygon)."""
+    """Yield each line and polygon outline in the parsed GeoJSON `node`, searching recursively.
+
+    Each item is (a `Way` with its feature's name and tags, its coordinates, whether it is a polygon). `about`
+    holds the name and tags of the enclosing feature, and `depth` is how deeply `node` is nested.
+    """
     if depth > MAX_NESTING:
         raise InputError(f"it is nested deeper than the limit of {MAX_NESTING}")
     if isinstance(node, list):
@@ -87,7 +91,11 @@ def _coordinate_system(data: Any) -> str:
 
 
 def _positions(piece: Any, system: str) -> Floats:
-    """Check a line's coordinates, and return rows of x, y and height. Mercator becomes degrees."""
+    """Validate the coordinates of one GeoJSON line, `piece`, and return rows of x, y and height.
+
+    `system` is "degrees", "mercator" or "metres". Mercator coordinates are converted to longitude and
+    latitude. A missing height is nan.
+    """
     rows = []
     for position in piece if isinstance(piece, list) else [piece]:
         numbers = position[:3] if isinstance(position, list) else []
@@ -112,7 +120,10 @@ def _refuse_constant(word: str) -> None:
 
 
 def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
-    """Return the lines in GeoJSON text or an Overpass reply, and whether they are in degrees."""
+    """Return the map lines in GeoJSON text, and whether their points are longitudes and latitudes.
+
+    The text may also be a JSON reply from Overpass, the OpenStreetMap query service.
+    """
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
         if isinstance(data, dict) and "elements" in data and "features" not in data:

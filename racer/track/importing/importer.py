@@ -22,7 +22,10 @@ from racer.track.spline import Floats
 
 MIN_RADIUS_M = 9.5
 MAX_CUT_M = 3.0
-"""Maximum distance from a corner point of a sparse line to the curve that rounds it, in metres."""
+"""Maximum distance by which an imported road may cut a corner when it is rounded off, in metres.
+
+It is measured from the file's original corner point to the curve that replaces the corner.
+"""
 SMOOTHING_M = 3.0
 MIN_WIDTH_M = 5.0
 MAX_WIDTH_M = 60.0
@@ -34,29 +37,46 @@ STAGE_DEFAULTS = ("alpine", 10.0, 3.5)
 PARKLAND = {"stands": 0.3, "woods": 0.55, "conifers": 0.3}
 """Landscape overrides for an imported circuit, since a real circuit is not a stadium all the way round."""
 ISLAND_M = 5.0
-"""Gap wanted between the verges of two stretches of road, in metres."""
+"""Width of ground to leave between the verges where an imported road passes near itself, in metres."""
 MAX_GAP_M = 28.0
-"""Maximum distance to which the centre lines of two stretches of road are pushed apart, in metres."""
-MAX_TIGHT_SHARE = 0.015
-"""Maximum fraction of a route that may have a radius under half of `MIN_RADIUS_M`.
+"""Upper limit on the spacing that is enforced where an imported road passes near itself.
 
-A route with more is rejected as a track for model cars.
+It is in metres, measured between the centre lines of the two stretches of road.
+"""
+MAX_TIGHT_SHARE = 0.015
+"""Maximum fraction of an imported route's length that may be in very tight bends.
+
+A bend is very tight if its radius is under half of `MIN_RADIUS_M`. A route with more is taken to be a track
+for model cars, and is rejected as too small.
 """
 MAX_MODEL_M = 1500.0
-"""Length above which a route's corners are not checked against `MAX_TIGHT_SHARE`, in metres."""
+"""Length of the longest route that is suspected of being a track for model cars, in metres.
+
+The corners of a longer route are not checked against `MAX_TIGHT_SHARE`.
+"""
 MIN_AVERAGED_LAPS = 1.5
 START_CLEAR_M = 120.0
 """Approximate length of straight road that a starting grid needs, in metres."""
 LAND_HEIGHTS_M = (-500.0, 9000.0)
 """Lowest and highest land on Earth, in metres. A height outside this range is treated as missing."""
 SPARSE_M = 8.0
-"""Point spacing above which the user is told that corners were rounded, in metres."""
+"""Spacing above which an imported route's points count as far apart, in metres.
+
+If their median spacing is greater, the user is told that the corners between them were rounded.
+"""
 REPORTED_SHIFT_M = 0.5
 """Smallest movement of the road or its edge that is reported to the user, in metres."""
 REPORTED_WIDTH_M = 0.1
-"""Smallest change from clamping the road's width that is reported to the user, in metres."""
+"""Smallest correction to an imported road's width that is reported to the user, in metres.
+
+A width is corrected when it is outside the allowed range.
+"""
 OTHER_STRETCH_M = 150.0
-"""Distance along the road beyond which two points count as being on different stretches, in metres."""
+"""Driving distance that tells a road passing near itself from a single stretch, in metres.
+
+Two points that are close on the map are on different stretches if they are further apart than this along the
+road.
+"""
 ZERO_M = 1e-6
 
 
@@ -97,7 +117,11 @@ def _round_scale(scale: float) -> str:
 
 
 def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]) -> Floats:
-    """Return the route as rows of x, y, left width, right width and height. Unknown widths are nan."""
+    """Return the route in metres, as rows of x, y, left width, right width and height.
+
+    Unknown widths are nan. Messages that tell the user how it was projected and scaled are appended to
+    `changes`.
+    """
     points = projected(source.points) if source.geographic else source.points
     if source.geographic:
         changes.append("Projected it from longitude and latitude to metres")
@@ -150,7 +174,7 @@ def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
 
 
 def _start_on_straight(line: Floats) -> Floats:
-    """Return a circuit's rows, rotated so that they begin on its straightest stretch."""
+    """Return a circuit's points, reordered so that the lap starts on its straightest stretch."""
     even = polyline.evened(line, True)
     bending = polyline.smoothed(np.abs(polyline.turns(even, True)), START_CLEAR_M, True)
     at = polyline.length(line, True) * int(bending.argmin()) / len(even)
@@ -163,7 +187,11 @@ def _start_on_straight(line: Floats) -> Floats:
 def _clean_up(
     rows: Floats, source: ImportedRoute, options: ImportOptions, changes: list[str]
 ) -> tuple[Floats, bool]:
-    """Remove recording noise, and reduce a session to one lap. Return the line and whether it is closed."""
+    """Remove GPS errors from a route's points, and reduce a recording of several laps to one lap.
+
+    Return the cleaned points, and whether they form a closed circuit. Messages that tell the user what was
+    done are appended to `changes`.
+    """
     # Each row gets its index as an extra column, which stands for the time in a recording.
     moving = noise_removal.without_stops(np.column_stack([rows, np.arange(len(rows))]))
     distinct = noise_removal.without_repeats(moving)
@@ -212,7 +240,11 @@ def _clean_up(
 
 
 def _make_drivable(line: Floats, closed: bool, verge_m: float, changes: list[str]) -> Floats:
-    """Return `line` evenly spaced, with tight corners widened and nearby stretches separated."""
+    """Return the road centre line `line`, reshaped so that a car can drive it.
+
+    Its points are spaced evenly, tight corners are eased, and stretches that pass too near each other are
+    moved apart. Messages that tell the user what was done are appended to `changes`.
+    """
     spacing = float(np.median(np.hypot(*polyline.legs(line, closed).T)))
     even = polyline.evened(polyline.rounded(line, closed, MAX_CUT_M), closed)
     even[:, :2] = polyline.smooth_columns(even[:, :2], SMOOTHING_M, closed)

@@ -58,7 +58,7 @@ def read_kml(text: str, path: Path) -> list[Way]:
     """Return each line, track and polygon outline in KML text, named after its placemark or folder."""
     ways: list[Way] = []
     names: dict[int, str] = {}
-    """The name of each open placemark and folder, by its depth."""
+    """The name of each KML placemark and folder that the parser is inside, by XML nesting depth."""
     shapes: list[tuple[list[list[float]], bool]] = []
     points: list[list[float]] = []
     above_ground = False

@@ -11,20 +11,33 @@ from racer.track.spline import Floats, Ints
 
 MIN_LAP_M = 200.0
 GATE_M = 15.0
-"""Maximum distance from a gate, which is a trial finish line, that counts as passing it, in metres."""
+"""Distance within which a GPS trace counts as passing a candidate finish line, in metres.
+
+A candidate finish line, or gate, is one point of the trace.
+"""
 ON_LAP_M = 18.0
 """Maximum distance from the chosen lap at which a point counts as being on the circuit, in metres."""
 GATES = 120
-"""Number of points along the session that are tried as the finish line."""
+"""Number of points along a GPS recording that are tried as the finish line, to split it into laps."""
 MAX_SAMPLES = 1500
 STEP_M = 5.0
 SAME_LINE_M = 7.0
 SLOW_COST = 1.0
-"""Weight of the penalty for a slow lap, which may have gone through the pit lane."""
+"""Weight of the penalty for being slow, when the most typical lap of a GPS recording is chosen.
+
+A slow lap may have gone through the pit lane.
+"""
 GATE_COST = 0.1
-"""Weight of the penalty for a lap that ends away from where it began."""
+"""Weight of the penalty for a gap between a lap's start and its end.
+
+The penalty applies when the most typical lap of a GPS recording is chosen.
+"""
 MIN_SHARES = ((1.0, 0.75), (1.9, 0.4), (2.8, 0.0))
-"""Pairs of (minimum laps, minimum fraction of the session). A loop that meets any pair is a circuit."""
+"""Thresholds for accepting a loop in a GPS recording as a circuit.
+
+Each pair is (minimum number of laps driven on the loop, minimum fraction of the recording that lies on the
+loop). Meeting both values of any one pair is enough.
+"""
 
 
 class SessionLap(NamedTuple):
@@ -34,13 +47,17 @@ class SessionLap(NamedTuple):
     laps: float
     """Number of laps of this circuit that the session drives, which may be fractional."""
     off_m: float
-    """Distance that the session drives away from this circuit, in metres."""
+    """Total distance in the recording that was driven off this circuit, in metres."""
     has_start: bool
     """Whether the session begins on this circuit."""
 
 
 def _candidate_laps(even: Floats) -> Ints:
-    """Return the first and last index of each stretch between two passes of a gate in one direction."""
+    """Return the first and last index of each possible lap in `even`, an evenly spaced GPS trace.
+
+    Points along the trace are tried as the finish line. A possible lap runs from one crossing of such a line
+    to the next crossing in the same direction.
+    """
     places = even[:, :2]
     spans = []
     ahead = np.vstack([places[4:] - places[:-4], np.tile(places[-1] - places[-5], (4, 1))])

@@ -18,25 +18,38 @@ from racer.track.spline import Floats
 
 MAX_LAYOUTS = 12
 MAX_NAMED = 3
-"""Maximum number of names that a note about left-out ways lists."""
+"""Maximum number of names listed in the message about map lines that an import left out."""
 MIN_CIRCUIT_M = 150.0
 MIN_LOOP_SHARE = 0.4
-"""Minimum length of a circuit, as a fraction of the longest road. A shorter loop is a lay-by on a stage."""
+"""Minimum length of a circuit, as a fraction of the longest road through the same network.
+
+A shorter loop is taken to be a lay-by beside a point-to-point stage.
+"""
 GAP_COST_PER_M = 1 / 200
-"""Penalty per metre of gap at a junction, as a fraction of a circuit's length."""
+"""Penalty on a candidate circuit's score, per metre of gap between the map lines that it joins.
+
+The score is the circuit's length times about exp(-penalties). The best score picks the main circuit.
+"""
 WRONG_WAY_COST = 0.4
-"""Penalty for using one-way roads that oppose each other, as a fraction of a circuit's length."""
+"""Penalty on a candidate circuit that follows some one-way roads and goes against others.
+
+The circuit's score, which is based on its length, is multiplied by exp(-penalty).
+"""
 ONE_NAME_BONUS = 0.2
-"""Bonus for having one name all the way round, as a fraction of a circuit's length."""
+"""Bonus on a candidate circuit's score if its roads have the same name all the way round.
+
+The score, which is based on the circuit's length, is multiplied by exp(bonus). A name that covers part of the
+circuit earns that fraction of the bonus.
+"""
 BESIDE_M = 60.0
 """Maximum distance between two roads that run side by side, as a pit lane and a track do, in metres."""
 BESIDE_RATIO = 1.4
 """Maximum ratio between the lengths of two roads that run side by side."""
 MAX_VARIANTS = 300
 BENDING_STEP_M = 10.0
-"""Point spacing at which `TrackLayout.bending` sums the squared turns, in metres."""
+"""Length of road over which `TrackLayout.bending` measures each turn angle, in metres."""
 LEAVING_COST = 0.01
-"""Amount added to `TrackLayout.bending` for each turn onto or off the middle of a way."""
+"""Penalty added to `TrackLayout.bending` for each turn onto or off the middle of a map line."""
 _SIDE_ROAD_NAME = re.compile(
     r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in\b|out\b)|^pits?$|pits?straat|boxen(gasse|ein|aus)"
     r"|(voie|entr.e|sortie) des stands|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) \w+ boxes"
@@ -49,7 +62,11 @@ _ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
 
 
 def is_side_road(way: Way, has_raceways: bool) -> bool:
-    """Return whether a way's tags or name mark it as a pit lane, a service road or not a road at all."""
+    """Return whether a map line's tags or name mark it as a pit lane, a service road or not a road.
+
+    `has_raceways` says that the map tags some lines as raceways. An ordinary street then counts as a side
+    road too, unless the map lists it as part of a circuit.
+    """
     tags = way.tags
     if any(
         _SIDE_ROAD_NAME.search(text) for text in (way.name, *(tags.get(key, "") for key in _DESCRIPTION_TAGS))
@@ -75,11 +92,15 @@ class TrackLayout:
         self.closed = closed
         self._network = network
         self.roads = sum(road.bit for road in drive)
-        """The roads in this layout, as a mask of their `bit` values."""
+        """The set of roads in this layout, as a bit mask: the sum of each road's `GraphRoad.bit`."""
         self.length = sum(road.length for road in drive)
         self.name = ""
         self.metres: Counter[str | int] = Counter()
-        """Metres driven on each road name. Keys 1 and -1 count metres with and against one-way roads."""
+        """The distance that this layout covers on the roads of each name, in metres, keyed by name.
+
+        There are two extra keys: 1 for the distance along one-way roads in their direction, and -1 for the
+        distance against it.
+        """
         for road in drive:
             self.metres.update(network.metres(road))
         following = (*drive[1:], drive[0]) if closed else drive[1:]
@@ -98,7 +119,10 @@ class TrackLayout:
 
     @cached_property
     def ways(self) -> Counter[int]:
-        """Metres driven along each way, by way index. Driving against the way counts as negative."""
+        """The distance that this layout covers on each way (map line), in metres, by the way's index.
+
+        Driving opposite to the direction in which the way was drawn counts as negative.
+        """
         along: dict[int, float] = {}
         for road in self._drive:
             for length, ways in road.steps:
@@ -108,13 +132,13 @@ class TrackLayout:
 
     @property
     def gaps(self) -> list[float]:
-        """The length of each gap between ways that this layout crosses, in metres."""
+        """The length of each gap that this layout bridges between map lines that do not meet, in metres."""
         steps = (step for road in self._drive for step in road.steps)
         return [step.length for step in steps if not step.ways and step.length > TOUCHING_M]
 
     @cached_property
     def points(self) -> Floats:
-        """The rows of this layout's points, in the direction of the race."""
+        """The points along this layout, one per row, in the direction of the race."""
         rows = np.vstack([self._drive[0].points[:1], *(road.points[1:] for road in self._drive)])
         forward = self.metres[1] - self.metres[-1]
         if forward == 0:
@@ -127,7 +151,11 @@ class TrackLayout:
 
     @cached_property
     def bending(self) -> float:
-        """A score for how much this layout turns. A pit lane swerves, so it scores more than the track."""
+        """A score for how winding this layout is. Lower is smoother.
+
+        It tells the track from a pit lane beside it: a layout through the pit lane swerves, so it scores
+        higher.
+        """
         even = polyline.evened(self.points[:, :2], True)
         smooth = polyline.smooth_columns(even, BENDING_STEP_M / 2, True)
         bends = float((polyline.turns(smooth, True) ** 2).sum()) * BENDING_STEP_M / polyline.STEP_M
@@ -159,7 +187,7 @@ def _gap_between(before: GraphRoad, after: GraphRoad) -> float:
 
 
 class WayNetwork:
-    """A set of connected roads, and the ways that the roads were made from."""
+    """A set of connected roads in which to find circuits, and the ways (map lines) that they came from."""
 
     def __init__(self, roads: list[GraphRoad], ways: Sequence[Way], side: Sequence[bool]) -> None:
         self._roads = roads
@@ -176,7 +204,10 @@ class WayNetwork:
         )
 
     def _metres(self, road: GraphRoad) -> dict[str | int, float]:
-        """Return one road's contribution to `TrackLayout.metres`."""
+        """Return the metres of `road` under each road name, and with or against one-way traffic.
+
+        The keys are as in `TrackLayout.metres`: names, 1 for with the traffic, and -1 for against it.
+        """
         metres: dict[str | int, float] = {}
         for length, ways in road.steps:
             keys: set[str | int] = {name for way in ways for name in self._ways[way].names}
@@ -189,7 +220,10 @@ class WayNetwork:
         return metres
 
     def leaves_a_way(self, before: GraphRoad, after: GraphRoad) -> bool:
-        """Return whether a turn joins or leaves a way that continues through the junction."""
+        """Return whether driving from `before` to `after` turns onto or off the middle of a map line.
+
+        It is false if both roads are on the same map line, or if their map lines all end at the junction.
+        """
         one = before.steps[-1].ways.keys()
         other = after.steps[0].ways.keys()
         return not one & other and any(self._ends[after.start, way] > 1 for way in one | other)
@@ -215,7 +249,11 @@ class WayNetwork:
         return [TrackLayout(stage, False, self)] if stage else []
 
     def _with_other_layouts(self, found: list[TrackLayout]) -> list[TrackLayout]:
-        """Choose the main circuit from `found`, then a circuit for each other name and unused road."""
+        """Return the main circuit and its alternative layouts, chosen from the candidates in `found`.
+
+        `found` is sorted best first. After the main circuit comes one for each other road name, and then one
+        through each road that no chosen circuit uses yet.
+        """
 
         def smoothest(best: TrackLayout, among: list[TrackLayout]) -> TrackLayout:
             for other in among[:MAX_VARIANTS]:
@@ -224,7 +262,7 @@ class WayNetwork:
             return best
 
         def covers_name(layout: TrackLayout, name: str) -> bool:
-            """Return whether `layout` includes about as much of the roads called `name` as any layout."""
+            """Return whether `layout` covers over 99% as much road called `name` as any other candidate."""
             return layout.metres[name] > 0.99 * most_metres[name]
 
         most_metres: dict[str, float] = {}
@@ -259,7 +297,7 @@ class WayNetwork:
         return chosen
 
     def notes(self, layout: TrackLayout) -> list[str]:
-        """Return messages for the user about which ways were joined to make `layout`, and which were not."""
+        """Return messages that tell the user which map lines make up `layout`, and which were left out."""
         used = [way for way, metres in layout.ways.items() if abs(metres) > TOUCHING_M]
         whole = "circuit" if layout.closed else "road"
         notes = [f"Made a {whole} from {len(used)} of the file's {len(self._ways)} lines"]

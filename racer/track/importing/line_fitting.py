@@ -12,22 +12,37 @@ from racer.track.generation.polyline import STEP_M
 from racer.track.spline import Floats, Ints, smooth
 
 CLEAN_M = 0.15
-"""Scatter of the positions below which a line needs no fitting, in metres."""
+"""Scatter of GPS positions below which a trace is used as it is, without smoothing, in metres."""
 MAX_WOBBLE = 1 / 500
-"""Maximum curvature that noise may leave on a straight, in 1/m."""
+"""Maximum curvature that GPS noise may leave on a straight after smoothing, in 1/m."""
 REACH_M = (4.0, 45.0)
-"""Minimum and maximum smoothing distance on a straight, in metres."""
+"""Minimum and maximum distance over which GPS positions are averaged on a straight, in metres."""
 REACH_SHARES = (1.0, 0.55, 0.3)
-"""Smoothing distance of each pass, as a fraction of a straight's. The shorter passes preserve corners."""
+"""The smoothing distances that are tried on a GPS trace, as fractions of the one for straights.
+
+The trace is fitted once with each. The fits with shorter distances preserve the corners.
+"""
 MIN_DETAIL_NOISES = 1.3
-"""Difference from the coarser fit above which a finer fit is used, in standard deviations of the noise."""
+"""How far a lightly smoothed fit of a GPS trace must be from a smoother fit to be preferred.
+
+It is in standard deviations of the GPS noise. A smaller difference is taken to be noise, not a real bend.
+"""
 MAX_BEND = 0.4
-"""Turn within one smoothing distance above which a finer fit is used, in radians."""
+"""Turn angle above which a bend in a GPS trace is fitted with less smoothing, in radians.
+
+The angle is measured over a length of road equal to the current smoothing distance.
+"""
 MAX_FITTED = 40_000
 OFF_LINE_M = 5.0
-"""Minimum distance from the line at which a position is ignored, as in a pit lane, in metres."""
+"""Distance from the fitted road centre line beyond which a GPS position is ignored, in metres.
+
+Such a position may be in a pit lane. For a noisy trace, `OFF_LINE_NOISES` raises the limit.
+"""
 OFF_LINE_NOISES = 4.0
-"""Minimum distance from the line at which a position is ignored, in standard deviations of the noise."""
+"""Distance from the fitted road centre line beyond which a GPS position is ignored.
+
+It is in standard deviations of the GPS noise. The limit is never less than `OFF_LINE_M`.
+"""
 
 
 def _normals(line: Floats, closed: bool) -> Floats:
@@ -38,9 +53,10 @@ def _normals(line: Floats, closed: bool) -> Floats:
 def _local_mean(
     nearest: Ints, weights: Floats, count: int, closed: bool, values: Floats, reach_m: float
 ) -> Floats:
-    """Return the weighted mean of the nearby `values` at each of a line's `count` points, or 0 if none.
+    """Return, for each of a line's `count` points, the weighted mean of the `values` near it.
 
-    `nearest` gives the index of the point that each value belongs to.
+    `nearest` gives the index of the point that each value belongs to. `reach_m` is the distance along the
+    line over which values are averaged. A point with no values near it gets 0.
     """
 
     def smoothed_sum(terms: Floats) -> Floats:
@@ -53,9 +69,11 @@ def _local_mean(
 
 
 def _detail_share(coarse: Floats, fine: Floats, reach_m: float, noise_m: float, closed: bool) -> Floats:
-    """Return the weight of the `fine` fit against the `coarse` fit at each point, as a column from 0 to 1.
+    """Return how much of the `fine` fit to blend into the `coarse` fit at each point, from 0 to 1.
 
-    `reach_m` is the smoothing distance of the coarse fit.
+    Both are centre lines fitted to one GPS trace. `coarse` was smoothed over `reach_m` metres, and `fine`
+    over less. The share rises in sharp bends, and where the fits differ by more than `noise_m` explains. The
+    result is an array with one column.
     """
     differ = np.sqrt(polyline.smoothed(((coarse - fine) ** 2).sum(axis=1), reach_m / 2, closed))
     bend = np.abs(polyline.smoothed(polyline.turns(coarse, closed), reach_m / 2, closed)) * reach_m / STEP_M
@@ -64,11 +82,13 @@ def _detail_share(coarse: Floats, fine: Floats, reach_m: float, noise_m: float, 
 
 
 def fitted(guess: Floats, closed: bool, rows: Floats, noise_m: float) -> tuple[Floats, float]:
-    """Fit a line near `guess` to the positions in `rows`. Return it, and their scatter about it in metres.
+    """Fit a smooth road centre line to the GPS positions in `rows`, starting from the line `guess`.
 
-    The line is smoothed, and then moved sideways by the local mean of the positions' offsets, which restores
-    most of what smoothing removes from a bend. This is repeated with shorter smoothing distances, and each
-    finer fit is used only where it differs by more than the noise.
+    Return the fitted line, and the scatter of the positions about it in metres.
+
+    The line is smoothed, and then moved sideways by the mean offset of the nearby positions, which restores
+    most of what smoothing removes from a bend. This is repeated with shorter smoothing distances. Each finer
+    fit is used only in sharp bends, or where it differs by more than the GPS noise.
     """
     rows = rows[:: 1 + len(rows) // MAX_FITTED]
     places = rows[:, :2]

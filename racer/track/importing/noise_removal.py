@@ -14,29 +14,49 @@ from racer.track.spline import Floats
 SAME_M = 0.75
 """Distance within which a point counts as a repeat of the previous point, in metres."""
 JITTER_M = 8.0
-"""Length below which a leg that turns back sharply is GPS jitter, in metres."""
+"""Maximum length of a step between GPS points that can be removed as jitter, in metres.
+
+The step counts as jitter only if the trace also turns there by more than `JITTER_TURN`.
+"""
 JITTER_TURN = radians(125)
-"""Turn above which a short leg is GPS jitter, in radians."""
+"""Turn angle above which a GPS point is removed as jitter, in radians.
+
+It applies only if the point is within `JITTER_M` of the previous or the next point.
+"""
 STRAY_LEGS = 25
-"""Distance from two close neighbours beyond which a point is a bad GPS fix, in median leg lengths."""
+"""How far a GPS point must jump away from the trace to be removed as a bad reading.
+
+It is a multiple of the median distance between consecutive points. The points before and after it must also
+be close to each other.
+"""
 MIN_RECORDED = 40
 """Minimum number of points in a GPS recording. A line with fewer is assumed to be drawn by hand."""
 MAX_LEG_M = 200.0
-"""Length above which a leg is ignored when estimating the cruising speed, in metres."""
+"""Longest step between GPS points that is used to estimate the cruising speed, in metres."""
 SLOW_SHARE = 0.25
-"""Fraction of the cruising leg length below which a leg may be part of a stop."""
+"""Fraction of the cruising speed below which a GPS receiver may be standing still.
+
+Speed is measured as the distance between consecutive points.
+"""
 STOP_M = 40.0
-"""Maximum extent of the points that are recorded during one stop, in metres."""
+"""Maximum distance over which GPS positions may wander while the car stands still, in metres."""
 NOISE_M = (0.25, 15.0)
 """Minimum and maximum standard deviation of what is treated as GPS noise, in metres."""
 ZIGZAG_SHARE = 0.5
-"""Fraction of the points at which a line must switch between left and right turns to count as noisy."""
+"""How much a GPS trace must zigzag to count as noisy.
+
+It is the fraction of the trace's points at which a left turn follows a right turn, or the reverse.
+"""
 MERGE_NOISES = 4.0
-"""Distance within which consecutive points are averaged, in standard deviations of the noise."""
+"""Distance within which consecutive GPS points are merged, in standard deviations of the GPS noise."""
 CLOSING_M = 60.0
 CLOSING_LEGS = 2.5
 SKETCH_POINTS = 12
-"""Number of points below which a line is a rough sketch, whose closing leg may be as long as any other."""
+"""Number of points below which an imported line is treated as a rough sketch.
+
+A sketch can count as a circuit even if the gap from its last point to its first is as long as its longest
+segment.
+"""
 
 
 def without_repeats(line: Floats) -> Floats:
@@ -89,7 +109,10 @@ def without_stops(line: Floats) -> Floats:
 
 
 def _noise_m(line: Floats) -> float:
-    """Estimate the standard deviation of the noise in a line, in metres. Return 0 if it does not zigzag."""
+    """Estimate the standard deviation of the position error in a GPS trace, in metres.
+
+    Return 0 if the trace does not zigzag as a noisy one does.
+    """
     if len(line) < MIN_RECORDED:
         return 0.0
     chords = line[2:, :2] - line[:-2, :2]
@@ -104,7 +127,10 @@ def _noise_m(line: Floats) -> float:
 
 
 def without_noise(line: Floats) -> tuple[Floats, float]:
-    """Average each run of points that differ only by noise. Return the new line, and the noise in metres."""
+    """Merge consecutive points of a GPS trace that differ only by noise, by averaging them.
+
+    Return the new trace, and the estimated standard deviation of the noise in metres.
+    """
     noise = 0.0
     merged = line
     # An error that lasts for several fixes shows only once those are merged.

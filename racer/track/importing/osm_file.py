@@ -36,9 +36,10 @@ def read_osm(text: str, path: Path) -> list[Way]:
 
 
 def osm_ways(elements: Any, path: Path) -> list[Way]:
-    """Return the raceways and circuit members among OpenStreetMap elements.
+    """Return the map lines that form race tracks, from a list of OpenStreetMap elements.
 
-    If there are none, return every road, or failing that every way.
+    These are the ways that are tagged as raceways or that belong to a circuit relation. If there are none,
+    return every road, or failing that every way.
     """
     try:
         nodes = {str(each["id"]): each for each in elements if "lat" in each}

@@ -16,21 +16,28 @@ from racer.track.generation import polyline
 from racer.track.spline import Floats
 
 JOIN_M = 30.0
-"""Maximum gap across which a loose end is joined to another road, in metres."""
+"""Maximum gap across which the unconnected end of a map line is joined to a road, in metres."""
 FACING_M = 100.0
-"""Maximum gap across which two loose ends are joined if they point at each other, in metres."""
+"""Maximum gap between two unconnected map line ends that are joined if they face each other.
+
+It is in metres.
+"""
 SAME_PLACE_M = 0.05
 TOUCHING_M = 1.0
 MAX_AHEAD_ANGLE = 0.8
-"""Maximum angle off a loose end's heading at which a point counts as ahead of it, in radians."""
+"""Maximum angle at which the unconnected end of a map line counts as aiming at a point.
+
+It is in radians, measured between the line's direction at that end and the direction to the point.
+"""
 HEADING_M = 12.0
 """Length of road over which its heading at a junction is measured, in metres."""
 
 
 class Step(NamedTuple):
-    """A straight segment of a road.
+    """A straight segment of a road, between two consecutive points.
 
-    `ways` maps the index of each way along the segment to 1 if it runs in the same direction, or else -1.
+    `ways` has the index of each map line that runs along the segment. The value is 1 if that line was drawn
+    in the segment's direction, and -1 if in the opposite direction.
     """
 
     length: float
@@ -39,7 +46,11 @@ class Step(NamedTuple):
 
 @dataclass(eq=False)
 class GraphRoad:
-    """A road from one junction or dead end to the next. A step that has no ways bridges a gap."""
+    """A road from one junction or dead end to the next.
+
+    `steps` are its straight segments. A step with empty `ways` lies on no map line: it was added to bridge a
+    gap.
+    """
 
     start: int
     end: int
@@ -71,15 +82,19 @@ class GraphRoad:
 
 
 class _Joiner:
-    """A graph of the points of map lines, which can close its gaps and be split into roads.
+    """Joins map lines into a graph of points, bridges the gaps, and splits the graph into roads.
 
-    Each row is a point's x and y in metres, followed by any other values.
+    Each line in `lines` has one row per point: x and y in metres, followed by any other values.
     """
 
     def __init__(self, lines: Sequence[Floats]) -> None:
         self.rows: list[list[float]] = []
         self.links: dict[int, dict[int, dict[int, int]]] = defaultdict(dict)
-        """For each point, its neighbours, and for each neighbour the link's ways as in `Step.ways`."""
+        """The graph's edges: `links[a][b]` describes the segment from point `a` to its neighbour `b`.
+
+        The value maps the index of each map line along the segment to 1 if it runs from `a` to `b`, or else
+        -1.
+        """
         numbers: dict[tuple[int, int], int] = {}
         for way, line in enumerate(lines):
             chain = []
@@ -104,7 +119,10 @@ class _Joiner:
         return [point for point, others in self.links.items() if len(others) == 1]
 
     def _behind(self, end: int) -> set[int]:
-        """Return the points a short drive from a loose end. Linking the end to these would close no gap."""
+        """Return the points that are already a short drive from `end`, an unconnected end of a map line.
+
+        Linking `end` to one of them would not close a gap, so the caller skips them.
+        """
         found = {end: 0.0}
         queue = [end]
         for point in queue:
@@ -117,7 +135,10 @@ class _Joiner:
         return {point for point, along in found.items() if along < 2 * JOIN_M}
 
     def close_gaps(self) -> None:
-        """Link each loose end to the loose end ahead of it, or else to the nearest point of any road."""
+        """Link each unconnected end of a map line to the nearest road within `JOIN_M`.
+
+        If another unconnected end lies ahead of it within that distance, it is linked to that end.
+        """
         ends = self._loose_ends()
         if not ends:
             return
@@ -164,7 +185,7 @@ class _Joiner:
             self.link(end, point, {})
 
     def close_wide_gaps(self) -> None:
-        """Link the loose ends that point at each other, the nearest first."""
+        """Link unconnected ends of map lines that point at each other, the closest pairs first."""
         ends = self._loose_ends()
         spots = np.asarray(shapely.points(np.array([self.rows[end][:2] for end in ends]).reshape(-1, 2)))
         near = shapely.STRtree(spots).query(spots, "dwithin", FACING_M).T.tolist()
@@ -174,7 +195,7 @@ class _Joiner:
                 self.link(one, other, {})
 
     def _points_at(self, end: int, point: int) -> bool:
-        """Return whether `end` is still a loose end, and `point` lies ahead of it."""
+        """Return whether the map line that stops at `end` is still unconnected there, and aims at `point`."""
         previous = next(iter(self.links[end]))
         before, here, there = (complex(*self.rows[index][:2]) for index in (previous, end, point))
         return (

@@ -34,13 +34,16 @@ class ImportedRoute:
     """Whether the route is a loop, or None if the file does not say."""
     notes: list[str] = field(default_factory=list)
     has_start: bool = True
-    """Whether a circuit's first point is its start line. This is false for maps, which mark no start."""
+    """Whether a circuit's first point is its start line.
+
+    It is false for a circuit that was pieced together from map lines, since a map marks no start.
+    """
     is_main: bool = False
     """Whether this route is chosen when the user does not name a route."""
     is_part: bool = False
-    """Whether this route is only a named part of a layout, such as one corner."""
+    """Whether this route is only a named section of a track, such as one corner."""
     context: list[Floats] = field(default_factory=list)
-    """The points of every line in the file that this route came from."""
+    """All the lines in the file that this route came from, each as an array of points."""
     cones: list[Floats] = field(default_factory=list)
     """The positions of the blue cones and of the yellow cones, if the route was made from cones."""
 
@@ -66,13 +69,16 @@ class Way:
 
     @cached_property
     def names(self) -> list[str]:
-        """The names of this way's layouts, and its own name unless that is only an id."""
+        """The names of the circuits that this map line belongs to, followed by its own name.
+
+        Its own name is left out if it is only an id.
+        """
         is_id = self.name in (self.tags.get("id"), self.tags.get("@id")) or self.name.isdigit()
         return [name for name in (*self.layouts, "" if is_id else self.name) if name]
 
 
 def check_route_count(count: int) -> None:
-    """Raise `InputError` if `count` is more lines than a file may have."""
+    """Raise `InputError` if `count`, the number of routes or map lines in a file, is over the limit."""
     if count > MAX_ROUTES:
         raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
 

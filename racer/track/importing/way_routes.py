@@ -14,13 +14,23 @@ from racer.track.spline import Floats
 # In a file that is not from OpenStreetMap, named lines are joined only if they pass both of these limits.
 # Otherwise they are taken to be the separate stages of a rally.
 MAX_CIRCUIT_M = 30_000.0
-"""Maximum length of a circuit that is made by joining named lines, in metres."""
+"""Maximum length of a circuit that is made by joining a file's named lines, in metres.
+
+Lines that would make a longer loop are taken to be separate rally stages. OpenStreetMap data has no such
+limit.
+"""
 MIN_SHARE = 0.8
-"""Minimum fraction of a file's total road length that a set of lines must have to be joined."""
+"""Minimum fraction of a file's total line length that connected lines need to be joined as a track.
+
+Lines that make up less are taken to be separate rally stages. OpenStreetMap data has no such limit.
+"""
 
 
 def _chained(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
-    """Yield the lines made by joining `pieces` end to end, in any order and in either direction."""
+    """Join the map lines in `pieces` end to end, and yield each resulting longer line.
+
+    The pieces may be in any order and direction. Ends are joined if they are within `JOIN_M` of each other.
+    """
     ends = np.array([piece[[0, -1], :2] for piece in pieces]).reshape(-1, 2)
     space = (earth_centred(ends) if geographic else ends).reshape(len(pieces), 2, -1)
     free = np.ones(len(pieces), bool)
@@ -58,7 +68,11 @@ def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
 
 
 def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
-    """Convert a layout to a route. `number` is the layout's index, which names an unnamed layout."""
+    """Convert a circuit or stage that was found in a road network to an `ImportedRoute`.
+
+    `number` is its index among the file's routes. An unnamed layout after the first is named from it, as in
+    "Layout 2".
+    """
     rows = layout.points
     name = layout.name
     if not name and number > 0:
@@ -75,7 +89,11 @@ def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: i
 
 
 def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
-    """Return a map's routes: the layouts that its lines form, main layout first, and then lines by name."""
+    """Return every route that can be made from the map lines in `ways`.
+
+    First come the circuits and stages that connected lines form together, starting with the main one. Then
+    come the other lines, chained together by name.
+    """
     ways = [way for way in ways if len(way.points)]
     lines = [way for way in ways if not way.is_outline and len(way.points) > 1]
     if len(lines) < 2:
@@ -107,7 +125,11 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
             found.append((layouts, network))
 
     def rank(entry: tuple[list[TrackLayout], WayNetwork]) -> tuple[bool, float]:
-        """Sort a track before a service road, and a circuit before the longer road that leads to it."""
+        """Return the sort key of a road network and its layouts, which puts the likeliest track first.
+
+        Networks of only side roads come last. The rest are sorted longest first. A circuit's length counts
+        triple, so that it beats a longer road that leads to it.
+        """
         layouts, network = entry
         main = layouts[0]
         only_side_roads = all(side[number] for number in network.numbers)

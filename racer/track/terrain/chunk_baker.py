@@ -16,7 +16,7 @@ from racer.track.terrain.heights import BaseHeight, HeightShape
 
 CHUNK_M: Final = 32
 NODES: Final = CHUNK_M + 3
-"""Number of grid nodes along each side of a chunk.
+"""Number of grid points (nodes) along each side of a chunk, which is one square tile of ground.
 
 Nodes are a metre apart, with one extra outside each edge so that slopes agree between chunks.
 """
@@ -25,7 +25,10 @@ FAR_M: Final = 24.0
 _LEVEL_VERGE_M: Final = 4.0
 """Width of the strip beside a road that stays at the road's height, in metres."""
 _ROADSIDE_M: Final = 2.5
-"""Distance past the road's edge that a roadside bake covers, in metres: enough for a wheel 1 m off."""
+"""Distance past the road's edge that is covered when only a chunk's roadside is computed.
+
+It is in metres, and is enough for a wheel that is 1 m off the road.
+"""
 _STEPS: Floats = np.arange(NODES) - 1.0
 _OWN_STEPS: Final = _STEPS[1:-1]
 
@@ -43,13 +46,19 @@ class ChunkGrids:
     main_edge: Floats
     """Distance from each node to the main road's edge, ignoring branches, capped at `FAR_M`."""
     sample: Ints
-    """The road sample nearest to each node, as an index into the arrays from `ChunkBaker.column`."""
+    """The index of the road sample nearest to each grid node.
+
+    The samples of all roads are numbered together, as in the arrays that `ChunkBaker.column` returns.
+    """
     offset: Floats
     """Each node's distance to the left of the nearest road's centre line."""
     along: Floats
     """Each node's distance along the nearest road."""
     patches: list[tuple[Surface, Floats]]
-    """The surface of each patch in this chunk, bottom layer first, and each node's distance to its edge."""
+    """A (surface, distances) pair for each surface patch in this chunk, bottom layer first.
+
+    `distances` is each grid node's distance to the patch's edge in metres, and is negative inside the patch.
+    """
 
 
 def patch_shape(patch: Shape) -> BaseGeometry:
@@ -66,13 +75,16 @@ def patch_shape(patch: Shape) -> BaseGeometry:
 
 
 def _chunk_box(west: float, south: float, margin: float) -> BaseGeometry:
-    """Return the box around a chunk's nodes, enlarged by `margin` metres on each side."""
+    """Return the square that covers a ground chunk's grid nodes, plus `margin` metres on each side.
+
+    `west` and `south` are the map coordinates of the chunk's south-west corner.
+    """
     low, high = -1 - margin, CHUNK_M + 1 + margin
     return shapely.box(west + low, south + low, west + high, south + high)
 
 
 class ChunkBaker:
-    """Computes the grids of ground chunks.
+    """Computes ("bakes") the height and distance grids of chunks, which are square tiles of ground.
 
     The level's shapes are kept in spatial indexes, so that a chunk costs the same on any size of level.
     """
@@ -115,10 +127,13 @@ class ChunkBaker:
         )
 
     def bake_roadside_grids(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
-        """Compute only the nodes of a chunk that are on or just beside a road. Return None if there are none.
+        """Compute only the grid nodes of a ground chunk that are on or just beside a road.
 
-        Return the nodes' indices in the flattened grid, and grids with one value per node. The values match
-        `bake_grids` exactly, except that a height which depends on the base height is `nan`.
+        Return the nodes' indices in the flattened grid, and grids with one value per node. Return None if
+        there are no such nodes.
+
+        The values match `bake_grids` exactly, except that a height is `nan` if it would depend on the terrain
+        away from the road.
         """
         west, south = column * CHUNK_M, row * CHUNK_M
         near = self._nearby_samples(west, south)
@@ -146,9 +161,11 @@ class ChunkBaker:
     def _compute_grids(
         self, west: float, south: float, east: Floats, north: Floats, base: Floats, near: Ints
     ) -> ChunkGrids:
-        """Compute the grids for the nodes that are `east` and `north` metres from the chunk's corner.
+        """Compute heights, and distances to roads and patches, at some grid nodes of a ground chunk.
 
-        `base` is each node's base height, and `near` has the indices of the nearby road samples.
+        `(west, south)` is the chunk's corner, and the nodes are `east` and `north` metres from it. `base` is
+        the terrain's height at each node before roads and height shapes are added. `near` has the indices of
+        the nearby road samples.
         """
         zeros = np.zeros(base.shape, np.float32)
         grids = ChunkGrids(
@@ -189,7 +206,11 @@ class ChunkBaker:
         firsts = np.arange(0, along.size, len(near)).reshape(along.shape[:-1])
 
         def measure(best: Ints) -> tuple[Floats, Floats, Floats]:
-            """Return each node's distance ahead of, left of and outside the road at its `best` sample."""
+            """Return where each grid node lies relative to the road sample that `best` selects for it.
+
+            The three arrays are the distances ahead of the sample, left of the centre line and outside the
+            road's edge, in metres.
+            """
             ahead = along.take(firsts + best)
             aside = offset.take(firsts + best)
             # Past the end of a road, the distance along it counts too, which rounds the end off.

@@ -14,11 +14,14 @@ from racer.track.terrain.chunk_baker import FAR_M, patch_shape
 from racer.track.terrain.heights import waves
 
 MAX_DISTANCE_M = 14.0
-"""Maximum distance that is measured from an area's outline, inside or outside, in metres."""
-_SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
-"""Gap between the barriers and each kind of area, in metres, so that no area looks drivable.
+"""The cap on a point's computed distance to the outline of a decorative area, in metres.
 
-An area does not change the grip, so water or ice inside the barriers would mislead the driver.
+It applies both inside and outside the area.
+"""
+_SHORES_M = {"water": 2.6, "harbour": 1.6, "ice": 1.0, "paving": 0.9}
+"""Gap to leave between the barriers and each kind of decorative area, in metres.
+
+A decorative area does not change the grip, so water or ice inside the barriers would mislead the driver.
 """
 _ROUNDING_M = 2.0
 _CRAG_GAP_M = 5.5
@@ -30,7 +33,10 @@ _EVENT_CLEARING_M = 66.0
 _PROP_CLEARING_M = 11.0
 """Radius around each structure in the level file that is kept free of cliffs, in metres."""
 _FACETS = ((19.0, 0.3, 2.8), (12.3, 1.45, 2.2), (7.1, 2.5, 1.1))
-"""Wavelength in m, direction in rad, and depth in m of the zigzags that break up a cliff."""
+"""The zigzag waves that are added to a cliff's outline to make it look jagged.
+
+Each is (wavelength in metres, direction in radians, depth in metres).
+"""
 
 
 class DecorAreas:
@@ -64,9 +70,10 @@ class DecorAreas:
         )
 
     def areas(self, x: Floats, y: Floats) -> list[tuple[Area, Floats]]:
-        """Return each area near a cluster of points, bottom layer first, with each point's depth in it.
+        """Return each decorative area near the points `(x, y)`, with how far inside it each point is.
 
-        The depth is the distance to the area's outline in metres, and is negative outside the area.
+        The areas are listed bottom layer first. The distances are to the area's outline, in metres, and are
+        negative outside the area.
         """
         if not self._areas:
             return []
@@ -87,7 +94,10 @@ class DecorAreas:
         return found
 
     def is_rocky(self, x: float, y: float) -> bool:
-        """Return whether there could be a cliff at or near `(x, y)`, without baking any ground."""
+        """Return whether there could be a cliff at or near `(x, y)`.
+
+        This is an estimate that ignores roads and decorative areas, so no chunk of ground has to be computed.
+        """
         depth = self.crag_depth(np.array([x]), np.array([y]), np.array([np.inf]), [])
         return bool(depth[0] > -_ROCKY_M)
 
@@ -111,7 +121,11 @@ class DecorAreas:
 
 
 def _merged_shape(group: list[Area], arena: BaseGeometry, fords: BaseGeometry) -> BaseGeometry:
-    """Return the merged shape of a group of areas, cut back from the arena except where water is a ford."""
+    """Return the union of the decorative areas in `group`, kept clear of the drivable `arena`.
+
+    Only the kinds of area in `_SHORES_M`, such as water and ice, are cut back. Water may still reach into the
+    arena within `fords`, which are the level's patches of wet surface.
+    """
     area = group[0]
     shape = shapely.union_all([patch_shape(part) for part in group])
     if area.kind not in _SHORES_M:

@@ -1,4 +1,7 @@
-"""Constant-time look-up of the ground's height and surface, from chunks that are baked on demand."""
+"""Constant-time look-up of the ground's height and surface.
+
+The ground is divided into square tiles called chunks. Each is computed ("baked") when it is first needed.
+"""
 
 from abc import ABC, abstractmethod
 from math import floor
@@ -12,19 +15,25 @@ from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.chunk_baker import CHUNK_M, FAR_M, NODES, ChunkBaker, ChunkGrids
 
 CELLS_PER_M: Final = 4
-"""Resolution of the surface map, in cells per metre."""
+"""Number of cells per metre in the grid that records which surface, such as gravel, is where."""
 MAX_CACHED_CHUNKS: Final = 1200
 _CELLS: Final = CHUNK_M * CELLS_PER_M
 _PER_M: Final = 1.0 * CELLS_PER_M
 _NOWHERE: Final = 2**60
-"""A cell column that no position can be in, which marks that no chunk is selected."""
+"""A cell index far outside any level, which `Ground` stores to mean "no chunk was read yet"."""
 _MIDDLES: Final = 1 + (np.arange(_CELLS) + 0.5) / CELLS_PER_M
-"""Position of the centre of each cell along a chunk's side, as a fractional node index."""
+"""The centre of each surface cell along one side of a ground chunk, in height grid coordinates.
+
+Surface cells are finer than the height grid, so each value is a fractional index between its nodes.
+"""
 _NEAREST_NODES: Final = np.rint(_MIDDLES).astype(int)
 _WEIGHTS: Final = weights_between(_MIDDLES, NODES).astype(np.float32)
 
 Baked: TypeAlias = tuple[list[float], bytes]
-"""A chunk's node heights and cell surface indices, flattened into types that are fast to index."""
+"""One chunk of ground in a form that is fast to index: (heights, surface indices).
+
+Both are flattened grids, with a height for each grid node and a surface index for each surface cell.
+"""
 Cached = TypeVar("Cached")
 
 
@@ -47,10 +56,11 @@ class FlatGround(GroundQuery):
 
 
 class Ground(GroundQuery):
-    """Looks up a level's height and surface at any position, baking chunks as they are needed.
+    """Looks up a level's height and surface at any position.
 
-    Wheels seldom leave the road, so `at` first bakes only the roadside of a chunk, which is much cheaper.
-    The rest of the chunk is baked when a query needs it. The results are the same either way.
+    The ground is divided into square chunks, and each is computed ("baked") when it is first needed. Wheels
+    seldom leave the road, so `at` first bakes only the part of a chunk that is on or beside a road, which is
+    much cheaper. The rest is baked when a query needs it. The results are the same either way.
     """
 
     def __init__(self, baker: ChunkBaker, default_surface: Surface) -> None:
@@ -61,7 +71,7 @@ class Ground(GroundQuery):
         self._chunks: dict[tuple[int, int], ChunkGrids] = {}
         self._baked: dict[tuple[int, int], Baked] = {}
         self._partial: set[tuple[int, int]] = set()
-        """Keys of the chunks of which only the roadside has been baked."""
+        """The (column, row) of each ground chunk that has so far been computed only on and beside a road."""
         # The chunk that was read last: its first cell, the offset of its node indices, and its data.
         self._first_column = _NOWHERE
         self._first_row = _NOWHERE
@@ -103,13 +113,13 @@ class Ground(GroundQuery):
         )
 
     def chunk(self, column: int, row: int) -> ChunkGrids:
-        """Return the full grids of one chunk, baking them if they are not cached."""
+        """Return the height and distance grids of one square chunk of ground, computing them if needed."""
         if (column, row) not in self._chunks:
             _cache(self._chunks, (column, row), self.baker.bake_grids(column, row))
         return self._chunks[column, row]
 
     def clear_cache(self) -> None:
-        """Clear all cached chunks. Chunks are baked again when they are needed."""
+        """Forget all the computed chunks of ground. They are computed again when they are needed."""
         self._chunks.clear()
         self._baked.clear()
         self._partial.clear()
@@ -151,7 +161,10 @@ class Ground(GroundQuery):
 
 
 def _inside(distance: Floats) -> NDArray[np.bool_]:
-    """Return a mask of the cells inside a shape, given each node's signed distance to the shape's edge."""
+    """Return a mask of the surface cells of a ground chunk that lie inside a shape.
+
+    `distance` is the distance to the shape's edge at each node of the chunk's coarser grid, negative inside.
+    """
     return np.asarray(_WEIGHTS @ distance @ _WEIGHTS.T < 0)
 
 

@@ -12,7 +12,10 @@ from racer.track.road import Road
 from racer.track.spline import Floats, smoothstep, stretch
 
 _WAVES = ((171.0, 0.4, 0.5), (113.0, 2.1, 0.36), (71.0, 4.4, 0.2), (47.0, 1.2, 0.1), (29.0, 5.6, 0.045))
-"""Wavelength in metres, direction in radians and relative amplitude of each wave of the terrain noise."""
+"""The sine waves that are summed to make rolling terrain.
+
+Each is (wavelength in metres, direction in radians, relative amplitude).
+"""
 _ANCHORS = 200
 _ANCHOR_REACH_M = 40.0
 _SHOULDER_M = 3.0
@@ -21,7 +24,12 @@ _ROADSIDE_M = 4.0
 
 @lru_cache(maxsize=64)
 def _wave_columns(scale: float, phase: float, dtype: np.dtype[Any], dimensions: int) -> Floats:
-    """Return the six coefficients of all the waves, shaped to broadcast over `dimensions` more axes."""
+    """Return the coefficients of the terrain's sine waves, `_WAVES`, as arrays for `waves` to use.
+
+    The result unpacks into six arrays: the cosine and sine of the direction, radians per metre, two phase
+    offsets and the amplitude. Each has one entry per wave, and `dimensions` extra axes so that it broadcasts
+    against the points.
+    """
     rows = [
         (
             math.cos(angle + phase),
@@ -38,7 +46,10 @@ def _wave_columns(scale: float, phase: float, dtype: np.dtype[Any], dimensions: 
 
 
 def waves(x: Floats, y: Floats, scale: float = 1.0, phase: float = 0.0) -> Floats:
-    """Return smooth noise at each point, mostly from -1 to 1. A larger `scale` gives longer waves."""
+    """Return a smooth, irregular value at each map point, mostly from -1 to 1, for shaping terrain.
+
+    It is a sum of sine waves. A larger `scale` gives longer waves, and another `phase` gives another pattern.
+    """
     dtype = np.result_type(x, y, 1.0)
     cos, sin, turn, angle, shift, share = _wave_columns(scale, phase, dtype, max(x.ndim, y.ndim))
     along = (x * cos + y * sin) * turn

@@ -1,1 +1,1 @@
-"""The host side of plugin parts: the slots, and the guard that runs each part."""
+"""The game's side of plugin parts: the kinds of part (slots), and the code that runs each part safely."""

@@ -1,4 +1,4 @@
-"""Estimates how much a part keeps in an attribute, without copying it."""
+"""Estimates how much data one attribute of a plugin part holds, without copying it."""
 
 import gc
 import sys
@@ -9,9 +9,15 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 import numpy as np
 
 MAX_VALUES = 5_000
-"""Maximum number of values in an attribute that is copied several times a second."""
+"""Maximum number of values that a part's attribute may hold and still be saved in frequent snapshots.
+
+Snapshots that are taken several times a second, such as those for rewinding, skip a larger attribute.
+"""
 _BYTES_PER_VALUE = 100
-"""The number of an array's bytes that count as one value, since an array is copied in one fast step."""
+"""Number of bytes of a numpy array that count as one value when an attribute's size is estimated.
+
+An array is copied in one fast step, so its elements count for less than a list's.
+"""
 _NEVER_COPIED = (type, ModuleType, FunctionType, BuiltinFunctionType, str, bytes)
 
 

@@ -8,9 +8,12 @@ from racer.vehicle.state_saving import Stateful
 
 
 class LastTickChannels(Stateful, Mapping[str, float]):
-    """A vehicle's channels as they were before any part ran in this tick. Free until a part reads one.
+    """The telemetry channels that parts read: a vehicle's values from before any part ran this tick.
 
-    A controller's channels are read straight from the controller, so they are from this tick once it has run.
+    Nothing is computed until a part first reads a channel.
+
+    Channels that a controller publishes are read straight from that controller, so they are from this tick
+    once it has run.
     """
 
     STATE = ("watched",)
@@ -22,7 +25,11 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         self._published: dict[str, tuple[PartHost, str]] = {}
 
     def follow(self, controllers: Sequence[PartHost]) -> None:
-        """Make each controller's channels readable under both its position and its id."""
+        """Make the channels that `controllers` publish readable through this mapping.
+
+        Each channel gets two names: `position.name` and `id.name`, from its controller's position and part
+        id.
+        """
         by_id = {host.wanted.spec.id: host for host in controllers if host.wanted.spec.id not in POSITIONS}
         by_position = {host.position: host for host in controllers}
         self._published = {

@@ -10,7 +10,10 @@ from racer.api.ranges import MAX_PUSH, SWITCH, FieldRange
 from racer.vehicle.parts.fast_checks import FAST_CHECKS
 
 _VALUE_TYPES: dict[object, type] = {int: int, int | None: int, bool: bool, bool | None: bool}
-"""The type of a field's values, by the field's annotation. Any other annotation means `float`."""
+"""The type that a command field's value must have, keyed by the field's type annotation.
+
+A field with any other annotation must hold a `float`.
+"""
 _OPTIONAL_TYPES = (float | None, int | None, bool | None)
 
 
@@ -26,10 +29,10 @@ class CommandCheck:
         self._wheel_fields = [field for field in fields(command) if "wheel_range" in field.metadata]
         self._limits = [_limits_of(field) for field in self._scalar_fields]
         self.is_valid: Callable[[Any], bool] = FAST_CHECKS.get(command, self.fits_declared_ranges)
-        """A fast test that accepts nearly every good command, and no bad command.
+        """A fast test of whether a part's command can be used as it is, without going through `coerce`.
 
-        It rejects NaN, and values of another type, such as numpy's numbers or an int in place of a float.
-        `coerce` converts such types.
+        It never accepts a bad command. It rejects NaN, and also values of the wrong type that `coerce` can
+        convert, such as numpy's numbers or an int in place of a float.
         """
 
     def fits_declared_ranges(self, command: Any) -> bool:
@@ -58,7 +61,10 @@ class CommandCheck:
         return True
 
     def values_of(self, command: Any) -> dict[str, Any]:
-        """Return a valid command's fields by name. Lists are copied, so a part cannot change the result."""
+        """Return the fields of a valid `command` as a dict, by name.
+
+        Lists are copied to tuples, so the part that made the command cannot change the result later.
+        """
         values = {name: getattr(command, name) for name in self._names}
         if isinstance(command, ChassisCommand):
             values["forces"] = tuple((tuple(at), tuple(force)) for at, force in command.forces)
@@ -69,7 +75,11 @@ class CommandCheck:
         return values
 
     def copy_of(self, command: Any, method: str = "update") -> Any:
-        """Return a valid copy of the `command` that a part's `method` returned, or raise as `coerce` does."""
+        """Return a copy of a part's `command`, with its fields converted and clamped to valid values.
+
+        Raises `TypeError` or `ValueError` for a bad command. `method` names the part's method that returned
+        the command, for the error message.
+        """
         if isinstance(command, self._command):
             command = self._command(**{name: getattr(command, name) for name in self._names})
         if not self.is_valid(command):

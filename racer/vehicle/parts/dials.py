@@ -6,11 +6,17 @@ from racer.api import ParamSpec, Value, clamp
 from racer.vehicle.parts.part_runner import PartHost
 
 DIAL_CLICKS = 10
-"""The number of clicks across the whole range of a number parameter that declares no `step`."""
+"""Number of clicks that turn a dial from its minimum to its maximum, if it declares no `step`.
+
+A dial is a part's parameter that the driver can adjust while driving.
+"""
 
 
 def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamSpec]]:
-    """Yield the host, parameter name and declaration of each of a vehicle's dials, in order."""
+    """Yield each of a vehicle's dials: the part parameters that the driver can adjust while driving.
+
+    Each item is (the `PartHost` that runs the part, the parameter's name, the parameter's declaration).
+    """
     for host in hosts.values():
         for name, param in host.configured.spec.params.items():
             if param.dial:
@@ -39,7 +45,10 @@ def reading(param: ParamSpec, value: Value) -> float:
 
 
 def turn_dial(hosts: Mapping[str, PartHost], index: int, clicks: int) -> None:
-    """Turn the vehicle's dial at `index`, which wraps around. Do nothing if the vehicle has no dials."""
+    """Turn the vehicle's dial number `index` by `clicks`. Do nothing if the vehicle has no dials.
+
+    An `index` past the last dial wraps around to the first.
+    """
     if found := list(dials(hosts)):
         host, name, param = found[index % len(found)]
         host.turn(name, turned(param, host.values[name], clicks))

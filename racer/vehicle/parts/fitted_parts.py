@@ -11,7 +11,10 @@ from racer.vehicle.state_saving import State, Stateful
 
 
 class FittedParts(Stateful, Mapping[str, PartHost]):
-    """A vehicle's hosts by position: one per fitted part, and one per stand-in for an empty position."""
+    """A mapping from each position on a vehicle to the `PartHost` that runs the part there.
+
+    Some empty positions have a host too, which runs a default part called the stand-in.
+    """
 
     def __init__(self, report: Callable[[Fault], None], signals: Signals, seed: str) -> None:
         self._report = report
@@ -19,9 +22,9 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
         self._seed = seed
         self._running: dict[str, PartHost] = {}
         self._all_hosts: dict[str, PartHost] = {}
-        """Every host created so far.
+        """Every `PartHost` created so far, by position, including those whose part has been removed.
 
-        A host is kept after its part is removed, to recognise older snapshots.
+        A host is kept so that it can still tell whether a snapshot was taken before its part changed.
         """
 
     def fit(self, spec: CarSpec, car: CarFacts) -> None:
@@ -40,7 +43,7 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
                 self._running[position] = self._all_hosts[position]
 
     def of_slot(self, slot: str) -> list[PartHost]:
-        """Return the hosts of the parts in one slot, in the order of their positions."""
+        """Return the `PartHost` of each part of the kind `slot`, such as "motor", in position order."""
         return [host for position, host in self._running.items() if POSITIONS[position] == slot]
 
     def __getitem__(self, position: str) -> PartHost:
@@ -64,7 +67,11 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
                 host.reset()
 
     def adapted(self, state: State, other: "FittedParts") -> State:
-        """Convert a snapshot of `other` so that this vehicle can load it. Parts that differ will be reset."""
+        """Convert `state`, a snapshot of another vehicle's parts, so that this vehicle can load it.
+
+        `other` is the object that the snapshot came from. Loading resets each part that differs between the
+        two.
+        """
         return {
             position: host.adapted(state[position], other[position])
             for position, host in self._running.items()

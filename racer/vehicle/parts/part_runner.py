@@ -1,4 +1,7 @@
-"""The guard that runs one part in one position. If the part fails, its slot's base class takes over."""
+"""Runs one plugin part, and catches its errors.
+
+A part that fails is replaced by its last working version, or else by the base class for its kind of part.
+"""
 
 from collections.abc import Callable
 from dataclasses import astuple, fields
@@ -20,11 +23,14 @@ from racer.vehicle.state_saving import State, Stateful
 
 MAX_MODE_LENGTH: Final = 24
 STAND_IN: Final = "stand-in"
-"""The id of the part that replaces a failed part."""
+"""The id of the built-in default part that runs in place of a failed or missing part."""
 
 
 def fallback_part(position: str) -> ConfiguredPart:
-    """Return the stand-in part for `position`, which is the base class of the position's slot."""
+    """Return the default part that runs at `position` when the fitted part has failed or is missing.
+
+    It is the base class for that kind of part, such as `Differential`.
+    """
     slot = slot_at(position)
     return ConfiguredPart(PartSpec(id=STAND_IN, slot=slot.name, cls=slot.base), {})
 
@@ -44,9 +50,9 @@ class PartHost(Stateful):
     ) -> None:
         self.position = position
         self.wanted = configured
-        """The part that was fitted.
+        """The part that was chosen for this position, even if it has since failed.
 
-        After a fault, `configured` is a replacement while this stays the same.
+        After a failure, `configured` holds the replacement that is running, while this stays the same.
         """
         self.failed = False
         self.command: Any = None
@@ -62,9 +68,9 @@ class PartHost(Stateful):
         self._last_good: ConfiguredPart | None = None
         self._turned: dict[str, Value] = {}
         self.spent_s: float | None = None
-        """Total seconds spent in the part's `update`.
+        """Total seconds spent in the part's `update`, or None if timing is off.
 
-        It is None, for no timing, until a caller sets it to 0.
+        Set it to 0 to turn timing on.
         """
         self._start(configured)
 
@@ -88,14 +94,17 @@ class PartHost(Stateful):
         return {name: self._turned.get(name, value) for name, value in self.configured.values.items()}
 
     def turn(self, name: str, value: Value) -> None:
-        """Set the dial parameter `name` to `value`. The part keeps its state."""
+        """Set the part's parameter `name` to `value`, as when the driver turns a dial.
+
+        The part keeps its state.
+        """
         self._turned[name] = value
         self.part.params = Params(self.values)
 
     def swap(self, configured: ConfiguredPart, car: CarFacts) -> None:
-        """Switch to another part, or another version.
+        """Replace the running part with `configured`: another part, or a new version of the same part.
 
-        If a new version fails, the previous one is restored.
+        If a new version of the same part fails, the previous version is restored.
         """
         if configured == self.wanted and car == self._car and not self.failed:
             return
@@ -127,7 +136,11 @@ class PartHost(Stateful):
         self._start(fallback)
 
     def reset(self, rescue: bool = False) -> None:
-        """Reset the part to its starting state. If `rescue` is true, call the part's `on_rescue` instead."""
+        """Reset the part to its starting state.
+
+        `rescue` means that the car is being put back on the road. The part's `on_rescue` is then called
+        instead of its `reset`.
+        """
         try:
             if rescue:
                 self.part.on_rescue()
@@ -169,8 +182,10 @@ class PartHost(Stateful):
     ) -> Any:
         """Call the part's `method`, and return `check(result)`, or None if there is no `check`.
 
-        If the part fails, the call is repeated on its replacement. If `counts` is false, a successful call
-        does not mark this version as the last good one.
+        If the part fails, the call is repeated on its replacement.
+
+        A successful call normally marks this version of the part as working, so that it can be restored if a
+        later version fails. Pass `counts=False` to prevent that.
         """
         try:
             result = getattr(self.part, method)(*arguments)
@@ -203,7 +218,10 @@ class PartHost(Stateful):
         return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
 
     def attribute_sizes(self, limit: int = MAX_VALUES) -> dict[str, int]:
-        """Return the number of values in each of the part's containers. Counting stops soon after `limit`."""
+        """Return how many values each of the part's attributes holds, by name, leaving out scalars.
+
+        Counting an attribute stops soon after `limit`.
+        """
         return attribute_sizes(self.part, self._signals, limit)
 
     def save_state(self) -> State:
@@ -221,9 +239,9 @@ class PartHost(Stateful):
         }
 
     def adapted(self, state: State, other: "PartHost") -> State:
-        """Convert a snapshot of `other` so that this host can load it.
+        """Convert `state`, a snapshot of the host `other`, so that this host can load it.
 
-        If the parts differ, loading resets.
+        If the two hosts were fitted with different parts, loading the result resets this host's part instead.
         """
         return state | {"swaps": self._swaps if self.wanted == other.wanted else None}
 

@@ -1,4 +1,4 @@
-"""Snapshots of a plugin part's own attributes, which need no code from its author."""
+"""Saves and restores a plugin part's attributes, without needing any code from the part's author."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from racer.vehicle.parts.read_only_signals import unshared_dict
 from racer.vehicle.state_saving import SCALARS
 
 SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
-"""The attributes of a part that are not state."""
+"""Names of a part's attributes that hold its configuration, and so are left out of snapshots."""
 
 
 _skips_large = ContextVar("skips_large", default=False)
@@ -24,15 +24,26 @@ _skips_large = ContextVar("skips_large", default=False)
 
 @dataclass(frozen=True)
 class Skipped:
-    """A snapshot's placeholder for an attribute too large to copy. Loading keeps the attribute's value."""
+    """A placeholder that a snapshot holds instead of a part's attribute that is too large to copy.
+
+    Loading the snapshot leaves the attribute's current value in place, except that a list is cut back to
+    `length`.
+    """
 
     length: int | None
-    """The attribute's length if it was a list. Loading truncates to this, restoring an append-only list."""
+    """The attribute's length when the snapshot was taken, or None if it was not a list.
+
+    Loading the snapshot cuts the list back to this length, which restores a list that is only ever appended
+    to.
+    """
 
 
 @contextmanager
 def large_attributes_skipped() -> Iterator[None]:
-    """A context in which snapshots skip large attributes. Use it for snapshots that are taken very often."""
+    """Within this context, snapshots of parts leave out attributes with over `MAX_VALUES` values.
+
+    Use it for snapshots that are taken very often.
+    """
     token = _skips_large.set(True)
     try:
         yield
@@ -93,7 +104,11 @@ def _copied(attributes: Mapping[str, Any], part: Part, signals: Signals, saving:
 
 
 def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> dict[str, int]:
-    """Return the number of values in each attribute that is not a scalar, as `count_values` gives it."""
+    """Return how many values each of a part's attributes holds, by name, leaving out scalars.
+
+    Objects that belong to the running car, such as `signals`, do not have their contents counted. Counting an
+    attribute stops soon after `limit`.
+    """
     containers = {name: value for name, value in _attributes(part).items() if type(value) not in SCALARS}
     uncopied = [live for _, live in _live_objects(part, signals)]
     return {name: count_values(value, uncopied, limit) for name, value in containers.items()}
@@ -124,7 +139,10 @@ def _is_small(attributes: Mapping[str, Any]) -> bool:
 
 
 def load_part(part: Part, signals: Signals, saved: Mapping[str, Any]) -> None:
-    """Give a part the attributes that `save_part` returned, and no others."""
+    """Restore a part's attributes from `saved`, a result of `save_part`.
+
+    Any attribute that the part has gained since then is deleted.
+    """
     attributes = _copied(saved, part, signals, saving=False)
     current = _attributes(part)
     for name in current.keys() - attributes.keys():

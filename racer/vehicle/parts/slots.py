@@ -31,19 +31,26 @@ from racer.vehicle.parts.command_check import CommandCheck
 
 @dataclass(frozen=True)
 class SlotSpec:
-    """One kind of part: its base class, its command, and its place in a vehicle."""
+    """A slot, which is one kind of part, such as the engine or a differential.
+
+    It gives the base class of such parts, the class of the command that they return, and where they fit on a
+    vehicle.
+    """
 
     name: str
     base: type[Part]
     command: type
     channels: tuple[str, ...] = ()
-    """Channels that the vehicle measures in this slot's positions."""
+    """Names of the telemetry channels that the vehicle itself reports for each part of this kind."""
     hover: bool = False
-    """Whether the slot belongs to a hover craft, where it replaces every slot of a wheeled car."""
+    """Whether this kind of part is for hover craft, which use none of a wheeled car's parts."""
     required: bool = True
-    """Whether a vehicle must have a part in each of the slot's positions, unless only motors drive it."""
+    """Whether a vehicle must have a part in each position for this kind of part.
+
+    A car that is driven only by electric motors is exempt.
+    """
     stand_in: bool = True
-    """Whether the slot's base class runs in a position that is left empty."""
+    """Whether a position that is left empty runs a default part: the base class for this kind of part."""
 
     @cached_property
     def positions(self) -> tuple[str, ...]:
@@ -80,11 +87,14 @@ SLOTS = {
         SlotSpec("mode", RaceMode, ModeRules),
     )
 }
-"""Every slot by name, in the order in which the garage lists them."""
+"""Every slot (kind of part) by name, in the order in which the garage lists them."""
 
 
 def slot_at(position: str) -> SlotSpec:
-    """Return the slot for `position`, which is a position on a vehicle, `driver` or `mode`."""
+    """Return the slot (kind of part) that fits `position`: "front" gives the differential slot.
+
+    Besides the positions on a vehicle, `position` may be "driver" or "mode".
+    """
     return SLOTS[POSITIONS.get(position, position)]
 
 

@@ -14,11 +14,17 @@ from racer.vehicle.parts.part_runner import PartHost
 
 SLOW_UPDATE_S = 0.002
 SLOW_UPDATES = 5
-"""A part that takes over `SLOW_UPDATE_S` this many times in a row is too slow to probe."""
+"""Number of slow updates in a row after which an overlay may not run what-if queries on a part.
+
+An update is slow if it takes longer than `SLOW_UPDATE_S`. The query then raises `InputError`.
+"""
 
 
 class WhatIfParts:
-    """Implements `racer.api.Spares`."""
+    """Runs separate instances of a vehicle's parts, so that overlays can ask what a part would do.
+
+    The vehicle's own parts are not affected. This implements `racer.api.Spares`.
+    """
 
     def __init__(self, hosts: Mapping[str, PartHost], signals: Signals, car: CarFacts) -> None:
         self._hosts = hosts
@@ -45,7 +51,11 @@ class WhatIfParts:
         return self._spares[position]
 
     def ask(self, position: str, seconds: float = 0.0, **signals: float) -> Any:
-        """See `Spares.ask`."""
+        """Return the command that the part at `position` would give if some `signals` were different.
+
+        A separate instance of the part is reset, and then run for `seconds` or until its command stops
+        changing. It always runs for at least one tick. See `Spares.ask`.
+        """
         if self._stale:
             self._signals = self._live.copy(self._channels)
             self._stale = False
@@ -73,9 +83,10 @@ class WhatIfParts:
         return command
 
     def _run(self, spare: PartHost, signals: Signals) -> Any:
-        """Run a spare for one tick and return its command, or its stand-in's command if the spare fails.
+        """Run `spare`, a separate instance of a fitted part, for one tick and return its command.
 
-        Raises `InputError` if the spare hangs or is too slow.
+        If the part fails, the command comes from the default part that replaces it. Raises `InputError` if
+        the part hangs or is too slow.
         """
         began = perf_counter()
         command = spare.run(signals, DT)
@@ -94,6 +105,6 @@ class WhatIfParts:
         return command
 
     def torque(self, rpm: float) -> EngineCommand:
-        """See `Spares.torque`."""
+        """Return the engine's torques at full and at closed throttle at `rpm`. See `Spares.torque`."""
         command: EngineCommand = self._spare("engine").part.curve(rpm, self._live.max_rpm)
         return command

@@ -56,13 +56,6 @@ class DiffValues(NamedTuple):
 
     It is positive from left to right, or from front to rear in the centre differential.
     """
-    split: float
-    first_gain_nm: float
-    """Extra torque at the first (left or front) output, in Nm. Negative if that output loses torque.
-
-    It is measured against the share of the input that the gears alone would give that output.
-    """
-    second_gain_nm: float
     yaw_nm: float
 
 
@@ -71,8 +64,6 @@ def sample_diff(frame: Frame, position: str) -> tuple[DiffStatus, DiffValues]:
     capacity = frame[f"{position}.capacity_nm"]
     moved = frame[f"{position}.clutch_nm"]
     center = position == "center"
-    input_nm = frame[f"{position}.input_nm"]
-    split = frame["center.split"] if center else 0.5
     state = _state(frame, position, capacity, moved)
     mode = "declutched" if center and frame["center.declutch"] else frame.labels[f"{position}.mode"]
     if moved >= MIN_MOVED_NM:
@@ -86,9 +77,6 @@ def sample_diff(frame: Frame, position: str) -> tuple[DiffStatus, DiffValues]:
         lock=frame[f"{position}.lock"],
         capacity_nm=capacity,
         moved_nm=moved,
-        split=split,
-        first_gain_nm=frame[f"{position}.first_nm"] - split * input_nm,
-        second_gain_nm=frame[f"{position}.second_nm"] - (1.0 - split) * input_nm,
         yaw_nm=frame.get(f"yaw_moment.{position}_nm", 0.0),
     )
     return status, values

@@ -7,7 +7,7 @@ from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import STATE_COLORS, charge_color, flow_color
-from racer.game.hud.smoothing import torque
+from racer.game.hud.number_text import torque
 
 MIDDLE = 68.0
 _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
@@ -42,12 +42,12 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
         if motor:
             _draw_shaft(panel, (x - 22 * side, y), (x, y), nm, frame["time"])
             _draw_motor(panel, (x - 22 * side, y), motor.nm, motor.kw)
-        angle = readings["steer_angle"] if axle == "front" else frame.get("rear_steer_angle", 0.0)
-        _draw_wheel(panel, (x, y), angle, nm, readings[f"{name}.slip"])
+        angle = readings.frame["steer_angle"] if axle == "front" else frame.get("rear_steer_angle", 0.0)
+        _draw_wheel(panel, (x, y), angle, nm, readings.frame[f"{name}.slip"])
         panel.text((x, y + (-27 if axle == "front" else 27)), torque(nm), flow_color(nm), 13, "center")
     _draw_shaft_motors(panel, reading, readings)
     if reading.motors:
-        _draw_battery(panel, reading, readings["battery.charge"])
+        _draw_battery(panel, reading, readings.frame["battery.charge"])
     if "motor_rear" not in reading.motors:
         panel.text((MIDDLE, _HUBS["rear"] + 27), "Nm", Palette.DIM, 11, "center")
     for position, y in _HUBS.items():

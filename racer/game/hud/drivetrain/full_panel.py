@@ -4,24 +4,25 @@ from math import copysign, cos, sqrt
 
 from racer.api import Palette
 from racer.game.gfx.panel import Panel
-from racer.game.hud.drivetrain.clutch_sample import ClutchState
+from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
 from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     STATE_COLORS,
     TITLES,
-    asks_text,
+    capacity_text,
     charge_color,
-    does_text,
     flow_color,
+    shaft_text,
+    transfer_text,
     yaw_text,
 )
-from racer.game.hud.smoothing import torque
+from racer.game.hud.number_text import torque
 from racer.vehicle.motors import KJ_IN_KWH
 
 SIZE = (336, 262)
-_ROWS = {"front": 51.0, "center": 122.0, "rear": 193.0}
+_ROWS = {"front": 49.0, "center": 120.0, "rear": 191.0}
 _MOTORS = {
     "front": ("motor_front", "motor_fl", "motor_fr"),
     "center": ("motor",),
@@ -39,6 +40,8 @@ _MOTOR_NAMES = {
 _LINE_HEIGHT = 15.5
 _LEFT = 136.0
 _VALUES = 168.0
+_BARS = 180.0
+_BAR_WIDTH = 62.0
 _RIGHT = 327.0
 _FULL_YAW_NM = 2500.0
 _MIN_SHARED_NM = 4.0
@@ -56,7 +59,7 @@ def draw_drivetrain(panel: Panel, readings: HudReadings) -> None:
     if not wide:
         return
     for position, y in _ROWS.items():
-        panel.line((_LEFT, y - 12), (_RIGHT, y - 12), Palette.TRACK)
+        panel.line((_LEFT, y - 10), (_RIGHT, y - 10), Palette.TRACK)
         battery = position == "center" and reading.motors and not reading.axles
         panel.text((_LEFT, y), "BATTERY" if battery else TITLES[position], size=11)
         if position in reading.diffs:
@@ -92,18 +95,18 @@ def _draw_motor_rows(
     if [_MOTOR_NAMES[position] for position in positions] == ["left", "right"]:
         left_nm, right_nm = (reading.motors[position].nm for position in positions)
         lever = frame.car.track_m / 2 / frame.car.wheel_radius_m
-        steered = cos(readings["steer_angle"]) if positions[0] == "motor_fl" else 1.0
+        steered = cos(readings.frame["steer_angle"]) if positions[0] == "motor_fl" else 1.0
         _draw_yaw_row(panel, reading, (right_nm - left_nm) * lever * steered, y + 3 * _LINE_HEIGHT)
 
 
 def _draw_battery_rows(panel: Panel, readings: HudReadings, y: float) -> None:
-    charge = readings["battery.charge"]
-    kw = readings["battery.power_kw"]
-    panel.text((_LEFT, y + _LINE_HEIGHT), "has", Palette.DIM, 11)
-    panel.bar((_VALUES, y + _LINE_HEIGHT - 3, 66, 6), charge, charge_color(charge))
-    kwh = max(0.0, readings["battery.energy_kj"]) / KJ_IN_KWH
+    charge = readings.frame["battery.charge"]
+    kw = readings.frame["battery.power_kw"]
+    panel.text((_LEFT, y + _LINE_HEIGHT), "charge", Palette.DIM, 11)
+    panel.bar((_BARS, y + _LINE_HEIGHT - 3, _BAR_WIDTH, 6), charge, charge_color(charge))
+    kwh = max(0.0, readings.frame["battery.energy_kj"]) / KJ_IN_KWH
     panel.text((_RIGHT, y + _LINE_HEIGHT), f"{kwh:.2f} kWh", charge_color(charge), 11, "right")
-    panel.text((_LEFT, y + 2 * _LINE_HEIGHT), "takes" if kw < -0.5 else "gives", Palette.DIM, 11)
+    panel.text((_LEFT, y + 2 * _LINE_HEIGHT), "charging" if kw < -0.5 else "supplying", Palette.DIM, 11)
     panel.text((_RIGHT, y + 2 * _LINE_HEIGHT), f"{abs(kw):.0f} kW", flow_color(kw), 11, "right")
 
 
@@ -114,9 +117,7 @@ def _draw_heading(panel: Panel, reading: DrivetrainReading, wide: bool) -> None:
     figure = f"{torque(abs(reading.yaw_nm))} Nm"
     height = 21 if wide else 16
     lit = color != Palette.DIM
-    panel.rect((8, 9, 120, height), color if lit else Palette.TRACK, 4)
-    ink = Palette.PANEL if lit else Palette.DIM
-    panel.text((MIDDLE, 9 + height / 2), reading.effect.value, ink, 11 if wide else 10, "center")
+    panel.chip((8, 9, 120, height), reading.effect.value, color, lit)
     if not wide:
         panel.text((MIDDLE, 34), f"yaw {figure}", color, 11, "center")
     else:
@@ -135,30 +136,26 @@ def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: 
     room = _RIGHT - left - panel.measure(part, 10) - 5
     panel.text((_RIGHT, y), panel.fit(status.mode, 10, room), size=10, align="right")
 
-    y += _LINE_HEIGHT
-    panel.text((_LEFT, y), "asks", Palette.DIM, 11)
-    panel.text((_RIGHT, y), asks_text(diff), Palette.LOCK, 11, "right")
-    if status.state not in (ClutchState.OPEN, ClutchState.REAR_FREE):
-        panel.text((_VALUES, y), f"lock {100 * diff.values.lock:.0f}%", Palette.DIM, 11)
-
-    y += _LINE_HEIGHT
-    panel.text((_LEFT, y), "does", Palette.DIM, 11)
-    panel.rect((_VALUES, y - 7, 66, 14), STATE_COLORS[status.state], 4)
-    panel.text((_VALUES + 33, y), status.state.value, Palette.PANEL, 10, "center")
-    color = Palette.TORQUE if status.direction else Palette.DIM
-    panel.text((_RIGHT, y), does_text(diff, position), color, 11, "right")
-
+    panel.chip((_LEFT, y + 7, 72, 13), status.state.value, STATE_COLORS[status.state])
+    panel.text((_LEFT + 77, y + 14), f"lock {100 * diff.values.lock:.0f}%", Palette.LOCK, 11)
+    panel.text((_RIGHT, y + 14), shaft_text(position), Palette.DIM, 10, "right")
+    draw_clutch_bar(panel, (_BARS, y + 24, _BAR_WIDTH, 18), diff)
+    panel.text((_LEFT, y + 28), "capacity", Palette.DIM, 10)
+    panel.text((_RIGHT, y + 28), capacity_text(diff), Palette.LOCK, 10, "right")
+    panel.text((_LEFT, y + 39), "transfer", Palette.DIM, 10)
+    panel.text((_RIGHT, y + 39), transfer_text(diff, position), Palette.TORQUE, 10, "right")
     if reading.effect is not None:
-        _draw_yaw_row(panel, reading, diff.values.yaw_nm, y + _LINE_HEIGHT)
+        _draw_yaw_row(panel, reading, diff.values.yaw_nm, y + 51)
 
 
 def _draw_yaw_row(panel: Panel, reading: DrivetrainReading, nm: float, y: float) -> None:
     text, color = yaw_text(nm, reading)
-    panel.text((_LEFT, y), "yaw", Palette.DIM, 11)
+    panel.text((_LEFT, y), "yaw", Palette.DIM, 10)
     # The bar grows toward the side that the nose is pushed to.
-    panel.bar((_VALUES, y - 3, 66, 6), copysign(sqrt(abs(nm) / _FULL_YAW_NM), -nm), color, -1.0, 1.0)
-    panel.line((_VALUES + 33, y - 5), (_VALUES + 33, y + 5), Palette.DIM)
-    panel.text((_RIGHT, y), text, color, 11, "right")
+    panel.bar((_BARS, y - 3, _BAR_WIDTH, 6), copysign(sqrt(abs(nm) / _FULL_YAW_NM), -nm), color, -1.0, 1.0)
+    middle = _BARS + _BAR_WIDTH / 2
+    panel.line((middle, y - 5), (middle, y + 5), Palette.DIM)
+    panel.text((_RIGHT, y), text, color, 10, "right")
 
 
 def _draw_axle_shares(panel: Panel, reading: DrivetrainReading) -> None:

@@ -5,7 +5,8 @@ from math import cos, degrees, sin
 from racer.api import Frame, Palette, Point, clamp
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.ray_layout import ring_offsets
-from racer.game.hud.smoothing import SmoothedChannels, torque
+from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.number_text import torque
 from racer.vehicle.constants import GRAVITY
 
 _TOP_VIEW = (68.0, 92.0)
@@ -14,13 +15,13 @@ _LEFT = 138.0
 _RIGHT = 324.0
 
 
-def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
+def draw_hover(panel: Panel, readings: HudReadings) -> None:
     """Draw the craft from above, from the side and from behind, next to its gauges."""
-    frame = smoothed.frame
-    car = smoothed.frame.car
+    frame = readings.frame
+    car = frame.car
     _draw_top_view(panel, frame)
-    _draw_side_view(panel, (36, 218), smoothed["pitch"], smoothed["chassis.ride_height"], "pitch", 24)
-    _draw_side_view(panel, (100, 218), -smoothed["roll"], smoothed["chassis.ride_height"], "roll", 16)
+    _draw_side_view(panel, (36, 218), frame["pitch"], frame["chassis.ride_height"], "pitch", 24)
+    _draw_side_view(panel, (100, 218), -frame["roll"], frame["chassis.ride_height"], "roll", 16)
 
     panel.text((_LEFT, 20), "CHASSIS", size=12)
     panel.text((_LEFT + 66, 20), panel.fit(frame.parts["chassis"].id, 12, 120), Palette.DIM, 12)
@@ -30,12 +31,12 @@ def draw_hover(panel: Panel, smoothed: SmoothedChannels) -> None:
 
     weight = car.mass_kg * GRAVITY
     full_yaw_nm = 8 * car.yaw_inertia_kg_m2
-    lift = smoothed["chassis.lift_n"]
-    lock = smoothed["chassis.lock"]
-    thrust = smoothed["chassis.thrust_n"]
-    height = smoothed["chassis.ride_height"]
-    steering = smoothed["chassis.yaw_nm"]
-    righting = smoothed["chassis.stabilizer_nm"]
+    lift = frame["chassis.lift_n"]
+    lock = frame["chassis.lock"]
+    thrust = frame["chassis.thrust_n"]
+    height = frame["chassis.ride_height"]
+    steering = frame["chassis.yaw_nm"]
+    righting = frame["chassis.stabilizer_nm"]
     rows = (
         ("traction lock", f"{100 * lock:.0f}%", lock, 0.0, 1.0, Palette.LOCK),
         (
@@ -65,7 +66,7 @@ def _draw_top_view(panel: Panel, frame: Frame) -> None:
     ring is red if the ray hit a barrier.
     """
     x, y = _TOP_VIEW
-    panel.text((x, 16), f"{len(frame.rays)} RAYS, % squeezed", Palette.DIM, 11, "center")
+    panel.text((x, 16), f"{len(frame.rays)} RAYS, % pressed", Palette.DIM, 11, "center")
     scale = min(_TOP_VIEW_SCALE, 52 / (frame.car.length_m / 2))
     half_length, half_width = frame.car.length_m / 2 * scale, frame.car.width_m / 2 * scale
     outline = ((-0.4, -1), (0.4, -1), (1, -0.3), (1, 1), (-1, 1), (-1, -0.3))

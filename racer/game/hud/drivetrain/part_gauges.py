@@ -11,10 +11,9 @@ from racer.api import ChannelSpec, Color, Frame, Palette, ParamSpec, Point, clam
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.param_display import param_label, param_unit, value_label, with_unit
 from racer.game.gfx.panel import Panel
-from racer.game.hud.smoothing import SmoothedChannels, format_value
+from racer.game.hud.number_text import format_value
 
 WIDTH = 336
-MAX_GAUGES = 15
 _COLUMNS = 3
 _HEADING_HEIGHT = 17
 _ROW_HEIGHT = 26
@@ -22,10 +21,7 @@ _EDGE = 12
 _GAP = 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
 _ALWAYS_LISTED = ("engine", "throttle", "controller", "driver")
-"""Kinds of part that get a heading in the gauges panel even if they have no gauges.
-
-The heading shows the part's current mode, which no other panel does.
-"""
+"""Slots whose parts get a heading if they have a mode, even with no gauges, since no other panel shows it."""
 _FIRST_LISTED = ("differential", "controller", "motor")
 
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
@@ -33,12 +29,8 @@ GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 _MAX_KEYS_LENGTH = 5
 
 
-def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> GaugesByPosition:
-    """Return the gauges that fit in `max_height` panel units, grouped by part position.
-
-    The engine's gauges come last. If there are too many, the channels that parts publish are dropped before
-    the driver's dials. If `with_race_parts` is false, the "driver" and "mode" parts are left out.
-    """
+def listed(frame: Frame, with_race_parts: bool = True) -> GaugesByPosition:
+    """Return every dial and published channel as a gauge, grouped by part position, the engine's last."""
     parts = sorted(
         frame.parts.items(), key=lambda item: (item[0] not in RACE_SLOTS, item[1].slot not in _FIRST_LISTED)
     )
@@ -56,20 +48,14 @@ def listed(frame: Frame, max_height: float, with_race_parts: bool = True) -> Gau
         for name, spec in part.channels.items()
         if f"{position}.{name}" in frame.published
     ]
-    gauges = [*dials, *published][:MAX_GAUGES]
-    slots = {position: part.slot for position, part in parts}
-    groups = _grouped(slots, gauges)
-    while size(groups)[1] > max_height and len(gauges) > len(dials):
-        gauges.pop()
-        groups = _grouped(slots, gauges)
-    return groups
-
-
-def _grouped(slots: dict[str, str], gauges: list[tuple[str, ChannelSpec]]) -> GaugesByPosition:
-    groups: GaugesByPosition = {position: {} for position in slots}
-    for name, spec in gauges:
+    groups: GaugesByPosition = {position: {} for position, _ in parts}
+    for name, spec in (*dials, *published):
         groups[name.partition(".")[0]][name] = spec
-    return {position: own for position, own in groups.items() if own or slots[position] in _ALWAYS_LISTED}
+    return {
+        position: groups[position]
+        for position, part in parts
+        if groups[position] or (part.slot in _ALWAYS_LISTED and frame.labels.get(f"{position}.mode"))
+    }
 
 
 def _dial_gauge(name: str, param: ParamSpec) -> ChannelSpec:
@@ -129,22 +115,20 @@ def selected_dial(frame: Frame) -> tuple[str, str] | None:
     return spec.label, value_label(param, frame[name]) or _value_text(frame[name], spec)
 
 
-def first_warning(smoothed: SmoothedChannels) -> tuple[str, str] | None:
+def first_warning(frame: Frame) -> tuple[str, str] | None:
     """Return the label and the value text of the first channel that is past a warning level, if any."""
-    frame = smoothed.frame
     for position, part in frame.parts.items():
         for short, spec in part.channels.items():
             name = f"{position}.{short}"
-            if name in frame.published and is_warning(spec, smoothed[name]):
+            if name in frame.published and is_warning(spec, frame[name]):
                 label = spec.label or short.replace("_", " ")
-                value = "" if spec.flag else _value_text(smoothed[name], spec)
+                value = "" if spec.flag else _value_text(frame[name], spec)
                 return label, value
     return None
 
 
-def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPosition, dial_keys: str) -> None:
+def draw_gauges(panel: Panel, frame: Frame, groups: GaugesByPosition, dial_keys: str) -> None:
     """Draw each part's heading, and its gauges in rows."""
-    frame = smoothed.frame
     top = 6
     selected = _selected(frame)
     for position, gauges in groups.items():
@@ -168,7 +152,7 @@ def draw_gauges(panel: Panel, smoothed: SmoothedChannels, groups: GaugesByPositi
                     color = Palette.BAD
                 panel.chip((at[0], at[1] + 3, _GAUGE_WIDTH, 19), label, color, warning or frame[name] > 0.5)
             else:
-                _draw_gauge(panel, at, spec, smoothed[name], label, word, color)
+                _draw_gauge(panel, at, spec, frame[name], label, word, color)
         top += _height(len(gauges))
 
 

@@ -6,25 +6,34 @@ Torque is drawn in amber, and the amount of lock in blue.
 from math import sqrt
 from typing import NamedTuple
 
-from racer.api import WHEELS, Color, Palette, clamp
+from racer.api import WHEELS, Color, Frame, Palette, clamp
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import part_gauges
+from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import FULL_WHEEL_NM, WHEEL_PLACES, has_hub, wheelspin
-from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
-from racer.game.hud.drivetrain.wording import EFFECT_COLORS, charge_color, flow_color
-from racer.game.hud.panels.racing_panels import WIDTH
-from racer.game.hud.smoothing import torque
+from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings, YawEffect
+from racer.game.hud.drivetrain.wording import EFFECT_COLORS, capacity_text, charge_color, flow_color
+from racer.game.hud.number_text import torque
+from racer.vehicle.constants import GRAVITY
 
+WIDTH = 216
 _ROWS = {"front": 32.0, "center": 55.0, "rear": 78.0}
 _MIDDLE = 37.0
 _HALF_TRACK = 23.0
-_LOCK_X = 112.0
+_LEFT = 76.0
 _TORQUE_X = WIDTH - 8.0
-_HEIGHT = 96
+_HEIGHT = 130
 _LINE_HEIGHT = 16
 _MIN_SHARED_NM = 20.0
+_EFFECT_WORDS = {
+    YawEffect.HELPS: "Helping you turn",
+    YawEffect.RESISTS: "Fighting the turn",
+    YawEffect.LEFT: "Pulling left",
+    YawEffect.RIGHT: "Pulling right",
+    YawEffect.NONE: "",
+}
 
 
 class FooterLine(NamedTuple):
@@ -45,7 +54,7 @@ def lines(readings: HudReadings, dial_keys: str) -> list[FooterLine]:
     if dial := part_gauges.selected_dial(readings.frame):
         label, value = dial
         found.append(FooterLine(part_gauges.with_keys(label, dial_keys), value, Palette.GOOD))
-    if warning := part_gauges.first_warning(readings):
+    if warning := part_gauges.first_warning(readings.frame):
         found.append(FooterLine(*warning, Palette.BAD))
     return found
 
@@ -83,9 +92,6 @@ def _draw_shaft(panel: Panel, start: tuple[float, float], end: tuple[float, floa
 
 
 def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
-    if reading.effect is not None:
-        color = EFFECT_COLORS[reading.effect]
-        panel.text((_MIDDLE, 10), reading.effect.value.removesuffix(" THE TURN"), color, 10, "center")
     for axle, nm in zip(("front", "rear"), reading.shafts_nm, strict=True):
         if axle in reading.axles:
             to_wheel = nm * readings.frame.car.final_drive / 2
@@ -95,43 +101,66 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
         x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
         inner_x = _MIDDLE if has_hub(reading, axle) else x - 12 * side
         _draw_shaft(panel, (inner_x, y), (x, y), nm)
-        rim = mix(Palette.DIM, Palette.BAD, wheelspin(readings[f"{name}.slip"]))
+        rim = mix(Palette.DIM, Palette.BAD, wheelspin(readings.frame[f"{name}.slip"]))
         panel.rect((x - 7, y - 13, 14, 26), rim, 3)
         panel.rect((x - 6, y - 12, 12, 24), Palette.PANEL, 2)
         if (height := round(22 * _strength(nm))) > 1:
             panel.rect((x - 5, y + 11 - height, 10, height), flow_color(nm))
     for position, y in _ROWS.items():
         if position in reading.diffs:
-            panel.dial((_MIDDLE, y), 9.5, 6, _lock(reading, position), Palette.LOCK)
+            panel.dial((_MIDDLE, y), 9.5, 6, reading.diffs[position].values.lock, Palette.LOCK)
     if reading.motors:
-        charge = readings["battery.charge"]
+        charge = readings.frame["battery.charge"]
         panel.bar((_MIDDLE - 30, _ROWS["center"] - 4, 17, 8), charge, charge_color(charge))
 
 
-def _lock(reading: DrivetrainReading, position: str) -> float:
-    status, values = reading.diffs[position]
-    return 0.0 if status.state in (ClutchState.OPEN, ClutchState.REAR_FREE) else values.lock
-
-
 def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
-    panel.text((_LOCK_X, 10), "LOCK" if reading.diffs else "kW", Palette.LOCK, 10, "right")
-    panel.text((_TORQUE_X, 10), "Nm", Palette.TORQUE, 10, "right")
+    frame = readings.frame
     axles = {"front": sum(reading.wheels_nm[:2]), "rear": sum(reading.wheels_nm[2:])}
+    total = sum(map(abs, axles.values()))
+    if total > _MIN_SHARED_NM and (len(reading.axles) > 1 or reading.motors):
+        front = round(100 * abs(axles["front"]) / total)
+        panel.text((_MIDDLE, 10), f"F {front} : {100 - front} R", Palette.TORQUE, 10, "center")
+    if reading.diffs:
+        panel.text((_LEFT, 10), "LOCK", Palette.LOCK, 10)
+        panel.text((_TORQUE_X, 10), "CLUTCH TORQUE", Palette.DIM, 10, "right")
+        note = "Centre Nm at propshaft, axles at wheels" if "center" in reading.diffs else "Nm at the wheels"
+        panel.text((8, 121), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
-            free = reading.diffs[position].status.state is ClutchState.REAR_FREE
-            lock = "FREE" if free else f"{100 * _lock(reading, position):.0f}%"
-            panel.text((_LOCK_X, y), lock, Palette.LOCK, 18, "right")
-        elif position == "center" and not reading.diffs and reading.motors:
-            panel.text((_LOCK_X, y), str(round(readings["battery.power_kw"])), Palette.LOCK, 18, "right")
-        if position in axles:
-            nm = axles[position]
-            panel.text((_TORQUE_X, y), torque(nm), flow_color(nm) if round(nm) else Palette.DIM, 18, "right")
-    shared = len(reading.axles) > 1 or bool(reading.motors)
-    total = sum(map(abs, axles.values()))
-    if shared and total > _MIN_SHARED_NM:
-        front = round(100 * abs(axles["front"]) / total)
-        panel.text((_TORQUE_X, _ROWS["center"]), f"{front}:{100 - front}", Palette.DIM, 12, "right")
+            _draw_diff_row(panel, reading.diffs[position], y)
+        elif position in axles:
+            panel.text((_LEFT, y), f"{position} wheels", Palette.DIM, 10)
+            panel.text(
+                (_TORQUE_X, y), f"{torque(axles[position])} Nm", flow_color(axles[position]), 13, "right"
+            )
+        elif reading.motors:
+            panel.text((_LEFT, y), "battery", Palette.DIM, 10)
+            panel.text((_TORQUE_X, y), f"{round(frame['battery.power_kw'])} kW", Palette.LOCK, 13, "right")
+    if "throttle.demand" in frame:
+        demand = frame["throttle.demand"]
+        panel.text((8, 101), f"Demand {100 * demand:.0f}%", Palette.TORQUE, 10)
+        panel.bar((8, 108, 64, 4), demand, Palette.TORQUE)
+    if reading.effect is not None:
+        words = _EFFECT_WORDS[reading.effect]
+        panel.text((_TORQUE_X, 104), words, EFFECT_COLORS[reading.effect], 11, "right")
+
+
+def _draw_diff_row(panel: Panel, diff: DiffReading, y: float) -> None:
+    """Draw a differential's lock, the torque that its clutch moves and can move, and a bar of both."""
+    if diff.status.state is ClutchState.REAR_FREE:
+        words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
+        panel.chip((_LEFT, y - 9, _TORQUE_X - _LEFT, 14), words, Palette.TEXT)
+    else:
+        capacity = capacity_text(diff) if diff.status.solid else f"of {capacity_text(diff)}"
+        moved = torque(abs(diff.values.moved_nm))
+        moved_x = _TORQUE_X - panel.measure(capacity, 11) - 4
+        panel.text((_LEFT, y - 3), f"{100 * diff.values.lock:.0f}%", Palette.LOCK, 13)
+        panel.text(
+            (moved_x, y - 3), f"{moved} Nm," if diff.status.solid else moved, Palette.TORQUE, 11, "right"
+        )
+        panel.text((_TORQUE_X, y - 3), capacity, Palette.LOCK, 11, "right")
+    draw_clutch_bar(panel, (_LEFT, y + 5, _TORQUE_X - _LEFT, 7), diff)
 
 
 def _draw_craft(panel: Panel, readings: HudReadings) -> None:
@@ -146,12 +175,27 @@ def _draw_craft(panel: Panel, readings: HudReadings) -> None:
     for ray in frame.rays:
         at = _MIDDLE - 21 * ray.at[1] / reach_across, middle - 26 * ray.at[0] / reach_along
         panel.circle(at, 2.5 + 4.5 * clamp(ray.compression), Palette.BAD if ray.barrier else Palette.TEXT)
-    panel.dial((_MIDDLE, middle), 11, 7, readings["chassis.lock"], Palette.LOCK)
+    panel.dial((_MIDDLE, middle), 11, 7, readings.frame["chassis.lock"], Palette.LOCK)
+    _draw_craft_figures(panel, frame)
+
+
+def _draw_craft_figures(panel: Panel, frame: Frame) -> None:
+    weight = frame.car.mass_kg * GRAVITY
+    full_nm = 8 * frame.car.yaw_inertia_kg_m2
+    lock = frame["chassis.lock"]
+    lift = frame["chassis.lift_n"] / weight
+    righting = frame["chassis.stabilizer_nm"]
+    steering = abs(frame["chassis.yaw_nm"])
+    thrust = frame["chassis.thrust_n"]
     rows = (
-        ("LOCK", f"{100 * readings['chassis.lock']:.0f}%", Palette.LOCK),
-        ("YAW Nm", torque(abs(readings["chassis.yaw_nm"])), Palette.TORQUE),
-        ("THRUST kN", f"{round(readings['chassis.thrust_n'] / 1000, 1) + 0.0}", Palette.GOOD),
+        ("lock", f"{100 * lock:.0f}%", lock, Palette.LOCK),
+        ("lift", f"{lift:.1f} g", lift / 3, Palette.TEXT),
+        ("stabilizer", f"{torque(righting)} Nm", 2 * righting / full_nm, Palette.TORQUE),
+        ("steering", f"{torque(steering)} Nm", steering / full_nm, Palette.TORQUE),
+        ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", abs(thrust) / (1.3 * weight), Palette.GOOD),
     )
-    for row, (label, value, color) in enumerate(rows):
-        panel.text((72, 22 + 28 * row), label, Palette.DIM, 10)
-        panel.text((_TORQUE_X, 22 + 28 * row), value, color, 18, "right")
+    for row, (label, value, share, color) in enumerate(rows):
+        y = 12 + 24 * row
+        panel.text((_LEFT, y), label, Palette.DIM, 11)
+        panel.text((_TORQUE_X, y), value, color, 13, "right")
+        panel.bar((_LEFT, y + 8, _TORQUE_X - _LEFT, 5), share, color)

@@ -3,7 +3,7 @@
 from racer.api import Color, Palette
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, YawEffect
-from racer.game.hud.smoothing import torque
+from racer.game.hud.number_text import torque
 
 OVERRUN = (176, 132, 240)
 """The colour of torque that flows back toward the engine."""
@@ -36,26 +36,23 @@ def charge_color(charge: float) -> Color:
     return Palette.BAD if charge < LOW_CHARGE else Palette.GOOD
 
 
-def asks_text(diff: DiffReading) -> str:
-    """Return text for what a differential asks of its clutch, such as "up to 400 Nm" or "no clamp"."""
-    status, values = diff
-    if status.state is ClutchState.REAR_FREE:
-        return "to disconnect the rear"
-    if status.solid:
-        return "a solid shaft"
-    if status.state is ClutchState.OPEN:
-        return "no clamp"
-    return f"up to {torque(values.capacity_nm)} Nm"
+def capacity_text(diff: DiffReading) -> str:
+    """Return the most torque that a differential's clutch may transfer, such as "400 Nm" or "solid"."""
+    return "solid" if diff.status.solid else f"{torque(diff.values.capacity_nm)} Nm"
 
 
-def does_text(diff: DiffReading, position: str) -> str:
-    """Return text that says how much torque the clutch transfers, and to which output."""
-    status, values = diff
-    if not status.direction:
-        return "moves none"
+def transfer_text(diff: DiffReading, position: str) -> str:
+    """Return the torque that a clutch transfers and the output that gains it, such as "120 Nm to rear"."""
+    amount = f"{torque(abs(diff.values.moved_nm))} Nm"
+    if not diff.status.direction:
+        return amount
     first, second = ("front", "rear") if position == "center" else ("left", "right")
-    output = second if status.direction > 0 else first
-    return f"{torque(abs(values.moved_nm))} Nm to {output}"
+    return f"{amount} to {second if diff.status.direction > 0 else first}"
+
+
+def shaft_text(position: str) -> str:
+    """Return where a differential's torques are measured. The centre's come before the final drive."""
+    return "at propshaft" if position == "center" else "at wheels"
 
 
 def yaw_text(nm: float, reading: DrivetrainReading) -> tuple[str, Color]:

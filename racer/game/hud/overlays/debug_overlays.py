@@ -14,7 +14,6 @@ from racer.api import Canvas, Frame, Overlay, Palette, Point
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
 from racer.game.hud.overlays.overlay_host import Overlays
-from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render.camera import Camera
 from racer.race.ai.lane_profiles import SpeedProfile
 from racer.race.ai.speed_profile import plan_speeds
@@ -144,8 +143,7 @@ class ProfilerOverlay(Overlay):
         overlay_costs: Counter[str] = Counter()
         for slot in self._overlays.slots:
             if slot.shown and slot.overlay is not self:
-                frames_per_draw = REDRAW_FRAMES if slot.panel else 1
-                overlay_costs[f"{slot.title} (overlay)"] = round(1e6 * slot.seconds / frames_per_draw)
+                overlay_costs[f"{slot.title} (overlay)"] = round(1e6 * slot.seconds)
         # A unary plus drops a counter's zero entries.
         costs = [*(+self._costs).most_common(4), *(+overlay_costs).most_common(6)][:6]
         for row, (name, cost) in enumerate(costs):

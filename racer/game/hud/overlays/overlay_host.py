@@ -13,9 +13,10 @@ from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
+from racer.game.hud.held_text import HeldTextPanel, HeldWorldText
 from racer.game.hud.overlays.graph_cursor import GraphCursor, TimeAxis
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
-from racer.game.hud.panel_set import GAP, REDRAW_FRAMES, PanelSet
+from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
 
 MAX_PANEL_SIZE = (640, 400)
@@ -34,7 +35,10 @@ class OverlayState:
     asked: bool = False
     """Whether the player has explicitly turned the overlay on or off."""
     failed: bool = False
-    panel: Panel | None = None
+    panel: HeldTextPanel | None = None
+    box: pygame.Rect | None = None
+    """The panel's rectangle in the window when it was last drawn, or None if it is hidden."""
+    world_text: HeldWorldText = field(default_factory=HeldWorldText)
     seconds: float = 0.0
     """Duration of the overlay's last `draw` call, in seconds."""
     picks: dict[str, str] = field(default_factory=dict)
@@ -208,43 +212,79 @@ class Overlays:
         )
         return [state for state in states if self.applies(state, frame)]
 
-    def _draw(self, state: OverlayState, canvas: Canvas, frame: Frame) -> None:
+    def _draw(
+        self, state: OverlayState, frame: Frame, show: Callable[[Callable[[Canvas], None]], None]
+    ) -> None:
+        """Draw an overlay by passing its painter to `show`, catching and timing the plugin's code."""
         began = perf_counter()
         self.options(state, frame)
-        self._guarded(state, lambda: state.overlay.draw(canvas, frame))
+        self._guarded(state, lambda: show(lambda canvas: state.overlay.draw(canvas, frame)))
         state.seconds = perf_counter() - began
 
-    def draw_world(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw the world-space overlays."""
+    def draw_world(self, canvas: Canvas, frame: Frame, renew_text: bool) -> None:
+        """Draw the overlays that lie on the ground. Unless `renew_text`, their labels keep their wording."""
         for state in reversed(self._active(frame, in_world=True)):
-            self._draw(state, canvas, frame)
+            self._draw(state, frame, partial(state.world_text.draw, canvas, renew_text=renew_text))
 
-    def draw_panels(self, panels: PanelSet, frame: Frame, area: pygame.Rect) -> None:
-        """Draw the panel overlays in the free parts of `area`."""
+    def panel_overlays(self, frame: Frame) -> list[OverlayState]:
+        """Return the overlays that have a panel to show for the car in `frame`."""
+        active = self._active(frame, in_world=False)
+        for state in self.slots:
+            # A hidden panel's text would be out of date when it came back.
+            if not any(state is each for each in active):
+                state.panel = None
+                state.box = None
+        return active
+
+    def size_of(self, state: OverlayState) -> tuple[int, int] | None:
+        """Return the panel size that an overlay asks for. If invalid, report a fault and return None."""
+        size: tuple[int, int] | None = self._guarded(state, partial(_checked_size, state.overlay))
+        return size
+
+    def painted(
+        self, state: OverlayState, panels: PanelSet, frame: Frame, size: tuple[int, int], scale: float
+    ) -> Panel:
+        """Return an overlay's repainted panel, of `size` panel units at `scale` pixels to the unit."""
+        if state.panel is None or (state.panel.width, state.panel.height, state.panel.scale) != (
+            *size,
+            scale,
+        ):
+            state.panel = HeldTextPanel(*size, scale)
+            panels.needs_text = not panels.renew_text
+        if state.overlay.stretches:
+            state.overlay.size = size
+        self._draw(state, frame, partial(panels.repaint, state.panel))
+        return state.panel
+
+    def note_places(self, places: Iterable[tuple[OverlayState, pygame.Rect]]) -> None:
+        """Note where each overlay's panel is in the window, so that the mouse can reach its time axis."""
         axes = []
-        scale = panels.scale
-        for index, state in enumerate(self._active(frame, in_world=False)):
-            fresh = state.panel is None or state.panel.scale != scale
-            if fresh:
-                state.panel = self._guarded(state, partial(_panel_for, state.overlay, scale))
-            if state.panel is None:
-                continue
-            if fresh or (panels.frames + index) % REDRAW_FRAMES == 2:
-                state.panel.clear()
-                at_cursor = self.cursor.frame if state.overlay.time_axis else None
-                self._draw(state, state.panel, at_cursor or frame)
-            box = _claim(panels.taken, state.panel.image.size, area, round(GAP * scale))
-            panels.show(state.panel, box)
-            if axis := self._guarded(state, partial(_time_axis, state.overlay, box, scale)):
+        for state, box in places:
+            state.box = box
+            if state.panel and (
+                axis := self._guarded(state, partial(_time_axis, state.overlay, box, state.panel.scale))
+            ):
                 axes.append(axis)
         self.cursor.place(axes)
 
+    def draw_panels(self, panels: PanelSet, frame: Frame, area: pygame.Rect) -> None:
+        """Draw the panel overlays over the race, in the free parts of `area`."""
+        places = []
+        for state in self.panel_overlays(frame):
+            if size := self.size_of(state):
+                panel = self.painted(state, panels, frame, size, panels.scale)
+                box = _claim(panels.taken, panel.image.size, area, round(GAP * panels.scale))
+                panels.show(panel, box)
+                places.append((state, box))
+        self.note_places(places)
 
-def _panel_for(overlay: Overlay, scale: float) -> Panel:
-    width, height = overlay.size
+
+def _checked_size(overlay: Overlay) -> tuple[int, int]:
+    # A stretching overlay's own `size` is whatever the workbench last set.
+    width, height = type(overlay).size if overlay.stretches else overlay.size
     if not (20 <= width <= MAX_PANEL_SIZE[0] and 20 <= height <= MAX_PANEL_SIZE[1]):
         raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL_SIZE}, not {overlay.size}")
-    return Panel(width, height, scale)
+    return width, height
 
 
 def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | None:

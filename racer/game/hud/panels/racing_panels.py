@@ -3,7 +3,6 @@
 from racer.api import Frame, Palette
 from racer.game.gfx.panel import Panel
 from racer.game.hud.panels import lap_times, speedometer
-from racer.game.hud.smoothing import SmoothedChannels
 from racer.race.time_format import format_time
 from racer.replay.race_source import RaceSource
 
@@ -43,17 +42,16 @@ def draw_timing(panel: Panel, frame: Frame, source: RaceSource, miles: bool) -> 
         panel.chip((5, _TIMING_HEIGHT - 1, WIDTH - 10, 16), *lap_times.joker_chip(frame, source))
 
 
-def draw_dash(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
+def draw_dash(panel: Panel, frame: Frame, miles: bool) -> None:
     """Draw the rev bar, the speed and the gear. With no engine, the bar shows the throttle."""
-    frame = smoothed.frame
     has_engine = "engine" in frame.parts
-    share = frame["rpm"] / frame["max_rpm"] if has_engine else smoothed["throttle"]
+    share = frame["rpm"] / frame["max_rpm"] if has_engine else frame["throttle"]
     red_line = speedometer.RED_LINE if has_engine else 1.0
     for segment in range(_SEGMENTS):
         at = (segment + 0.5) / _SEGMENTS
         color = speedometer.segment_color(at, share, red_line)
         panel.rect((9 + 8 * segment, 8, 6, 8), color)
-    panel.text((84, 45), speedometer.speed_text(smoothed, miles), size=42, align="right")
+    panel.text((84, 45), speedometer.speed_text(frame, miles), size=42, align="right")
     panel.text((87, 57), "mph" if miles else "km/h", Palette.DIM, 11)
     panel.rect((121, 23, 39, 42), Palette.BAD if share > red_line else Palette.TEXT, 4)
     panel.text((139, 45), speedometer.gear_text(frame), Palette.PANEL, 32, "center")

@@ -2,7 +2,6 @@
 
 from racer.api import Color, Frame, Palette
 from racer.game.gfx.panel import Panel
-from racer.game.hud.smoothing import SmoothedChannels
 
 SIZE = (290, 122)
 KMH = 3.6
@@ -15,9 +14,9 @@ RED_LINE = 0.9
 _PEDAL_BARS = (("brake", "B", Palette.BAD), ("throttle", "T", Palette.GOOD), ("handbrake", "H", Palette.TEXT))
 
 
-def speed_text(smoothed: SmoothedChannels, miles: bool) -> str:
+def speed_text(frame: Frame, miles: bool) -> str:
     """Return the speed as text without a unit, in mph if `miles` is true, or else in km/h."""
-    return f"{smoothed['ground_speed'] * (MPH if miles else KMH):.0f}"
+    return f"{frame['ground_speed'] * (MPH if miles else KMH):.0f}"
 
 
 def gear_text(frame: Frame) -> str:
@@ -30,15 +29,14 @@ def gear_text(frame: Frame) -> str:
     return "N" if gear == 0 else str(gear)
 
 
-def draw_speedometer(panel: Panel, smoothed: SmoothedChannels, miles: bool) -> None:
+def draw_speedometer(panel: Panel, frame: Frame, miles: bool) -> None:
     """Draw the speedometer panel."""
-    frame = smoothed.frame
-    panel.text((112, 68), speed_text(smoothed, miles), size=50, align="right")
+    panel.text((112, 68), speed_text(frame, miles), size=50, align="right")
     panel.text((117, 80), "mph" if miles else "km/h", Palette.DIM, 12)
     if "engine" in frame.parts:
-        _draw_revs(panel, smoothed)
+        _draw_revs(panel, frame)
     else:
-        _draw_thrust(panel, smoothed)
+        _draw_thrust(panel, frame)
     for column, (name, label, color) in enumerate(_PEDAL_BARS):
         x = 222 + 20 * column
         panel.bar((x, 42, 13, 52), frame[name], color)
@@ -65,12 +63,11 @@ def _draw_rev_bar(panel: Panel, share: float, red_line: float) -> None:
         panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
 
 
-def _draw_thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
+def _draw_thrust(panel: Panel, frame: Frame) -> None:
     """For a car with no engine, draw the throttle, any electric power and the direction of drive."""
-    frame = smoothed.frame
-    _draw_rev_bar(panel, smoothed["throttle"], 1.0)
+    _draw_rev_bar(panel, frame["throttle"], 1.0)
     if "battery.power_kw" in frame:
-        panel.text((254, 23), str(round(smoothed["battery.power_kw"])), size=14, align="right")
+        panel.text((254, 23), str(round(frame["battery.power_kw"])), size=14, align="right")
         panel.text((257, 24), "kW", Palette.DIM, 11)
     else:
         panel.text((276, 24), "THRUST", Palette.DIM, 11, "right")
@@ -78,11 +75,10 @@ def _draw_thrust(panel: Panel, smoothed: SmoothedChannels) -> None:
     panel.text((183, 69), gear_text(frame), size=36, align="center")
 
 
-def _draw_revs(panel: Panel, smoothed: SmoothedChannels) -> None:
-    frame = smoothed.frame
+def _draw_revs(panel: Panel, frame: Frame) -> None:
     share = frame["rpm"] / frame["max_rpm"]
     _draw_rev_bar(panel, share, RED_LINE)
-    panel.text((254, 23), f"{50 * round(smoothed['rpm'] / 50)}", size=14, align="right")
+    panel.text((254, 23), f"{round(frame['rpm'])}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])
     panel.rect((160, 42, 46, 52), Palette.TRACK, 7)

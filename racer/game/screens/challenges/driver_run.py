@@ -3,8 +3,8 @@
 from racer.challenges.attempt import RunResult, run_result
 from racer.challenges.challenge import Challenge
 from racer.game.app import App
+from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
-from racer.game.gfx.panel import ui_scale
 from racer.game.hud.car_hud import HudState
 from racer.game.preferences.bindings import PAD_COLUMN
 from racer.game.race.running_race import RunningRace
@@ -66,11 +66,14 @@ class DriverRun:
 
     def draw(self, status: str, garage: Garage | None = None) -> None:
         """Draw the run with a status line, then the `garage` if one is given, then the help if it is open."""
-        window = self._app.display.begin()
         view = self.view
-        self.running.draw(HudState(status, view.help_open, covered=garage is not None, style=view.hud_style))
+        self.running.draw(
+            HudState(
+                status, view.help_open, garage_size=GARAGE_SIZE if garage else None, style=view.hud_style
+            )
+        )
         if garage:
-            garage.draw(window.width, ui_scale(window.width, window.height))
+            garage.draw(self.running.run.hud.workbench)
         if view.help_open:
             self._modal.draw_help(self.running.overlays)
         self.running.end_frame()

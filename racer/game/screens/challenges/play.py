@@ -157,6 +157,7 @@ class ChallengePlay:
         challenge = Challenge(catalog, self.state.challenge.path)
         challenge.validate()
         self.state.challenge = challenge
+        self.state.hints_shown = min(self.state.hints_shown, len(challenge.file.hints))
         self.state.attempt = None
 
     def _poll_files(self) -> None:

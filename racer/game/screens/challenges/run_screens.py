@@ -78,20 +78,20 @@ class WatchScreen(Screen):
         self.state.speed = SPEEDS[int(index)]
 
     def handle(self, event: pygame.event.Event) -> None:
+        if self.view.handle_mouse(event):
+            return
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._change_speed(1 if event.y > 0 else -1)
         elif _is_right_click(event):
             self._escape()
-        else:
-            self.view.handle_mouse(event)
 
     def handle_press(self, press: Press) -> None:
+        action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         if press.menu_action in ("enter", "back"):
             self._escape()
         elif press.menu_action in ("up", "down"):
             self._change_speed(1 if press.menu_action == "up" else -1)
-        elif not self.view.step_cursor(press) and not press.repeat:
-            action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
+        elif not self.view.handle_key(press) and not press.repeat:
             if action == "restart":
                 self.driver_run.restart()
             elif action == "garage":
@@ -194,16 +194,16 @@ class GarageScreen(Screen):
     def handle(self, event: pygame.event.Event) -> None:
         if _is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
             self._done(True)
-        else:
+        elif not self.view.handle_mouse(event):
             self.garage.handle(event)
 
     def handle_press(self, press: Press) -> None:
+        action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         if self.garage.handle_press(press):
             return
         if press.menu_action == "back":
             self._escape()
-        elif not self.view.step_cursor(press) and not press.repeat:
-            action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
+        elif not self.view.handle_key(press) and not press.repeat:
             self._run_action(action, press)
 
     def _run_action(self, action: str, press: Press) -> None:

@@ -1,0 +1,43 @@
+"""Decides when the HUD's numbers and words change. They all change together, so they describe one tick."""
+
+from math import inf
+
+from racer.api import Frame
+
+INTERVAL_S = 0.2
+"""Real seconds for which the HUD's numbers and words normally stay the same, so that they can be read."""
+FLICK_S = 0.35
+"""Real seconds for which the figures stay the same after the handbrake is pulled or a clutch is released."""
+_FLICK_CHANNELS = ("handbrake", "center.disconnect", "center.declutch")
+
+
+class FigureClock:
+    """Marks the screen frames in which one HUD's text is renewed. Other frames repeat the previous text."""
+
+    def __init__(self) -> None:
+        self.is_due = True
+        """Whether the next screen frame that is drawn gets new text."""
+        self._renewed_at = -inf
+        self._flick_at = -inf
+
+    def observe(self, before: Frame, frame: Frame, now: float) -> None:
+        """Decide whether the step from the frame `before` to `frame` renews the text. `now` is real seconds.
+
+        A flick of the handbrake or a change of gear is shown at once, since it may be over before the
+        interval is.
+        """
+        if any(before.get(name, 0.0) <= 0.5 < frame.get(name, 0.0) for name in _FLICK_CHANNELS):
+            self._flick_at = now
+            self.is_due = True
+        elif now - self._flick_at >= FLICK_S:
+            changed_gear = frame.get("gear") != before.get("gear")
+            if changed_gear or now - self._renewed_at >= INTERVAL_S:
+                self.is_due = True
+
+    def take(self, now: float) -> bool:
+        """Return whether the screen frame that is about to be drawn gets new text, and note it if so."""
+        if not self.is_due:
+            return False
+        self.is_due = False
+        self._renewed_at = now
+        return True

@@ -1,0 +1,198 @@
+"""Divides the window between the race and the docks, and draws the docks' panels."""
+
+from collections.abc import Callable
+from functools import partial
+from math import sqrt
+from typing import NamedTuple
+
+import pygame
+from pygame import Rect
+
+from racer.api import Point
+from racer.game.gfx.panel import Panel
+from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
+from racer.game.hud.hud_layout import HudContent, HudLayout
+from racer.game.hud.hud_panel import HudPanel, Painter
+from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
+from racer.game.hud.panel_set import PanelSet
+from racer.game.hud.panels import lap_times, minimap, speedometer
+from racer.game.hud.workbench import dock
+from racer.game.hud.workbench.dock import Dock, Size
+from racer.game.input.presses import Press
+from racer.game.preferences.bindings import SOLO_COLUMNS, Bindings
+from racer.replay.race_source import RaceSource
+from racer.vehicle.parts.slots import is_hover
+
+STRIP_SHARE = 0.27
+"""The share of the window's height that the strip of graphs under the race takes."""
+TWO_COLUMNS_WIDTH = 1900
+"""The window width, in panel units, from which the right dock may have a second column."""
+_MINIMAP_SHARE = 0.49
+_SCROLL_KEYS = {"home": -1, "end": 1}
+_KEY_STEP = 200
+"""The distance that one press of Home or End scrolls, in panel units."""
+
+
+class _Tile(NamedTuple):
+    """One thing in a dock: its name, its size in pixels, and a function that paints it.
+
+    `paint` is None for the garage, which draws itself.
+    """
+
+    name: str
+    size: Size
+    paint: Callable[[], Panel | None] | None
+
+
+def dock_scale(window_scale: float) -> float:
+    """Return the docks' pixels per panel unit. It grows more slowly than the window, which so shows more."""
+    return min(window_scale, sqrt(window_scale))
+
+
+def scroll_direction(press: Press, bindings: Bindings) -> int:
+    """Return -1 for Home and 1 for End, which scroll the docks unless bound for one player, or else 0."""
+    action, column = bindings.find(press.control, press.pad is not None)
+    return 0 if action and column in SOLO_COLUMNS else _SCROLL_KEYS.get(press.control, 0)
+
+
+class Workbench(HudLayout):
+    """The engineer's HUD in a whole window. The car's panels are docked left of the race, the garage and
+    overlays right of it, and graphs and a replay's timeline under it. No panel covers the race.
+    """
+
+    def __init__(self, panels: PanelSet, source: RaceSource, car: int, overlays: Overlays) -> None:
+        super().__init__(panels, source, car)
+        self._overlays = overlays
+        self.left = Dock()
+        self.right = Dock()
+        self.scale = 1.0
+        self.race_box = Rect()
+        self.boxes: dict[str, Rect] = {}
+        """The rectangle of each panel in the window, by name, including any "garage" or "timeline"."""
+        self._tiles: list[_Tile] = []
+        self._overlay_names: list[tuple[OverlayState, str]] = []
+        self._pointer: Point = (-1, -1)
+
+    def _pixels(self, size: tuple[float, float], share: float = 1.0) -> Size:
+        return round(size[0] * share * self.scale), round(size[1] * share * self.scale)
+
+    def _tile(self, name: str, size: Size, draw: Painter) -> _Tile:
+        share = min(1.0, dock.COLUMN_WIDTH / size[0])
+        paint = partial(self._panels.painted, name, size, draw, share * self.scale / self._panels.scale)
+        return _Tile(name, self._pixels(size, share), paint)
+
+    def _tiles_of(self, panels: list[HudPanel]) -> list[_Tile]:
+        return [self._tile(panel.name, panel.size, panel.draw) for panel in panels]
+
+    def _left_tiles(self, content: HudContent) -> list[_Tile]:
+        frame = content.frame
+        map_share = _MINIMAP_SHARE * self.scale / self._panels.scale
+        draw_timing = partial(lap_times.draw_timing, frame=frame, source=self._source, miles=content.miles)
+        timing = [
+            self._tile("timing", lap_times.size(self._source), draw_timing),
+            _Tile("map", self._pixels(minimap.SIZE, _MINIMAP_SHARE), partial(self._minimap_panel, map_share)),
+        ]
+        draw_dash = partial(speedometer.draw_speedometer, frame=frame, miles=content.miles)
+        car = [self._tile("dash", speedometer.SIZE, draw_dash)]
+        goals = self._tiles_of(content.panels_at("goal"))
+        if content.settings.drivetrain_panel or content.garage_size:
+            diagram = hover_panel.draw_hover if is_hover(frame.parts) else full_panel.draw_drivetrain
+            car.insert(0, self._tile("diagram", full_panel.SIZE, partial(diagram, readings=content.readings)))
+            if gauges := part_gauges.listed(frame, with_race_parts=not goals):
+                draw = partial(
+                    part_gauges.draw_gauges, frame=frame, groups=gauges, dial_keys=content.dial_keys
+                )
+                car.append(self._tile("gauges", part_gauges.size(gauges), draw))
+        return [*goals, *car, *timing] if goals else [*timing, *car]
+
+    def _overlay_tile(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _Tile:
+        name = f"overlay {len(self._overlay_names)}: {state.title}"
+        self._overlay_names.append((state, name))
+        paint = partial(self._overlays.painted, state, self._panels, content.frame, size, share * self.scale)
+        return _Tile(name, self._pixels(size, share), paint)
+
+    def _right_tiles(self, content: HudContent, overlays: list[OverlayState]) -> list[_Tile]:
+        tiles = [_Tile("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
+        tiles += self._tiles_of([*content.panels_at("standing"), *self._mode_panels(content)])
+        for state in overlays:
+            if size := self._overlays.size_of(state):
+                tiles.append(self._overlay_tile(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content))
+        return tiles
+
+    def arrange(self, content: HudContent, window: Rect, window_scale: float) -> Rect:
+        """Give every panel its rectangle, and return the rectangle left for the race."""
+        self.scale = dock_scale(window_scale)
+        self._panels.scale = window_scale
+        self._overlay_names = []
+        overlays = self._overlays.panel_overlays(content.frame)
+        left = self._left_tiles(content)
+        right = self._right_tiles(content, [each for each in overlays if not each.overlay.stretches])
+        columns = 1 if right else 0
+        if (
+            window.width / self.scale >= TWO_COLUMNS_WIDTH
+            and sum(tile.size[1] for tile in right) > window.height
+        ):
+            columns = 2
+        left_box = Rect(0, 0, dock.width_of(1, self.scale), window.height)
+        right_box = Rect(0, 0, dock.width_of(columns, self.scale), window.height).move_to(right=window.right)
+        self.boxes = {}
+        for side, box, tiles in ((self.left, left_box, left), (self.right, right_box, right)):
+            places = side.arrange(box, [tile.size for tile in tiles], self.scale)
+            self.boxes |= {tile.name: place for tile, place in zip(tiles, places, strict=True)}
+        self.race_box = Rect(left_box.right, 0, right_box.left - left_box.right, window.height)
+        self._tiles = [*left, *right]
+        self._arrange_under_race(content, [each for each in overlays if each.overlay.stretches], window)
+        return self.race_box
+
+    def _arrange_under_race(self, content: HudContent, overlays: list[OverlayState], window: Rect) -> None:
+        """Place a replay's timeline and the overlays that stretch, and shorten the race's rectangle."""
+        race = self.race_box
+        if timeline := content.timeline_size:
+            size = self._pixels(timeline, min(1.0, race.width / self.scale / timeline[0]))
+            self.boxes["timeline"] = Rect((0, 0), size).move_to(midbottom=race.midbottom)
+            race.height -= size[1]
+        if not overlays:
+            return
+        units = int(race.width / len(overlays) / self.scale), int(STRIP_SHARE * window.height / self.scale)
+        width, height = self._pixels(units)
+        race.height -= height
+        for number, state in enumerate(overlays):
+            tile = self._overlay_tile(state, units, 1.0, content)
+            self._tiles.append(tile)
+            self.boxes[tile.name] = Rect(race.left + number * width, race.bottom, width, height)
+
+    def draw(self, content: HudContent, area: Rect) -> None:
+        """Draw the docks that `arrange` laid out. `area` is the whole window."""
+        display = self._panels.display
+        race = self.race_box
+        under_race = Rect(race.left, race.bottom, race.width, area.bottom - race.bottom)
+        for box in (self.left.box, self.right.box, under_race):
+            if box:
+                display.fill((*box,), dock.BACKGROUND)
+        for name, _, paint in self._tiles:
+            box = self.boxes[name]
+            if paint and box.colliderect(area) and (panel := paint()):
+                panel.show(display, *box.topleft)
+        self.left.draw_scrollbar(display)
+        self.right.draw_scrollbar(display)
+        self._overlays.note_places([(state, self.boxes[name]) for state, name in self._overlay_names])
+
+    def scroll_by_key(self, direction: int) -> None:
+        """Scroll both docks one step: down if `direction` is 1, and up if it is -1."""
+        self.left.scroll_by(direction * _KEY_STEP)
+        self.right.scroll_by(direction * _KEY_STEP)
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Scroll the dock under the pointer if `event` turns the mouse wheel. Returns whether it did.
+
+        The garage scrolls its own list, so the wheel is left to it while the pointer is over it.
+        """
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            self._pointer = self._panels.display.to_pixels(event.pos)
+        if event.type != pygame.MOUSEWHEEL or self.boxes.get("garage", Rect()).collidepoint(self._pointer):
+            return False
+        for side in (self.left, self.right):
+            if side.overflow and side.box.collidepoint(self._pointer):
+                side.turn_wheel(event.y)
+                return True
+        return False
