@@ -69,6 +69,14 @@ class ParamSpec:
 
     There is one for each choice, for off and on, or for each step of a number from `min` to `max`.
     """
+    positions: tuple[str, ...] = ()
+    """The positions in which the garage offers the parameter. Empty means wherever the part fits."""
+    needs: str = ""
+    """Another parameter of the part. The garage hides this one while that one is off or 0."""
+
+    def applies_in(self, position: str) -> bool:
+        """Return whether the parameter is meant for a part that is fitted at `position`."""
+        return not self.positions or position in self.positions
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,6 +123,10 @@ class PartSpec:
     """The channels that the part publishes, by name."""
     source: Path | None = None
     """The file that declares the part."""
+    needs: str = ""
+    """A slot, such as `motor`. The garage offers the part only for a car that has a part of that slot."""
+    commands: tuple[str, ...] = ()
+    """The restricted commands that the part relies on. A challenge that forbids one does not offer it."""
 
     @property
     def fits(self) -> tuple[str, ...]:

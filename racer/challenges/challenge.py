@@ -62,7 +62,8 @@ class Challenge:
         """The measurements that decide the medals, by name. Each is a channel of the game mode."""
         if len(self.metrics) > MAX_METRICS:
             raise document.error(("medals",), f"they use more than the limit of {MAX_METRICS} metrics")
-        self.regulations = Regulations("this challenge", tuple(map(self._free, range(len(file.free)))))
+        free = tuple(map(self._free, range(len(file.free))))
+        self.regulations = Regulations("this challenge", free, tuple(file.commands))
         for index, name in enumerate(file.commands):
             with document.at("commands", index):
                 match_name("command", name, RESTRICTED)

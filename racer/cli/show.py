@@ -72,6 +72,10 @@ def meaning(param: ParamSpec) -> str:
         text += " Needs a restart."
     if param.dial:
         text += " A dial."
+    if param.positions:
+        text += f" Only in {', '.join(param.positions)}."
+    if param.needs:
+        text += f" Needs `{param.needs}`."
     return text
 
 

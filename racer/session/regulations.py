@@ -43,6 +43,8 @@ class Regulations:
     `POSITION` allows any part at that position. `POSITION.*` allows any parameter of the stock part to
     change, and `POSITION.PARAM` allows one parameter. `car.KEY` allows one setting of the car itself.
     """
+    commands: tuple[str, ...] | None = None
+    """The restricted commands that a newly fitted part may give, or None if it may give any."""
 
     def allows(self, change: str) -> bool:
         """Return whether a change is allowed. `change` is a name that the function `changes` returns."""

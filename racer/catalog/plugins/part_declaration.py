@@ -2,8 +2,8 @@
 
 import keyword
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
 from inspect import isfunction
 from math import isclose, isfinite, nan
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from racer.api import POSITIONS, ChannelSpec, ParamSpec, PartSpec, Value
+from racer.api import POSITIONS, ChannelSpec, ControllerCommand, ParamSpec, PartSpec, Value
 from racer.api.specs import RACE_SLOTS, ParamKind
 from racer.catalog.param_validation import check_value
 from racer.catalog.plugins.part_code import capture_code
@@ -58,6 +58,8 @@ class _Param(Schema):
     label: Text = ""
     unit: Text | None = None
     value_labels: list[Text] = Field([])
+    positions: list[Name] = Field([])
+    needs: Text = ""
 
 
 class _Channel(Schema):
@@ -78,6 +80,8 @@ class PartTable(Schema):
     class_name: str = Field(alias="class")
     description: Text = ""
     positions: list[Name] = Field([])
+    needs: Name | None = None
+    commands: list[Name] = Field([])
     params: dict[Identifier, _Param] = Field({})
     presets: dict[Id, dict[str, Any]] = Field({})
     channels: dict[Identifier, _Channel] = Field({})
@@ -106,7 +110,14 @@ class PartReader:
                 raise InputError(f"a {slot.name} belongs to a race, and has no position on a car")
             allowed = [position for position, kind in POSITIONS.items() if kind == table.slot]
             positions = tuple(match_name("position", position, allowed) for position in table.positions)
+        with at("parts", name, "needs"):
+            car_slots = list(dict.fromkeys(POSITIONS.values()))
+            needs = match_name("slot", table.needs, car_slots) if table.needs else ""
+        with at("parts", name, "commands"):
+            known = [field.name for field in fields(ControllerCommand)]
+            commands = tuple(match_name("command", command, known) for command in table.commands)
         params = {key: self._param(name, key, param) for key, param in table.params.items()}
+        params = {key: self._with_conditions(name, key, params, positions or allowed) for key in params}
         for key, param in params.items():
             if param.dial and slot.name in RACE_SLOTS:
                 with at("parts", name, "params", key, "dial"):
@@ -131,7 +142,21 @@ class PartReader:
             presets=presets,
             channels={key: ChannelSpec(**channel.model_dump()) for key, channel in table.channels.items()},
             source=self.path,
+            needs=needs,
+            commands=commands,
         )
+
+    def _with_conditions(
+        self, part: str, name: str, params: dict[str, ParamSpec], fits: Sequence[str]
+    ) -> ParamSpec:
+        """Return the parameter `name` with its `positions` and `needs` checked. The part goes in `fits`."""
+        param = params[name]
+        with self.document.at("parts", part, "params", name, "positions"):
+            positions = tuple(match_name("position", position, fits) for position in param.positions)
+        with self.document.at("parts", part, "params", name, "needs"):
+            others = [key for key in params if key != name and params[key].kind in ("switch", "number")]
+            needs = match_name("switch or number", param.needs, others) if param.needs else ""
+        return replace(param, positions=positions, needs=needs)
 
     def _check_channel(self, part: str, slot: SlotSpec, name: str, channel: _Channel) -> None:
         with self.document.at("parts", part, "channels", name):

@@ -8,8 +8,9 @@ from math import ceil
 import pygame
 
 from racer.api import Palette, Point, clamp
+from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError, printable
-from racer.game.garage import pages
+from racer.game.garage import offers, pages
 from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Row, TextField
 from racer.game.gfx.display import Display
@@ -19,7 +20,6 @@ from racer.game.hud.workbench.layout import Workbench
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.race.results import sentence
 from racer.session.live_tuning import LiveTuning
-from racer.session.regulations import Regulations
 from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
@@ -46,17 +46,14 @@ _TAB_ORDER = [
 ]
 
 
-def _is_allowed(row: Row, rules: Regulations) -> bool:
-    """Return whether the race's regulations let the player change the setting in a garage row.
-
-    The setting is identified by `row.flag`, the command-line flag that would set it. Choosing a preset counts
-    as changing the part's values, not as fitting another part.
-    """
-    flag, _, rest = row.flag.partition(" ")
-    name = rest.partition("=")[0]
-    if flag == "--fit" and row.label == "Preset":
-        return rules.allows(f"{name}.*")
-    return flag not in ("--fit", "--set") or rules.allows(name)
+def _tuning_tabs(tuning: LiveTuning) -> list[str]:
+    """Return the tabs for the race's parts and the car that have something to change."""
+    positions = [*tuning.race_parts, *(name for name in _TAB_ORDER if name in tuning.spec.parts)]
+    tabs = [position for position in positions if offers.offers_position(tuning, position)]
+    tabs += [tab for tab, slot in _SLOT_TABS.items() if offers.open_positions(tuning, slot)]
+    if any(offers.offers_car_key(tuning, key) for key in CAR_KEYS):
+        tabs.append("car")
+    return tabs
 
 
 def _choices_shown(rows: list[Row]) -> list[tuple[str, str]]:
@@ -97,12 +94,7 @@ class Garage:
     def refresh(self) -> None:
         """Rebuild the tabs and rows. Call this after anything that they show has changed."""
         tuning = self._tuning
-        fitted = (name for name in _TAB_ORDER if name in tuning.spec.parts)
-        shared = () if tuning.spec.is_hover else _SLOT_TABS
-        tuned = [*tuning.race_parts, *fitted, *shared, "car"]
-        if rules := tuning.config.regulations:
-            owners = {tab: SLOTS[slot].positions for tab, slot in _SLOT_TABS.items()}
-            tuned = [tab for tab in tuned if any(map(rules.allows_changes_to, owners.get(tab, [tab])))]
+        tuned = _tuning_tabs(tuning)
         self.tabs = [*tuned, "setups", "overlays"] if tuned else ["overlays"]
         if self.tab not in self.tabs:
             self.tab = self.tabs[0]
@@ -117,10 +109,6 @@ class Garage:
             self.rows = self._overlay_rows()
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
-        if rules:
-            allowed_rows = [row for row in self.rows if _is_allowed(row, rules)]
-            if allowed_rows:
-                self.rows = allowed_rows
         self.focus = min(self.focus, len(self.rows) - 1)
         if self._field and self.rows[self.focus].label == self._field.label:
             self.rows[self.focus] = self._field

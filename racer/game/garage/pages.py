@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,16 +14,16 @@ from racer.catalog.saved_setups import MAX_NAME, saved_setups
 from racer.catalog.setup_file import CAR_KEYS, NO_PART
 from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
+from racer.game.garage import offers
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider, TextField
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.parts.slots import SLOTS, slot_at
+from racer.vehicle.parts.slots import SLOTS
 
 NO_PRESET = "(defaults)"
 _TUNED_FIRST = ("brake_bias", "handbrake_nm", "final_drive", "steering_lock_deg", "tyres", "front_weight")
-_HULL_KEYS = ("mass_kg", "yaw_inertia_kg_m2", "length_m", "width_m")
 _CAR_LABELS = {
     "brake_bias": "front brake bias",
     "brake_nm": "brake torque",
@@ -50,8 +50,6 @@ _MOTOR_PLACES = {
     "motor_rr": "rear right",
 }
 _POSITION_HELP = {"motor": "The battery is on the car tab.", "controller": "Controllers run in this order."}
-_ENGINE_KEYS = ("clutch_nm", "engine_inertia_kg_m2", "idle_rpm", "max_rpm")
-_BATTERY_KEYS = ("battery_kwh", "battery_kw", "battery_start")
 
 
 def slot_rows(
@@ -63,35 +61,45 @@ def slot_rows(
     there, or offer to fit one if the position is empty. `shown` maps each slot to its selected position, and
     is updated in place.
     """
-    positions = SLOTS[slot].positions
+    every = SLOTS[slot].positions
+    positions = offers.open_positions(tuning, slot)
     parts = tuning.spec.parts
-    position = shown.setdefault(slot, next((each for each in positions if each in parts), positions[0]))
+    if shown.get(slot) not in positions:
+        shown[slot] = next((each for each in positions if each in parts), positions[0])
+    position = shown[slot]
     names = {}
-    for number, each in enumerate(positions, 1):
-        names[each] = _MOTOR_PLACES.get(each, f"{number} of {len(positions)}")
+    for each in positions:
+        names[each] = _MOTOR_PLACES.get(each, f"{every.index(each) + 1} of {len(every)}")
         if each in parts:
             names[each] += " •"
 
     def show(name: str) -> None:
         shown[slot] = next(each for each in positions if names[each] == name)
 
-    fitted = ", ".join(dict.fromkeys(parts[each].spec.id for each in positions if each in parts)) or "none"
-    where = Choice(
+    fitted = ", ".join(dict.fromkeys(parts[each].spec.id for each in every if each in parts)) or "none"
+    where = _choice_row(
         "Position", f"{_POSITION_HELP[slot]} Fitted: {fitted}.", list(names.values()), names[position], show
     )
     if position in parts:
         return [where, *part_rows(tuning, tuning.stock, position, cursors)]
     help = f"Choose a {slot} to fit here."
     pick = partial(tuning.fit, position)
-    return [
-        where,
-        Choice("Part", help, _choices(tuning, position), NO_PART, pick, position in tuning.stock.parts),
-    ]
+    choices = offers.part_choices(tuning, position)
+    return [where, Choice("Part", help, choices, NO_PART, pick, position in tuning.stock.parts)]
 
 
-def _choices(tuning: LiveTuning, position: str) -> list[str]:
-    ids = sorted(part.id for part in tuning.config.catalog.parts.values() if position in part.fits)
-    return ids if slot_at(position).stand_in else [NO_PART, *ids]
+def _choice_row(
+    label: str,
+    help: str,
+    options: Sequence[str],
+    now: str,
+    pick: Callable[[str], None],
+    changed: bool = False,
+) -> Row:
+    """Return a row that cycles through `options`, or one that only names `now` if there is no other."""
+    if len(options) > 1:
+        return Choice(label, help, options, now, pick, changed)
+    return Row(f"{label}: {now}", help, changed)
 
 
 def part_rows(
@@ -111,11 +119,11 @@ def part_rows(
         rows = [Row(f"{position.capitalize()}: {spec.id}", spec.description)]
         flag = f"--{position} {spec.id}"
     else:
-        choices = _choices(tuning, position)
+        choices = offers.part_choices(tuning, position)
         pick = partial(tuning.fit, position)
-        rows = [Choice("Part", spec.description, choices, spec.id, pick, not is_stock)]
+        rows = [_choice_row("Part", spec.description, choices, spec.id, pick, not is_stock)]
         flag = f"--fit {position}={spec.id}"
-    if spec.presets:
+    if spec.presets and offers.allows(tuning, f"{position}.*"):
 
         def choose(preset: str) -> None:
             tuning.fit(position, spec.id, None if preset == NO_PRESET else preset)
@@ -129,6 +137,8 @@ def part_rows(
     for row in rows:
         row.flag = flag
     for name, param in spec.params.items():
+        if not offers.offers_param(tuning, position, name):
+            continue
         set_to = partial(tuning.set, position, name)
         key = f"{position}.{name}"
         row = _param_row(key, param, configured.values[name], stock_values.get(name), set_to, cursors[key])
@@ -180,11 +190,8 @@ def _flag_text(value: float | bool | str) -> str:
 def car_rows(tuning: LiveTuning, stock: CarSpec) -> list[Row]:
     """Return the rows for the car tab, which edit the body and the tyres."""
     rows = []
-    keys = _HULL_KEYS if stock.is_hover else dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS])
-    for key in keys:
-        if key in _ENGINE_KEYS and "engine" not in tuning.spec.parts:
-            continue
-        if key in _BATTERY_KEYS and not tuning.spec.has_motor:
+    for key in dict.fromkeys([*_TUNED_FIRST, *CAR_KEYS]):
+        if not offers.offers_car_key(tuning, key):
             continue
         table, name = CAR_KEYS[key]
         now = getattr(tuning.spec, table)
@@ -217,7 +224,11 @@ def setup_rows(tuning: LiveTuning) -> list[Row]:
     is comparing, and buttons that load the stock car or a saved setup.
     """
     saved, errors = saved_setups(tuning.car_name)
-    found = [(setup.name or normalize_filename(path.stem), path) for path, setup in saved.items()]
+    found = [
+        (setup.name or normalize_filename(path.stem), path)
+        for path, setup in saved.items()
+        if offers.offers_setup(tuning, path)
+    ]
     help = "Two setups, each with its own best lap. B flips between them as you drive."
     saves = "Saves what differs from the stock car, in your own folder."
     return [
@@ -252,5 +263,5 @@ def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
         for name, words in overlays.options(slot, frame).items():
             pick = partial(overlays.choose, slot, name)
             help = f"{slot.title}: {name}. Shift moves ten at a time."
-            rows.append(Choice(f"      {name}", help, words, slot.overlay.chosen[name], pick))
+            rows.append(_choice_row(f"      {name}", help, words, slot.overlay.chosen[name], pick))
     return rows

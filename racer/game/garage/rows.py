@@ -48,7 +48,8 @@ class Row:
     """
 
     height = 28.0
-    keys = "Left and right change it."
+    keys = ""
+    """A hint about which keys work on the row."""
     flag = ""
     """The command-line flag that would set this row's current value."""
 
@@ -105,6 +106,8 @@ class Button(Row):
 
 class Choice(Row):
     """A row that cycles through a list of options. Shift moves ten options at a time."""
+
+    keys = "Left and right change it."
 
     def __init__(
         self,

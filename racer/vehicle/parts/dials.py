@@ -19,7 +19,7 @@ def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamS
     """
     for host in hosts.values():
         for name, param in host.configured.spec.params.items():
-            if param.dial:
+            if param.dial and param.applies_in(host.position):
                 yield host, name, param
 
 
