@@ -1,12 +1,13 @@
 """The values of a car that a sweep or the tuner may vary, within their declared ranges."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from racer.api import POSITIONS, Curve, Value
+from racer.api import POSITIONS, Curve, Table, Value
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import Catalog
 from racer.catalog.param_validation import plain
@@ -18,6 +19,9 @@ from racer.files.toml_document import TomlDocument
 from racer.vehicle.car_spec import CarSpec
 
 MAX_CURVE_POINTS = 12
+MAX_TABLE_CELLS = 64
+_CELLS = re.compile(r"\[ *(\d{1,9})(?:-(\d{1,9}))? *, *(\d{1,9})(?:-(\d{1,9}))? *\]")
+"""A table's rows and columns as the user writes them, counting from 1: `[2,3]` or `[1-4,2-3]`."""
 GROUPS = {
     "diffs": ("center", "front", "rear"),
     "brakes": ("car.brake_bias",),
@@ -35,7 +39,7 @@ class Tunable:
     """One setting of a car that may be varied: a number from `low` to `high`, or one of `choices`.
 
     `owner` is a part's position, or "car". If `point` is set, the setting is the y value of the point with
-    that index in a curve parameter.
+    that index in a curve parameter, or the cell at that (row, column) in a table parameter.
     """
 
     owner: str
@@ -45,15 +49,19 @@ class Tunable:
     high: float = 1.0
     integer: bool = False
     choices: tuple[Any, ...] = ()
-    point: int | None = None
+    point: int | tuple[int, int] | None = None
 
     @property
     def name(self) -> str:
         """The tunable's name as `--set` spells it, such as `car.brake_bias`.
 
-        A point of a curve has its number added in square brackets, counting from 1.
+        A curve's point has its number added in square brackets, and a table's cell has its row and column.
+        They count from 1.
         """
         name = f"{self.owner}.{self.key}"
+        if isinstance(self.point, tuple):
+            row, column = self.point
+            return f"{name}[{row + 1},{column + 1}]"
         return name if self.point is None else f"{name}[{self.point + 1}]"
 
     def steps(self, count: int) -> list[Any]:
@@ -102,6 +110,65 @@ def _part_tunables(spec: CarSpec, position: str, name: str) -> list[Tunable]:
     return [Tunable(position, name, current, choices=param.choices or (False, True))]
 
 
+def _cell_ranges(table: Table, cells: str) -> tuple[range, range]:
+    """Return the indexes of the rows and columns that `cells` names, such as `[1-4,2]`. Empty means all."""
+    if not cells:
+        return range(len(table.ys)), range(len(table.xs))
+    if match := _CELLS.fullmatch(cells):
+        first_row, last_row, first_column, last_column = match.groups()
+        rows = range(int(first_row) - 1, int(last_row or first_row))
+        columns = range(int(first_column) - 1, int(last_column or first_column))
+        if 0 <= rows.start < rows.stop <= len(table.ys) and 0 <= columns.start < columns.stop <= len(
+            table.xs
+        ):
+            return rows, columns
+    whole = f"[1-{len(table.ys)},1-{len(table.xs)}]"
+    raise InputError(f"expected [ROWS,COLUMNS] within {whole}, not {quote(cells)}")
+
+
+def _named_tunables(spec: CarSpec, position: str, key: str) -> list[Tunable]:
+    """Return the tunables of the part's parameter `key`. A table's name may end in the cells to vary."""
+    configured = spec.parts[position]
+    typed_name, bracket, rest = key.partition("[")
+    name = match_name(f"{configured.spec.id} parameter", typed_name, configured.spec.params)
+    table = configured.values[name]
+    if not isinstance(table, Table):
+        if bracket:
+            raise InputError("only a table takes [ROWS,COLUMNS]")
+        return _part_tunables(spec, position, name)
+    rows, columns = _cell_ranges(table, bracket + rest)
+    count = len(rows) * len(columns)
+    if count > MAX_TABLE_CELLS:
+        example = f"{position}.{name}[1-{min(4, len(table.ys))},1-{min(4, len(table.xs))}]"
+        raise InputError(
+            f"up to {MAX_TABLE_CELLS} cells can be varied, not {count}; choose some, as in {example}"
+        )
+    param = configured.spec.params[name]
+    return [
+        Tunable(position, name, table.rows[row][column], param.min, param.max, point=(row, column))
+        for row in rows
+        for column in columns
+    ]
+
+
+def _whole_part_tunables(spec: CarSpec, position: str) -> list[Tunable]:
+    """Return the tunables of a part. Its tables count only if it has nothing else to vary.
+
+    A table has so many cells that it would crowd the other parameters out of a search.
+    """
+    values = spec.parts[position].values
+    tunables = [
+        tunable
+        for name in spec.parts[position].spec.params
+        for tunable in _part_tunables(spec, position, name)
+    ]
+    if not tunables:
+        for name, value in values.items():
+            if isinstance(value, Table) and len(value.xs) * len(value.ys) <= MAX_TABLE_CELLS:
+                tunables += _named_tunables(spec, position, name)
+    return tunables
+
+
 def _narrowed(tunable: Tunable, text: str) -> Tunable:
     """Return a copy of a tunable restricted to `text`, which is `LOW:HIGH` or comma-separated values."""
     if ":" not in text:
@@ -138,14 +205,12 @@ def tunables_named(catalog: Catalog, car_spec: CarSpec, text: str) -> list[Tunab
             raise InputError(f"this run has no {owner} from a plugin; choose one with --{owner}")
         elif owner not in car_spec.parts:
             raise InputError(f"this car has no part in '{owner}'")
+        elif key:
+            tunables = _named_tunables(car_spec, owner, key)
         else:
-            spec = car_spec.parts[owner].spec
-            names = [match_name(f"{spec.id} parameter", key, spec.params)] if key else list(spec.params)
-            tunables = [tunable for name in names for tunable in _part_tunables(car_spec, owner, name)]
+            tunables = _whole_part_tunables(car_spec, owner)
         if key and not tunables:
-            raise InputError(
-                f"text, a file, a table or a curve of over {MAX_CURVE_POINTS} points cannot be varied"
-            )
+            raise InputError(f"text, a file or a curve of over {MAX_CURVE_POINTS} points cannot be varied")
         return [_narrowed(tunable, wanted) for tunable in tunables] if wanted else tunables
     except InputError as error:
         raise InputError(error.problem, key=name) from None
@@ -174,7 +239,11 @@ def setup_for(spec: CarSpec, tunables: Sequence[Tunable], values: Mapping[str, A
         params = data["parts"].setdefault(tunable.owner, {"params": {}})["params"]
         if tunable.point is None:
             params[tunable.key] = value
+            continue
+        whole = params.setdefault(tunable.key, plain(spec.parts[tunable.owner].values[tunable.key]))
+        if isinstance(tunable.point, tuple):
+            row, column = tunable.point
+            whole["values"][row][column] = value
         else:
-            points = params.setdefault(tunable.key, plain(spec.parts[tunable.owner].values[tunable.key]))
-            points[tunable.point][1] = value
+            whole[tunable.point][1] = value
     return TomlDocument(data)

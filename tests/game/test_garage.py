@@ -10,41 +10,7 @@ from racer.race.rules import FREE_DRIVE
 
 from support.builders import catalog, cli_json, level, ring
 from support.game_harness import RaceHarness
-
-
-class Tuner(RaceHarness):
-    """A player with the garage open."""
-
-    def __init__(self, **config):
-        super().__init__(**config)
-        self.tap("TAB")
-        self.screen.draw()
-        self.garage, self.tuning = self.screen.garage, self.screen.running.tuning
-
-    def values(self, position):
-        return self.screen.player.vehicle.hosts[position].configured.values
-
-    def go_to(self, tab, label):
-        while self.garage.tab != tab:
-            self.tap("PAGEDOWN")
-        while self.garage.focus < 0 or self.garage.rows[self.garage.focus].label != label:
-            self.tap("DOWN")
-        return self.garage.rows[self.garage.focus]
-
-    def mouse(self, row, *points, button=pygame.BUTTON_LEFT):
-        """Press at the first point of a row, and drag through the rest."""
-        left, top = self.garage.origin[0], self.garage.origin[1] + (self.garage.row_top(row) if row else 0)
-        places = [(left + x, top + y) for x, y in points]
-        self.app.handle(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=places[0], button=button))
-        for place in places[1:]:
-            self.app.handle(pygame.event.Event(pygame.MOUSEMOTION, pos=place))
-        self.app.handle(pygame.event.Event(pygame.MOUSEBUTTONUP, pos=places[-1], button=button))
-
-    def save(self, name):
-        self.go_to("setups", "Save as")
-        self.tap("RETURN", *["BACKSPACE"] * 40)
-        self.app.handle(pygame.event.Event(pygame.TEXTINPUT, text=name))
-        self.tap("RETURN")
+from support.garage_harness import Tuner
 
 
 def test_keys_swap_parts_choose_presets_and_move_sliders_while_wasd_drives():
@@ -82,26 +48,23 @@ def test_the_mouse_opens_tabs_and_drags_sliders_to_their_ends():
 def test_curve_points_are_dragged_added_and_removed():
     tuner = Tuner(car="prototype")
     row = tuner.go_to("center", "Throttle map")
-    (x, _), (right, top) = row.point_position(0, 2), row.point_position(0, 4)
-    tuner.mouse(row, row.point_position(0, 2), (x + (right - x) / 5, top - 40))
+    (x, _), (right, top) = row.point_position(2), row.point_position(4)
+    tuner.mouse(row, row.point_position(2), (x + (right - x) / 5, top - 40))
     assert tuner.values("center")["throttle_map"].points[2] == (0.6, 1)
     row = tuner.go_to("center", "Throttle map")
-    tuner.mouse(row, row.point_position(0, 1), button=pygame.BUTTON_RIGHT)
+    tuner.mouse(row, row.point_position(1), button=pygame.BUTTON_RIGHT)
     assert tuner.values("center")["throttle_map"].xs == (0, 0.6, 0.75, 1)
     tuner.mouse(tuner.go_to("center", "Throttle map"), (x, top + 78))
     assert tuner.values("center")["throttle_map"].points[1] == (0.5, 0.25)
 
 
-def test_curves_and_tables_are_edited_by_keys():
+def test_curves_are_edited_by_keys():
     tuner = Tuner(car="prototype")
     tuner.go_to("center", "Brake map")
     tuner.tap("RETURN", "RIGHT", "UP", "UP", "INSERT")
     tuner.tap("RIGHT", mod=pygame.KMOD_LSHIFT)
     tuner.tap("RETURN")
     assert tuner.values("center")["brake_map"].points[1:3] == [(0.25, 0.27), approx((0.38, 0.385))]
-    tuner.go_to("throttle", "Demand map")
-    tuner.tap("RETURN", *["RIGHT"] * 6, "DOWN", "RETURN")
-    assert tuner.values("throttle")["demand"].rows[1][1] == 0.34
 
 
 def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):

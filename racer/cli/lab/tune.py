@@ -90,7 +90,8 @@ def command(
     """Search for a better setup, test it on fresh seeds, and save it. Ctrl+C ends the search early.
 
     --vary takes diffs, brakes, gearing or controllers; a position, for all of its part; or POSITION.PARAM or
-    car.KEY, which may end in =LOW:HIGH or =A,B,C.
+    car.KEY, which may end in =LOW:HIGH or =A,B,C. A table is varied cell by cell, and PARAM[1-4,2-3] takes
+    only those rows and columns.
 
     \b
     racer lab tune --level pine_hollow --vary diffs --vary brakes --vary gearing

@@ -11,8 +11,10 @@ from racer.api import Palette, Point, clamp
 from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError, printable
 from racer.game.garage import offers, pages
+from racer.game.garage.markers import Markers
 from racer.game.garage.plot_row import Cursor
 from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Row, TextField
+from racer.game.garage.table_row import TableRow
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
@@ -85,6 +87,7 @@ class Garage:
         self.message = ""
         self._first_visible = 0
         self._cursors: defaultdict[str, Cursor] = defaultdict(Cursor)
+        self.markers = Markers()
         self._dragging = False
         self._drag_to: Point | None = None
         self._panel: Panel | None = None
@@ -155,13 +158,17 @@ class Garage:
             self._end_typing()
 
     def close(self) -> None:
-        """Stop any text entry, so that the keyboard drives the car again."""
+        """Stop any text entry, so that the keyboard drives the car again, and stop watching lookups."""
+        self.markers.lookups.stop()
         self._end_typing()
 
     def handle_press(self, press: Press) -> bool:
         """Handle a press, and return True if the garage consumed it, so the race should ignore it."""
+        row = self.rows[self.focus] if self.focus >= 0 else None
         if field := self._field:
             self._run(lambda: self._type(field, press))
+        elif isinstance(row, TableRow) and row.takes(press, is_garage_control(press)):
+            self._run(lambda: row.edit(press))
         elif is_garage_control(press):
             self._run(lambda: self._key(press.menu_action, press.shift))
         else:
@@ -177,6 +184,8 @@ class Garage:
             self._run(lambda: self._press(self._to_panel(event.pos), event.button == pygame.BUTTON_RIGHT))
         elif event.type == pygame.MOUSEMOTION and self._dragging:
             self._drag_to = self._to_panel(event.pos)
+        elif event.type == pygame.MOUSEWHEEL and self._scroll_focused_row(event):
+            self._stale = True
         elif event.type == pygame.MOUSEWHEEL:
             rows = len(self.rows)
             max_first = next(first for first in range(rows + 1) if len(self._tops(first)) == rows - first)
@@ -186,17 +195,20 @@ class Garage:
             self.update()
             self._dragging = False
 
+    def _scroll_focused_row(self, wheel: pygame.event.Event) -> bool:
+        is_visible = self.focus in self._tops(self._first_visible)
+        return is_visible and self.rows[self.focus].scroll(getattr(wheel, "x", 0), -wheel.y)
+
     def update(self) -> None:
-        """Keep the overlays tab current, and apply the latest mouse drag. Call this once per frame."""
+        """Keep the overlays tab and markers current, and apply any mouse drag. Call this once per frame."""
         if self.tab == "overlays" and _choices_shown(self._overlay_rows()) != _choices_shown(self.rows):
             self.refresh()
         at = self._drag_to
         self._drag_to = None
-        if not at:
-            return
         tops = self._tops(self._first_visible)
-        if self.focus in tops:
+        if at and self.focus in tops:
             self._run(lambda: self.rows[self.focus].drag((at[0], at[1] - tops[self.focus])))
+        self.markers.follow(self._tuning.session.race, self.rows)
 
     def _open_tab(self, tab: str) -> None:
         self.tab = tab
@@ -257,6 +269,8 @@ class Garage:
         self._end_typing()
         for index, top in self._tops(self._first_visible).items():
             if 0 <= at[0] <= WIDTH and top <= at[1] < top + self.rows[index].height:
+                if self.focus not in (-1, index):
+                    self.rows[self.focus].lose_focus()
                 self.focus = index
                 self._dragging = not right_button
                 self.rows[index].press((at[0], at[1] - top), right_button)
@@ -274,6 +288,9 @@ class Garage:
             self._stale = False
         self.origin = workbench.boxes["garage"].topleft
         self._panel.show(self._display, *self.origin)
+        for index, top in self._tops(self._first_visible).items():
+            corner = (self.origin[0], self.origin[1] + top * scale)
+            self.markers.draw(self._display, self.rows[index], corner, scale, self._tuning.session.race.time)
 
     def _paint(self, panel: Panel) -> None:
         tuning = self._tuning

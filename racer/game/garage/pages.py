@@ -17,6 +17,7 @@ from racer.files.schema import field_range
 from racer.game.garage import offers
 from racer.game.garage.plot_row import Cursor, PlotRow
 from racer.game.garage.rows import Button, Choice, Row, Setter, Slider, TextField
+from racer.game.garage.table_row import TableRow
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
 from racer.vehicle.car_spec import CarSpec
@@ -159,7 +160,13 @@ def _param_row(
     changed = value != stock_value
     row: Row
     if isinstance(value, Curve | Table):
-        row = PlotRow(f"{label}, {unit}" if unit else label, param, value, changed, set_to, cursor)
+        title = f"{label}, {unit}" if unit else label
+        if isinstance(value, Curve):
+            row = PlotRow(title, param, value, changed, set_to, cursor)
+        else:
+            stock_table = stock_value if isinstance(stock_value, Table) else value
+            row = TableRow(title, param, value, stock_table, set_to, cursor.cells)
+        row.parameter = key
     elif isinstance(value, DataFile) or param.kind == "text":
         text = value.name if isinstance(value, DataFile) else str(value)
         row = TextField(label, param.help, text, text or "none", set_to, MAX_TEXT)

@@ -80,6 +80,13 @@ class Row:
     def drag(self, at: Point) -> None:
         """Handle a mouse move while the button is held down after a press on the row."""
 
+    def scroll(self, across: int, down: int) -> bool:
+        """Handle clicks of the mouse wheel while the row has the focus, and return whether they were used."""
+        return False
+
+    def lose_focus(self) -> None:
+        """Stop editing, because another row was clicked."""
+
 
 class Button(Row):
     """A row that runs an action."""
