@@ -55,7 +55,7 @@ class LockMap(Overlay):
         self.locks = [0.0] * (COLUMNS * ROWS)
         self.next_locks: list[float] = []
         self.frozen_signals: dict[str, float] = {}
-        self.mapped_axes: object = None
+        self.subject: object = None
         self.is_complete = False
 
     def applies(self, frame: Frame) -> bool:
@@ -90,24 +90,21 @@ class LockMap(Overlay):
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
-        canvas.text((118, y + height + 26), f"{up} over {across}", size=11, align="center")
-        if note := self.note(frame, across, up):
-            canvas.rect((x, y, width, 16), Palette.PANEL)
-            canvas.text((x + width / 2, y + 8), note, size=10, align="center")
+        canvas.text((118, y + height + 26), self.caption(frame, across, up), size=11, align="center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
-    def note(self, frame: Frame, across: str, up: str) -> str:
-        """Return a remark that explains an unfinished, flat or inapplicable heat map, or else ""."""
+    def caption(self, frame: Frame, across: str, up: str) -> str:
+        """Return the line under the heat map: the names of its axes, unless the map needs explaining."""
         if not self.is_complete:
             return f"Calculating, {len(self.next_locks) / len(self.locks):.0%}"
         if max(self.locks) - min(self.locks) < 0.005:
             return "Neither axis changes the lock"
         if frame["handbrake"] > 0 and "handbrake" not in (across, up):
-            return "Map is for handbrake off"
-        return ""
+            return "Shown with the handbrake off"
+        return f"{up} over {across}"
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
         """Compute more cells of the next heat map, and show that heat map once it is complete.
@@ -116,8 +113,9 @@ class LockMap(Overlay):
         signals on the x and y axes. The other signals in `AXES` are held fixed for a whole heat map, or their
         changes would show as stripes.
         """
-        is_first = self.mapped_axes != (position, across, up)
-        self.mapped_axes = (position, across, up)
+        subject = (position, frame.parts[position].id, across, up)
+        is_first = self.subject != subject
+        self.subject = subject
         if is_first:
             self.locks = [0.0] * (COLUMNS * ROWS)
             self.is_complete = False

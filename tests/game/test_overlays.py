@@ -190,16 +190,20 @@ def test_a_control_that_releases_the_centre_leaves_the_lock_map_as_it_was(contro
     frames = drive(0.2, **{control: 1.0})
     assert frames[-1]["center.lock"] == 0
     texts = draw_overlay("Lock map", frames).texts
-    assert "pedal over steer" in texts and "Neither axis changes the lock" not in texts
-    assert ("Map is for handbrake off" in texts) == (control == "handbrake")
+    assert ("Shown with the handbrake off" if control == "handbrake" else "pedal over steer") in texts
 
 
-def test_a_flat_lock_map_says_why():
-    player = RaceHarness(fits=["center=spool"])
+def test_the_lock_map_of_a_newly_fitted_spool_is_flat_at_once_and_says_why():
+    player = RaceHarness()
     player.tap("4")
-    frame = player.hold(0.1)[-1]
     player.screen.draw()
-    assert slot(player, "Lock map").overlay.note(frame, "steer", "pedal") == "Neither axis changes the lock"
+    player.screen.running.tuning.fit("center", "spool")
+    frame = player.hold(0.1)[-1]
+    for _ in range(3):
+        player.screen.draw()
+    assert (
+        slot(player, "Lock map").overlay.caption(frame, "steer", "pedal") == "Neither axis changes the lock"
+    )
 
 
 def test_a_loop_shows_its_trails_and_result_whichever_overlays_were_asked_for():

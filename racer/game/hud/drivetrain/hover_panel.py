@@ -67,7 +67,9 @@ def _draw_top_view(panel: Panel, frame: Frame) -> None:
     """
     x, y = _TOP_VIEW
     panel.text((x, 16), f"{len(frame.rays)} RAYS, % pressed", Palette.DIM, 11, "center")
-    scale = min(_TOP_VIEW_SCALE, 52 / (frame.car.length_m / 2))
+    farthest = max((abs(along) for ray in frame.rays for along in ray.at[:2]), default=0.0)
+    # The hull shrinks only enough to leave room for a ring beyond each end.
+    scale = min(_TOP_VIEW_SCALE, 52 / clamp(farthest, 0.5 * frame.car.length_m, 0.75 * frame.car.length_m))
     half_length, half_width = frame.car.length_m / 2 * scale, frame.car.width_m / 2 * scale
     outline = ((-0.4, -1), (0.4, -1), (1, -0.3), (1, 1), (-1, 1), (-1, -0.3))
     panel.polygon(
