@@ -18,6 +18,7 @@ from racer.files.folders import home_folder
 from racer.files.user_store import Store
 from racer.game.catalog_cache import CatalogCache
 from racer.game.gfx.display import Display
+from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.input.presses import InputState, Press
 from racer.game.preferences.settings import Settings
 from racer.game.sound.audio_output import AudioOutput
@@ -132,6 +133,11 @@ class App:
             self._store.change(partial(Settings.merged, before=before, after=self.settings))
         if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
             self.display.arrange(self.settings.window_size, self.settings.fullscreen)
+
+    def save_overlays(self, overlays: Overlays) -> None:
+        """Save which overlays the player has turned on or off, and their options, for the next workbench."""
+        if changed := overlays.changed_settings():
+            self.change_settings(overlays=self.settings.overlays | changed)
 
     @cached_property
     def career(self) -> Career:

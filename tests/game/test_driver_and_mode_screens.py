@@ -41,7 +41,7 @@ def test_they_are_chosen_tuned_reloaded_and_rewound(game, home):
     game.wait(0.5)
     screen = game.screen
     assert {"driver.count", "mode.count"} <= {
-        n for own in part_gauges.listed(frame(game), 200).values() for n in own
+        n for own in part_gauges.listed(frame(game)).values() for n in own
     }
 
     screen.toggle_garage()

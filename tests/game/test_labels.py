@@ -56,7 +56,7 @@ def test_words_and_a_unit_come_from_a_name(name, unit, shown):
 
 def gauge_texts(frame):
     """The colour of each text on the gauges' panel."""
-    groups, texts = part_gauges.listed(frame, 400), {}
+    groups, texts = part_gauges.listed(frame), {}
     panel = Panel(*part_gauges.size(groups), 1.0)
     panel.text = lambda at, text, color=Palette.TEXT, size=13, align="left": texts.update({text: color})
     part_gauges.draw_gauges(panel, frame, groups, "Z/X")
@@ -73,12 +73,12 @@ def test_the_garage_the_gauges_and_a_replay_show_labels_and_warnings(tmp_path):
     rows["Map id"].key("right", False)
     frame = game.hold(0.1)[-1]
     texts = gauge_texts(frame)
-    assert {"CENTRE", "mine", "hot", "Z/X bite", "medium", "ENGINE"} <= set(texts)
+    assert {"CENTRE", "mine", "hot", "Z/X bite", "medium"} <= set(texts) and "ENGINE" not in texts
     assert texts["150"] == texts["heat"] == Palette.BAD
     log = ChannelLog.of([frame])
     log.layouts = [Layout.model_validate_json(layout.model_dump_json()) for layout in log.layouts]
     assert gauge_texts(log.frame(0)) == texts
-    assert list(part_gauges.listed(frame, 60)["center"]) == ["center.dial.level"]
+    assert next(iter(part_gauges.listed(frame)["center"])) == "center.dial.level"
 
 
 @pytest.mark.parametrize(

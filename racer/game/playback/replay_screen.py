@@ -69,7 +69,7 @@ class ReplayScreen(Screen):
         self.speed = 1.0
         self.playing = True
         self.help_open = False
-        self.overlays = Overlays(lambda fault: app.report(str(fault)))
+        self.overlays = Overlays(lambda fault: app.report(str(fault)), app.settings.overlays)
         self.timeline = Timeline(app, replay, note)
         self._modal = Modal(app)
         self.hud_style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
@@ -101,6 +101,9 @@ class ReplayScreen(Screen):
 
     def enter(self) -> None:
         self.app.display.set_title("Replay")
+
+    def leave(self) -> None:
+        self.app.save_overlays(self.overlays)
 
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""

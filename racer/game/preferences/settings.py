@@ -53,6 +53,13 @@ class LastRace(Schema):
     mixed: bool = False
 
 
+class OverlaySettings(Schema):
+    """How the player last left one overlay: whether it was on, and the choice for each of its options."""
+
+    shown: bool
+    options: dict[str, str] = Field({})
+
+
 class Settings(Schema):
     """The player's settings. Only values that differ from these defaults are saved."""
 
@@ -82,6 +89,7 @@ class Settings(Schema):
     wheels: list[WheelSetup] = Field([], max_length=MAX_WHEELS)
     ignored_joysticks: list[Text] = Field([])
     last: LastRace = LastRace()
+    overlays: dict[str, OverlaySettings] = Field({})
 
     @cached_property
     def bindings(self) -> Bindings:

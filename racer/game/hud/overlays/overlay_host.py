@@ -1,7 +1,7 @@
 """Runs overlays: catches their errors, assigns their keys, and lays out their panels."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
@@ -18,6 +18,7 @@ from racer.game.hud.overlays.graph_cursor import GraphCursor, TimeAxis
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
+from racer.game.preferences.settings import OverlaySettings
 
 MAX_PANEL_SIZE = (640, 400)
 OBSERVE_S = 0.03
@@ -34,6 +35,10 @@ class OverlayState:
     shown: bool
     asked: bool = False
     """Whether the player has explicitly turned the overlay on or off."""
+    workbench_only: bool = False
+    """Whether the overlay is on only because it was left on before, and so stays off the racing HUD."""
+    initial: OverlaySettings | None = None
+    """The overlay's settings before the player changed any in this race."""
     failed: bool = False
     panel: HeldTextPanel | None = None
     box: pygame.Rect | None = None
@@ -53,11 +58,20 @@ class OverlayState:
     last_good: Overlay | None = None
     """The overlay from before a reload, which is restored if the new version fails."""
 
+    @property
+    def settings(self) -> OverlaySettings:
+        """Whether the overlay is on, and the player's picks, in the form that is saved."""
+        return OverlaySettings(shown=self.shown, options=dict(self.picks))
+
 
 class Overlays:
     """The loaded overlays of one HUD. An overlay that fails is reported and turned off."""
 
-    def __init__(self, report: Callable[[Fault], None]) -> None:
+    def __init__(
+        self, report: Callable[[Fault], None], saved: Mapping[str, OverlaySettings] | None = None
+    ) -> None:
+        """`saved` gives the settings that overlays start with, by title."""
+        self._saved = saved or {}
         self.slots: list[OverlayState] = []
         self.show_defaults = True
         """Whether to draw overlays that are on by default, even if the player has not turned them on."""
@@ -87,8 +101,14 @@ class Overlays:
                 state.shown = old.shown
                 state.asked = old.asked
                 state.picks = old.picks
+                state.workbench_only = old.workbench_only
                 if not restarted and type(old.overlay) is not type(overlay):
                     state.last_good = old.overlay if old.seconds and not old.failed else old.last_good
+            elif saved := self._saved.get(title):
+                state.workbench_only = saved.shown and not state.shown
+                state.shown = saved.shown
+                state.picks = dict(saved.options)
+            state.initial = old.initial if old else state.settings
             self.slots.append(state)
             free = [other for other in free if other != key]
         for state in self.slots:
@@ -108,7 +128,7 @@ class Overlays:
 
     def is_on(self, state: OverlayState) -> bool:
         """Return whether an overlay is turned on. To be drawn, the overlay must also apply to the car."""
-        suits = self.for_engineer or not state.overlay.engineer_only
+        suits = self.for_engineer or not (state.overlay.engineer_only or state.workbench_only)
         return state.shown and (state.asked or (self.show_defaults and suits))
 
     @staticmethod
@@ -203,6 +223,13 @@ class Overlays:
             option = match_name(f"{owner} option", option, offered)
             state.picks[option] = match_name(f"choice for {key}", choice, offered[option])
             self.switch(state, True)
+        # What a flag or a challenge asks for is not the player's own arrangement, so it is not saved.
+        for state in self.slots:
+            state.initial = state.settings
+
+    def changed_settings(self) -> dict[str, OverlaySettings]:
+        """Return the settings of each overlay that the player has changed in this race, by title."""
+        return {state.title: state.settings for state in self.slots if state.settings != state.initial}
 
     def _active(self, frame: Frame, in_world: bool) -> list[OverlayState]:
         states = (

@@ -33,7 +33,7 @@ _KEY_STEP = 200
 """The distance that one press of Home or End scrolls, in panel units."""
 
 
-class _Tile(NamedTuple):
+class _DockItem(NamedTuple):
     """One thing in a dock: its name, its size in pixels, and a function that paints it.
 
     `paint` is None for the garage, which draws itself.
@@ -69,55 +69,57 @@ class Workbench(HudLayout):
         self.race_box = Rect()
         self.boxes: dict[str, Rect] = {}
         """The rectangle of each panel in the window, by name, including any "garage" or "timeline"."""
-        self._tiles: list[_Tile] = []
+        self._items: list[_DockItem] = []
         self._overlay_names: list[tuple[OverlayState, str]] = []
         self._pointer: Point = (-1, -1)
 
     def _pixels(self, size: tuple[float, float], share: float = 1.0) -> Size:
         return round(size[0] * share * self.scale), round(size[1] * share * self.scale)
 
-    def _tile(self, name: str, size: Size, draw: Painter) -> _Tile:
+    def _item(self, name: str, size: Size, draw: Painter) -> _DockItem:
         share = min(1.0, dock.COLUMN_WIDTH / size[0])
         paint = partial(self._panels.painted, name, size, draw, share * self.scale / self._panels.scale)
-        return _Tile(name, self._pixels(size, share), paint)
+        return _DockItem(name, self._pixels(size, share), paint)
 
-    def _tiles_of(self, panels: list[HudPanel]) -> list[_Tile]:
-        return [self._tile(panel.name, panel.size, panel.draw) for panel in panels]
+    def _items_of(self, panels: list[HudPanel]) -> list[_DockItem]:
+        return [self._item(panel.name, panel.size, panel.draw) for panel in panels]
 
-    def _left_tiles(self, content: HudContent) -> list[_Tile]:
+    def _left_items(self, content: HudContent) -> list[_DockItem]:
         frame = content.frame
         map_share = _MINIMAP_SHARE * self.scale / self._panels.scale
         draw_timing = partial(lap_times.draw_timing, frame=frame, source=self._source, miles=content.miles)
         timing = [
-            self._tile("timing", lap_times.size(self._source), draw_timing),
-            _Tile("map", self._pixels(minimap.SIZE, _MINIMAP_SHARE), partial(self._minimap_panel, map_share)),
+            self._item("timing", lap_times.size(self._source), draw_timing),
+            _DockItem(
+                "map", self._pixels(minimap.SIZE, _MINIMAP_SHARE), partial(self._minimap_panel, map_share)
+            ),
         ]
         draw_dash = partial(speedometer.draw_speedometer, frame=frame, miles=content.miles)
-        car = [self._tile("dash", speedometer.SIZE, draw_dash)]
-        goals = self._tiles_of(content.panels_at("goal"))
+        car = [self._item("dash", speedometer.SIZE, draw_dash)]
+        goals = self._items_of(content.panels_at("goal"))
         if content.settings.drivetrain_panel or content.garage_size:
             diagram = hover_panel.draw_hover if is_hover(frame.parts) else full_panel.draw_drivetrain
-            car.insert(0, self._tile("diagram", full_panel.SIZE, partial(diagram, readings=content.readings)))
+            car.insert(0, self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings)))
             if gauges := part_gauges.listed(frame, with_race_parts=not goals):
                 draw = partial(
                     part_gauges.draw_gauges, frame=frame, groups=gauges, dial_keys=content.dial_keys
                 )
-                car.append(self._tile("gauges", part_gauges.size(gauges), draw))
+                car.append(self._item("gauges", part_gauges.size(gauges), draw))
         return [*goals, *car, *timing] if goals else [*timing, *car]
 
-    def _overlay_tile(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _Tile:
+    def _overlay_item(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _DockItem:
         name = f"overlay {len(self._overlay_names)}: {state.title}"
         self._overlay_names.append((state, name))
         paint = partial(self._overlays.painted, state, self._panels, content.frame, size, share * self.scale)
-        return _Tile(name, self._pixels(size, share), paint)
+        return _DockItem(name, self._pixels(size, share), paint)
 
-    def _right_tiles(self, content: HudContent, overlays: list[OverlayState]) -> list[_Tile]:
-        tiles = [_Tile("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
-        tiles += self._tiles_of([*content.panels_at("standing"), *self._mode_panels(content)])
+    def _right_items(self, content: HudContent, overlays: list[OverlayState]) -> list[_DockItem]:
+        items = [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
+        items += self._items_of([*content.panels_at("standing"), *self._mode_panels(content)])
         for state in overlays:
             if size := self._overlays.size_of(state):
-                tiles.append(self._overlay_tile(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content))
-        return tiles
+                items.append(self._overlay_item(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content))
+        return items
 
     def arrange(self, content: HudContent, window: Rect, window_scale: float) -> Rect:
         """Give every panel its rectangle, and return the rectangle left for the race."""
@@ -125,22 +127,22 @@ class Workbench(HudLayout):
         self._panels.scale = window_scale
         self._overlay_names = []
         overlays = self._overlays.panel_overlays(content.frame)
-        left = self._left_tiles(content)
-        right = self._right_tiles(content, [each for each in overlays if not each.overlay.stretches])
+        left = self._left_items(content)
+        right = self._right_items(content, [each for each in overlays if not each.overlay.stretches])
         columns = 1 if right else 0
         if (
             window.width / self.scale >= TWO_COLUMNS_WIDTH
-            and sum(tile.size[1] for tile in right) > window.height
+            and sum(item.size[1] for item in right) > window.height
         ):
             columns = 2
         left_box = Rect(0, 0, dock.width_of(1, self.scale), window.height)
         right_box = Rect(0, 0, dock.width_of(columns, self.scale), window.height).move_to(right=window.right)
         self.boxes = {}
-        for side, box, tiles in ((self.left, left_box, left), (self.right, right_box, right)):
-            places = side.arrange(box, [tile.size for tile in tiles], self.scale)
-            self.boxes |= {tile.name: place for tile, place in zip(tiles, places, strict=True)}
+        for side, box, items in ((self.left, left_box, left), (self.right, right_box, right)):
+            places = side.arrange(box, [item.size for item in items], self.scale)
+            self.boxes |= {item.name: place for item, place in zip(items, places, strict=True)}
         self.race_box = Rect(left_box.right, 0, right_box.left - left_box.right, window.height)
-        self._tiles = [*left, *right]
+        self._items = [*left, *right]
         self._arrange_under_race(content, [each for each in overlays if each.overlay.stretches], window)
         return self.race_box
 
@@ -157,9 +159,9 @@ class Workbench(HudLayout):
         width, height = self._pixels(units)
         race.height -= height
         for number, state in enumerate(overlays):
-            tile = self._overlay_tile(state, units, 1.0, content)
-            self._tiles.append(tile)
-            self.boxes[tile.name] = Rect(race.left + number * width, race.bottom, width, height)
+            item = self._overlay_item(state, units, 1.0, content)
+            self._items.append(item)
+            self.boxes[item.name] = Rect(race.left + number * width, race.bottom, width, height)
 
     def draw(self, content: HudContent, area: Rect) -> None:
         """Draw the docks that `arrange` laid out. `area` is the whole window."""
@@ -169,7 +171,7 @@ class Workbench(HudLayout):
         for box in (self.left.box, self.right.box, under_race):
             if box:
                 display.fill((*box,), dock.BACKGROUND)
-        for name, _, paint in self._tiles:
+        for name, _, paint in self._items:
             box = self.boxes[name]
             if paint and box.colliderect(area) and (panel := paint()):
                 panel.show(display, *box.topleft)
