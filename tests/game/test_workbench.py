@@ -97,6 +97,7 @@ def unexplained(shown, frame):
             motors = (frame.get(f"motor_{axle}{side}.torque_nm", 0) for side in "lr")
             values.append(abs(next(motors) - next(motors)) * lever * steered)
     values = [value * unit for value in values for unit in (1, 100, 3.6, 1e-3, 1 / 3600, degrees(1))]
+    shown = [text for text in shown if text not in frame.labels.values()]
     figures = re.findall(r"(?<![\w.])(\d+(?:\.(\d+))?)(?!\w)", " ".join(shown))
     return [
         figure
@@ -115,7 +116,7 @@ def tick_on_screen(texts, hud, frames):
                 assert f"{100 * frame['center.lock']:.0f}%" in texts(hud, "Lock map")
                 assert frame.labels["center.mode"] in shown
             return frame
-    pytest.fail(f"no tick gives {shown}; for the last, unexplained: {unexplained(shown, frames[-1])}")
+    pytest.fail(f"no tick gives {min((unexplained(shown, each) for each in frames), key=len)} of {shown}")
 
 
 def drag_cursor(game, overlays, seconds_ago):
@@ -149,8 +150,10 @@ def test_every_figure_is_the_telemetry_of_one_tick(texts, car, fits):
     assert tick_on_screen(texts, hud, frames) is frames[-1]
 
     drag_cursor(game, hud.overlays, 0.3)
-    past = tick_on_screen(texts, hud, frames)
-    assert past["time"] == hud.overlays.cursor.frame["time"] == approx(frames[-1]["time"] - 0.3, abs=0.08)
+    past = tick_on_screen(
+        texts, hud, [each for each in frames if each["time"] == hud.overlays.cursor.frame["time"]]
+    )
+    assert past["time"] == approx(frames[-1]["time"] - 0.3, abs=0.08)
     assert screen.run.live.poses[0][:2] == approx((past["x"], past["y"]), abs=0.01)
 
     game.app.open(replay := ReplayScreen(game.app, recorder.replay()))

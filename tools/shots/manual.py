@@ -6,6 +6,7 @@ from dataclasses import replace
 from racer.api import Controls, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
+from racer.game.hud.workbench.dock import BACKGROUND, COLUMN_WIDTH, GAP
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.race.ai.driver import AiDriver
@@ -16,10 +17,6 @@ from tools.shots.headless_game import FRAME_S, HeadlessGame
 
 import pygame  # isort: skip. racer.game sets SDL's environment first.
 
-_LEFT = pygame.Rect(4, 330, 352, 386)
-"""The region of the window that becomes the left half of a part's picture."""
-_RIGHT = pygame.Rect(970, 330, 306, 386)
-"""The region of the window that becomes the right half of a part's picture."""
 _HOSTS = {
     "rx_lsd": "rx",
     "generated_engine": "turbo",
@@ -100,9 +97,8 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
     screen = _start_race(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
-    # The camera keeps the car clear of panels, and learns their positions only from a drawn frame.
-    game.run_until(screen, moment - 2)
-    game.picture()
+    overlays = {"differential": ["lock-map"], "chassis": ["hover-rays"]}.get(spec.slot, ["torque-curves"])
+    screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
     game.run_until(screen, moment)
     if spec.slot != "chassis":
         pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))
@@ -110,12 +106,26 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
             lambda time, competitor: Controls(throttle=max(0, pedal), brake=max(0, -pedal), steer=0.5)
         )
         game.run_until(screen, moment + 0.4)
-    x, y = screen.run.split_screen.views[0].camera.project(screen.player.vehicle.x, screen.player.vehicle.y)
-    around_car = pygame.Rect(0, 0, 306, 386).move_to(center=(max(510, x), min(y, 527)))
     whole = game.picture()
-    image = pygame.Surface((_LEFT.width + _RIGHT.width, _LEFT.height))
-    image.blit(whole, (0, 0), _LEFT)
-    image.blit(whole, (_LEFT.width, 0), around_car if spec.slot == "chassis" else _RIGHT)
+    boxes = screen.run.hud.workbench.boxes
+    left = [boxes[name] for name in ("diagram", "gauges") if name in boxes]
+    right = [box for name, box in boxes.items() if name.startswith("overlay")]
+    if not right:
+        view = screen.split_screen.views[0]
+        right = [pygame.Rect(0, 0, 306, 260).move_to(center=view.car_box.center).clamp(view.race_box)]
+    return _side_by_side(whole, [left, [*right, boxes["dash"]]])
+
+
+def _side_by_side(picture: pygame.Surface, columns: list[list[pygame.Rect]]) -> pygame.Surface:
+    """Return the rectangles of `picture` that `columns` lists, stacked in those columns."""
+    height = max(sum(box.height + GAP for box in column) for column in columns)
+    image = pygame.Surface((len(columns) * COLUMN_WIDTH, height + GAP))
+    image.fill(BACKGROUND)
+    for number, column in enumerate(columns):
+        top = GAP
+        for box in column:
+            image.blit(picture, (number * COLUMN_WIDTH + (COLUMN_WIDTH - box.width) // 2, top), box)
+            top += box.height + GAP
     return image
 
 

@@ -290,7 +290,13 @@ class Garage:
         self._panel.show(self._display, *self.origin)
         for index, top in self._tops(self._first_visible).items():
             corner = (self.origin[0], self.origin[1] + top * scale)
-            self.markers.draw(self._display, self.rows[index], corner, scale, self._tuning.session.race.time)
+            self.markers.draw(self._display, self.rows[index], corner, scale, self._shown_time)
+
+    @property
+    def _shown_time(self) -> float:
+        """The race time that is on screen, in seconds: that of the graphs' cursor, or else the present."""
+        cursor = self._hud.overlays.cursor.frame
+        return cursor["time"] if cursor else self._tuning.session.race.time
 
     def _paint(self, panel: Panel) -> None:
         tuning = self._tuning

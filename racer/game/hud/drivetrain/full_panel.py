@@ -163,11 +163,8 @@ def _draw_axle_shares(panel: Panel, reading: DrivetrainReading) -> None:
     y = 248
     left = 43
     width = 50
-    if reading.motors:
-        front = sum(reading.wheels_nm[:2])
-        rear = sum(reading.wheels_nm[2:])
-    else:
-        front, rear = reading.shafts_nm
+    front = sum(reading.wheels_nm[:2])
+    rear = sum(reading.wheels_nm[2:])
     total = abs(front) + abs(rear)
     if total > _MIN_SHARED_NM:
         share = abs(front) / total

@@ -13,6 +13,7 @@ from racer.game.hud.drivetrain import part_gauges
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import FULL_WHEEL_NM, WHEEL_PLACES, has_hub, wheelspin
+from racer.game.hud.drivetrain.ray_layout import ring_offsets
 from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings, YawEffect
 from racer.game.hud.drivetrain.wording import EFFECT_COLORS, capacity_text, charge_color, flow_color
 from racer.game.hud.number_text import torque
@@ -170,10 +171,9 @@ def _draw_craft(panel: Panel, readings: HudReadings) -> None:
     panel.text((_MIDDLE, 10), *state, 10, "center")
     outline = ((-8, -33), (8, -33), (22, -8), (22, 33), (-22, 33), (-22, -8))
     panel.polygon([(_MIDDLE + x, middle + y) for x, y in outline], mix(Palette.TRACK, Palette.PANEL, 0.4))
-    reach_along = max([0.1, *(abs(ray.at[0]) for ray in frame.rays)])
-    reach_across = max([0.1, *(abs(ray.at[1]) for ray in frame.rays)])
-    for ray in frame.rays:
-        at = _MIDDLE - 21 * ray.at[1] / reach_across, middle - 26 * ray.at[0] / reach_along
+    offsets = ring_offsets(tuple(ray.at for ray in frame.rays), 58 / frame.car.length_m, reach=26, spacing=12)
+    for ray, (right, down) in zip(frame.rays, offsets, strict=True):
+        at = _MIDDLE + right, middle + down
         panel.circle(at, 2.5 + 4.5 * clamp(ray.compression), Palette.BAD if ray.barrier else Palette.TEXT)
     panel.dial((_MIDDLE, middle), 11, 7, readings.frame["chassis.lock"], Palette.LOCK)
     _draw_craft_figures(panel, frame)
