@@ -103,6 +103,8 @@ class Hud:
         self._cursor_readings = self.readings
         self._display = display
         self._figures = FigureClock()
+        self.figures_time = first["time"]
+        """The race time of the tick whose figures are on screen, in seconds."""
         self._mode_text = HeldWorldText()
         self._drawn_frame: Frame | None = None
         self._drawn_layout: object = None
@@ -188,6 +190,8 @@ class Hud:
         if layout != self._drawn_layout or at_cursor or self.panels.needs_text:
             self._figures.is_due = True
         self.panels.renew_text = self._figures.take(self._display.clock_s)
+        if self.panels.renew_text:
+            self.figures_time = frame["time"]
         self.panels.has_moved = frame is not self._drawn_frame
         self.panels.needs_text = False
         self._drawn_layout = layout

@@ -248,6 +248,9 @@ class ReplayScreen(Screen):
         if self.hud_style != "off":
             hud = self.view.hud
             self.timeline.place(hud.workbench.boxes["timeline"] if hud and hud.is_docked else None)
-            self.timeline.draw(self.playback, self.view.car, self.speed, self.playing, self.view.car_box)
+            shown_time = hud.figures_time if hud else self.playback.time
+            self.timeline.draw(
+                self.playback, self.view.car, self.speed, self.playing, self.view.car_box, shown_time
+            )
         if self.help_open:
             self._modal.draw_help(self.overlays)

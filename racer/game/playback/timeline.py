@@ -77,10 +77,13 @@ class Timeline:
             window.height - (MARGIN + SIZE[1]) * self.scale,
         )
 
-    def draw(self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect) -> None:
+    def draw(
+        self, playback: ReplaySource, car: int, speed: float, playing: bool, car_box: Rect, shown_time: float
+    ) -> None:
         """Draw the timeline for the car at index `car`, with the replay's note above it, if any.
 
-        The note is moved if it would cover `car_box`, the car's rectangle on the screen.
+        The note is moved if it would cover `car_box`, the car's rectangle on the screen. `shown_time` is the
+        race time that the HUD's figures are from, in seconds.
         """
         window = self._app.display.begin()
         scale = self.scale
@@ -96,7 +99,7 @@ class Timeline:
         panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
         panel.text(
             (BAR.right, 21),
-            f"{format_time(max(0.0, playback.time))} / {format_time(max(0.0, self._replay.ends))}",
+            f"{format_time(max(0.0, shown_time))} / {format_time(max(0.0, self._replay.ends))}",
             size=15,
             align="right",
         )

@@ -129,7 +129,7 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         panel.text((8, 121), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
-            _draw_diff_row(panel, reading.diffs[position], y)
+            _draw_diff_row(panel, reading.diffs[position], y, lengthwise=position == "center")
         elif position in axles:
             panel.text((_LEFT, y), f"{position} wheels", Palette.DIM, 10)
             panel.text(
@@ -147,7 +147,7 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         panel.text((_TORQUE_X, 104), words, EFFECT_COLORS[reading.effect], 11, "right")
 
 
-def _draw_diff_row(panel: Panel, diff: DiffReading, y: float) -> None:
+def _draw_diff_row(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
     """Draw a differential's lock, the torque that its clutch moves and can move, and a bar of both."""
     if diff.status.state is ClutchState.REAR_FREE:
         words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
@@ -161,6 +161,12 @@ def _draw_diff_row(panel: Panel, diff: DiffReading, y: float) -> None:
             (moved_x, y - 3), f"{moved} Nm," if diff.status.solid else moved, Palette.TORQUE, 11, "right"
         )
         panel.text((_TORQUE_X, y - 3), capacity, Palette.LOCK, 11, "right")
+        if direction := diff.status.direction:
+            # The arrow points to the axle or the side that gains torque.
+            corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
+            if lengthwise:
+                corners = [(across, along) for along, across in corners]
+            panel.polygon([(_LEFT + 38 + right, y - 3 + down) for right, down in corners], Palette.TORQUE)
     draw_clutch_bar(panel, (_LEFT, y + 5, _TORQUE_X - _LEFT, 7), diff)
 
 
