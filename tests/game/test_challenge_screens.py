@@ -4,6 +4,7 @@ import pygame
 import pytest
 
 from racer.catalog.catalog import Catalog
+from racer.game.screens.challenges.run_screens import WatchScreen
 
 from support.game_harness import GameHarness
 
@@ -41,7 +42,7 @@ def test_a_change_in_the_garage_is_watched_through_every_run_and_kept_with_its_m
     game.post(pygame.MOUSEBUTTONDOWN, pos=(600, 400), button=pygame.BUTTON_RIGHT)
     game.tap("UP", "UP")
     watched = {}
-    while not game.screen.menu:
+    while isinstance(game.screen, WatchScreen):
         screen = game.screen
         game.app.update(0.1)
         watched[screen] = screen.driver_run.result

@@ -47,7 +47,8 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
         runs.append(
             (player.screen.run.session.state_hash(), frame["speed"], race.ticks, len(player.app.screens))
         )
-        player.tap("BACKSPACE")
+        player.tap("ESCAPE")
+        player.choose("Restart")
     assert len(set(runs)) == 1 and runs[0][1] > 2
 
 

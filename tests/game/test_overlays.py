@@ -180,9 +180,8 @@ def test_no_panel_covers_the_car_with_everything_open(heading):
     for _ in range(8):
         player.screen.draw()
         player.hold(0.3, "W")
-    car = player.screen.player.vehicle
-    x, y = player.screen.run.split_screen.views[0].camera.project(car.x, car.y)
-    assert 370 < x < 910 and player.screen.run.hud.covers_top + 40 < y < 640
+    view = player.screen.run.split_screen.views[0]
+    assert view.race_box.contains(view.car_box)
 
 
 @pytest.mark.parametrize("control", ["handbrake", "clutch"])
