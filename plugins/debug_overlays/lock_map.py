@@ -11,7 +11,7 @@ from racer.api import Canvas, Color, Frame, Overlay, Palette, Spares, clamp
 COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
 SETTLE_S = 0.5
-BUDGET_S = 0.001
+BUDGET_S = 0.0003
 """Seconds that each redraw may spend computing cells of the heat map.
 
 If the differential's code is slow, one heat map takes several redraws to complete.
