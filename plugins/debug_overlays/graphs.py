@@ -1,130 +1,212 @@
-"""Scrolling graphs of any four channels, with a cursor for reading earlier values."""
+"""Scrolling graphs of any channels on one time axis, with a cursor for reading earlier values."""
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
-from racer.api import Canvas, ChannelSpec, Color, Frame, Overlay, Palette
+from racer.api import Box, Canvas, Frame, Overlay, Palette, Point, clamp
 
-SECONDS = 8.0
-ROWS = ("1", "2", "3", "4")
-ROW_HEIGHT = 57
-LEFT, RIGHT = 50.0, 278.0
-DEFAULT_CHANNELS = (
-    "center.lock",
-    "chassis.lock",
-    "yaw_moment.total_nm",
-    "center.clutch_nm",
-    "chassis.ride_height",
-    "slip_angle",
-    "speed",
-    "throttle",
-)
+from . import graph_layout as layout
+from .graph_channels import ranked_names
+from .graph_lane import REMOVE_WIDTH, draw_button, draw_lane
+from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NONE, Lane, contains
+from .graph_search import ChannelSearch
+
+SPANS = ("1", "2", "4", "8", "15", "30")
+"""The lengths that the time axis can have, in seconds."""
+DEFAULT_SPAN = "8"
+HISTORY_S = float(SPANS[-1])
+DEFAULT_LANES = ("1", "2", "3", "4")
+_HINT_WIDTH = 560
+"""The panel width from which the footer has room for its hint."""
 
 
 class Graphs(Overlay):
+    """The graphs. All that the player arranges is held in the options, so the garage can change it too."""
+
     title = "Graphs"
     key = "3"
     stretches = True
-    size = (290, len(ROWS) * ROW_HEIGHT + 22)
-    time_axis = (LEFT, RIGHT, SECONDS)
+    size = (290, 250)
 
     def __init__(self) -> None:
         self.history: deque[Frame] = deque()
+        self._search: ChannelSearch | None = None
+        self._frame = Frame({})
+        """The frame that was drawn last."""
+        self._end = 0.0
+        """The race time at the right end of the plots."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """Return the channel names that each graph can show, with that graph's default first.
+        """Return the length of the time axis, the first lane in view, and the channels of each lane."""
+        names = ranked_names(frame)
+        default = SPANS.index(DEFAULT_SPAN)
+        options = {"seconds": [*SPANS[default:], *SPANS[:default]], "top": list(LANES)}
+        for lane_options in LANES.values():
+            options |= {option: [NONE, *names] for option in lane_options}
+        for index, lane in enumerate(DEFAULT_LANES):
+            options[lane] = [*names[index:], NONE, *names[:index]]
+        return options
 
-        The top graphs default to channels that a differential or a hover chassis declares. The defaults do
-        not depend on `frame.published`, which loses a part's channels from an edit until the next tick.
-        """
-        declared = []
-        leading = []
-        following = []
-        for position, part in frame.parts.items():
-            channels = [f"{position}.{name}" for name in part.channels]
-            declared += channels
-            if part.slot in ("differential", "chassis"):
-                leading += channels[:1]
-                following += channels[1:]
-        # Take one channel from each part before a second from any, so that a newly fitted part shows at once.
-        featured = (leading + following)[: max(2, len(leading))]
-        owners = ("", "yaw_moment", *frame.parts)
-        defaults = [name for name in DEFAULT_CHANNELS if name in frame and name.rpartition(".")[0] in owners]
-        names = list(dict.fromkeys([*featured, *defaults, *declared, *sorted(frame)]))
-        return {row: names[index:] + names[:index] for index, row in enumerate(ROWS)}
+    def lists_option(self, name: str) -> bool:
+        """List the options in use, and one free option for each lane and for a new lane."""
+        lane = name[0]
+        if lane not in LANES or self.chosen[name] != NONE:
+            return True
+        if layout.used_options(self.chosen, lane):
+            return name == layout.free_option(self.chosen, lane)
+        return name == layout.free_lane(self.chosen)
 
     def observe(self, frame: Frame) -> None:
         while self.history and self.history[-1]["time"] >= frame["time"]:
             self.history.pop()
         self.history.append(frame)
-        while frame["time"] - self.history[0]["time"] > SECONDS:
+        while frame["time"] - self.history[0]["time"] > HISTORY_S:
             self.history.popleft()
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         """Draw the graphs up to the present. If `frame` is from an earlier time, mark it with a cursor."""
-        scrubbed = bool(self.history) and frame["time"] < self.history[-1]["time"]
+        self._frame = frame
+        if self._search:
+            self._search.draw(canvas, self.size)
+            return
+        time = frame["time"]
+        scrubbed = bool(self.history) and time < self.history[-1]["time"]
         frames = [*self.history] if scrubbed else [*self.history, frame]
         now = frames[-1]["time"]
-        ago = now - frame["time"]
-        cursor_x = RIGHT - (RIGHT - LEFT) * min(1.0, ago / SECONDS)
-        for index, row in enumerate(ROWS):
-            name = self.chosen[row]
-            top = 8 + index * ROW_HEIGHT
-            points = [(past["time"], past[name]) for past in frames if name in past]
-            spec = channel_spec(frame, name)
-            values = [*minimum_range(name, spec), *(value for _, value in points)]
-            low, high = min(values), max(values)
-            color = channel_color(name)
+        seconds = float(self.chosen["seconds"])
+        # The plots stay where they are until the cursor would leave them.
+        self._end = min(now, clamp(self._end, time, time + seconds))
+        start = self._end - seconds
+        left, right = layout.plot_span(self.size[0])
+        per_second = (right - left) / seconds
+        present_x = right + (now - self._end) * per_second
+        self.time_axis = (present_x - HISTORY_S * per_second, present_x, HISTORY_S)
 
-            title = f"{name}  ({spec.label})" if spec and spec.label else name
-            unit = spec.unit if spec else ""
-            reading = f"{short_number(frame.get(name, 0.0))} {unit}".strip()
-            canvas.text((12, top + 6), title[:33], color, 12)
-            canvas.text((278, top + 6), reading, size=12, align="right")
+        first = bisect_left(frames, start, key=itemgetter("time"))
+        last = bisect_right(frames, self._end, key=itemgetter("time"))
+        in_view = [(past["time"], past) for past in frames[first:last]]
+        lanes = self._lanes()
+        for lane in lanes:
+            draw_lane(canvas, lane, self.chosen, in_view, frame, (start, self._end), scrubbed)
+        when = f"{now - time:.2f} s earlier, {seconds:g} s wide" if scrubbed else f"last {seconds:g} s"
+        self._draw_footer(canvas, lanes, when)
 
-            y = top + 16.0
-            height = ROW_HEIGHT - 23.0
-            box = (LEFT, y, RIGHT - LEFT, height)
-            canvas.text((45, y + 3), short_number(high), Palette.DIM, 10, "right")
-            canvas.text((45, y + height - 3), short_number(low), Palette.DIM, 10, "right")
-            canvas.plot(box, [(0, 0), (1, 0)], Palette.TRACK, (0, 1), (low, high), 1)
-            canvas.plot(box, points, color, (now - SECONDS, now), (low, high), 1)
-            if scrubbed and name in frame:
-                cursor_y = y + height * (high - frame[name]) / (high - low or 1)
-                canvas.line((cursor_x, y), (cursor_x, y + height), Palette.TEXT)
-                canvas.circle((cursor_x, cursor_y), 3, color)
-        footer = self.size[1] - 12
-        canvas.text((12, footer), "Drag to pause and look back", Palette.DIM, 10)
-        when = f"{ago:.2f} s earlier" if scrubbed else f"last {SECONDS:g} s"
-        canvas.text((RIGHT, footer), when, Palette.TEXT if scrubbed else Palette.DIM, 10, "right")
+    def _draw_footer(self, canvas: Canvas, lanes: Sequence[Lane], when: str) -> None:
+        width, height = self.size
+        y = height - FOOTER_HEIGHT / 2
+        if layout.free_lane(self.chosen):
+            draw_button(canvas, self._add_button, "+ graph")
+        if hidden := len(layout.used_lanes(self.chosen)) - len(lanes):
+            draw_button(canvas, self._more_button, f"{hidden} more")
+        if width >= _HINT_WIDTH:
+            hint = "Drag: look back   Wheel: zoom   Click a name or gauge: choose"
+            canvas.text((EDGE + 116, y), hint, Palette.DIM, 10)
+        canvas.text((width - EDGE, y), when, size=10, align="right")
 
+    @property
+    def _add_button(self) -> Box:
+        return EDGE, self.size[1] - FOOTER_HEIGHT + 3, 52, 14
 
-def channel_spec(frame: Frame, name: str) -> ChannelSpec | None:
-    """Return the declaration of the channel `name`, or None if no part declares it."""
-    position, _, own_name = name.partition(".")
-    return frame.parts[position].channels.get(own_name) if position in frame.parts else None
+    @property
+    def _more_button(self) -> Box:
+        return EDGE + 56, self.size[1] - FOOTER_HEIGHT + 3, 52, 14
 
+    def _lanes(self) -> list[Lane]:
+        return layout.arrange(self.chosen, self.size)
 
-def minimum_range(name: str, spec: ChannelSpec | None) -> tuple[float, float]:
-    """Return the `(low, high)` range that the y axis of a channel's graph always includes."""
-    if spec:
-        return spec.min, spec.max
-    return (0.0, 1.0) if name.partition(".")[2] == "lock" else (0.0, 0.01)
+    def _choose(self, option: str, choice: str) -> None:
+        self.chosen = {**self.chosen, option: choice}
 
+    def on_click(self, at: Point) -> bool:
+        if self._search:
+            self._end_search(self._search.option, self._search.channel_at(at, self.size))
+            return True
+        for lane in self._lanes():
+            if lane.add_button and contains(lane.add_button, at):
+                self._begin_search(layout.free_option(self.chosen, lane.name))
+                return True
+            for option, row in lane.rows.items():
+                if contains(row, at):
+                    if at[0] < row[0] + REMOVE_WIDTH:
+                        self._choose(option, NONE)
+                    else:
+                        self._begin_search(option)
+                    return True
+        if contains(self._add_button, at):
+            self._begin_search(layout.free_lane(self.chosen))
+        elif contains(self._more_button, at):
+            self._turn_page()
+        return not self._is_over_plots(at)
 
-def channel_color(name: str) -> Color:
-    if name.endswith("_nm"):
-        return Palette.TORQUE
-    return Palette.LOCK if "." in name else Palette.TEXT
+    def _is_over_plots(self, at: Point) -> bool:
+        return at[0] >= layout.plot_span(self.size[0])[0] and at[1] < self.size[1] - FOOTER_HEIGHT
 
+    def on_wheel(self, at: Point, notches: int) -> bool:
+        if self._search:
+            self._search.move(-notches)
+        elif self._is_over_plots(at):
+            self._zoom(notches)
+        elif lanes := self._lanes():
+            used = layout.used_lanes(self.chosen)
+            index = used.index(lanes[0].name) - notches
+            self._choose("top", used[int(clamp(index, 0, len(used) - 1))])
+        return True
 
-def short_number(value: float) -> str:
-    """Format `value` with about three significant digits."""
-    if abs(value) < 10:
-        places = 2
-    elif abs(value) < 100:
-        places = 1
-    else:
-        places = 0
-    # Adding 0.0 turns -0.0 into 0.0.
-    return f"{round(value, places) + 0.0:.{places}f}"
+    def _zoom(self, steps: int) -> None:
+        """Shorten the time axis by `steps` of `SPANS`, keeping the cursor at its place on the panel."""
+        before = self.chosen["seconds"]
+        after = SPANS[int(clamp(SPANS.index(before) - steps, 0, len(SPANS) - 1))]
+        time = self._frame["time"]
+        self._end = time + (self._end - time) * float(after) / float(before)
+        self._choose("seconds", after)
+
+    def _turn_page(self) -> None:
+        """Scroll to the lanes after those in view, or from the last lane back to the first."""
+        if lanes := self._lanes():
+            later = [lane for lane in layout.used_lanes(self.chosen) if lane > lanes[-1].name]
+            self._choose("top", later[0] if later else "1")
+
+    def _scroll_to(self, name: str) -> None:
+        """Scroll as little as will bring the lane called `name` into view."""
+        if name < self.chosen["top"]:
+            self._choose("top", name)
+        while self.chosen["top"] < name and all(lane.name != name for lane in self._lanes()):
+            self._choose("top", str(int(self.chosen["top"]) + 1))
+
+    def _begin_search(self, option: str | None) -> None:
+        if option:
+            self._search = ChannelSearch(option, self._frame)
+            self.takes_keys = True
+
+    def _end_search(self, option: str, channel: str | None) -> None:
+        self._search = None
+        self.takes_keys = False
+        if channel:
+            self._choose(option, channel)
+            self._scroll_to(option[0])
+
+    def on_key(self, key: str) -> None:
+        search = self._search
+        if search is None:
+            return
+        if key == "escape":
+            self._end_search(search.option, None)
+        elif key == "enter":
+            if search.selected:
+                self._end_search(search.option, search.selected)
+        elif key in ("up", "down"):
+            search.move(1 if key == "down" else -1)
+        else:
+            search.edit(key)
+
+    def on_channel(self, name: str) -> bool:
+        """Scroll to the channel's lane, giving it one if it has none. With none free, it takes the last."""
+        holders = (lane for lane in LANES if any(self.chosen[option] == name for option in LANES[lane]))
+        lane = next(holders, None)
+        if lane is None:
+            lane = layout.free_lane(self.chosen) or max(LANES)
+            self._choose(lane, name)
+        self._scroll_to(lane)
+        return True

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from racer.api.canvas import Canvas
+from racer.api.canvas import Canvas, Point
 from racer.api.frame import Frame
 
 
@@ -34,7 +34,12 @@ class Overlay:
     """
 
     chosen: Mapping[str, str] = {}
-    """The player's choice for each setting that `options` lists, by name. Set before each `draw`."""
+    """The player's choice for each setting that `options` lists, by name. Set before each `draw`.
+
+    A method whose name starts with `on_` may replace it with a changed copy, to choose for the player.
+    """
+    takes_keys: bool = False
+    """Whether the player is typing into the panel. While it is true, keys go only to `on_key`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
         """Return the overlay's settings for the car in `frame`, as {setting name: possible values}.
@@ -42,6 +47,10 @@ class Overlay:
         The first value of each setting is its default. The player's choices arrive in `chosen`.
         """
         return {}
+
+    def lists_option(self, name: str) -> bool:
+        """Return whether the garage should list the setting `name`, given the choices in `chosen`."""
+        return True
 
     def observe(self, frame: Frame) -> None:
         """Receive a new `frame`, about 30 times per second of race time, even while the overlay is hidden.
@@ -59,3 +68,18 @@ class Overlay:
         Shapes are shown in every screen frame. Text is taken from one call about five times a second, at the
         same tick as all the other figures on screen.
         """
+
+    def on_click(self, at: Point) -> bool:
+        """Handle a left click at a point of the panel. Return true to keep it from moving the time cursor."""
+        return False
+
+    def on_wheel(self, at: Point, notches: int) -> bool:
+        """Handle the mouse wheel over the panel, where up is positive. Return whether the turn was used."""
+        return False
+
+    def on_key(self, key: str) -> None:
+        """Handle a typed character, or "backspace", "enter", "up", "down" or "escape", which ends typing."""
+
+    def on_channel(self, name: str) -> bool:
+        """Handle a click on the HUD's gauge for the channel `name`. Return true to turn the overlay on."""
+        return False

@@ -212,7 +212,7 @@ def test_the_overlays_tab_lists_the_graphs_that_are_shown_while_frozen():
         for _ in range(3):
             tuner.app.update(0.01)
             tuner.app.draw()
-        return dict(graphs.chosen)
+        return {lane: graphs.chosen[lane] for lane in "12345"}
 
     def listed():
         return {row.label.strip(): row.value for row in tuner.garage.rows if row.label.strip().isdigit()}

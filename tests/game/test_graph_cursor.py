@@ -11,7 +11,7 @@ from support.game_harness import RaceHarness
 
 def point(game, kind, seconds_ago):
     [axis] = getattr(game.screen, "running", game.screen).overlays.cursor.axes
-    at = (axis.present_x - seconds_ago / axis.seconds_per_pixel, axis.box.centery)
+    at = (axis.present_x - seconds_ago / axis.seconds_per_pixel, axis.box.top + 35)
     game.post(kind, pos=at, button=pygame.BUTTON_LEFT, buttons=(1, 0, 0))
 
 

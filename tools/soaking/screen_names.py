@@ -44,7 +44,7 @@ def showing(app: App) -> list[str]:
         states = {
             "paused": screen.menus.paused,
             "garage": screen.garage is not None,
-            "garage typing": screen.takes_every_key,
+            "garage typing": screen.garage is not None and screen.garage.typed is not None,
             "race help": screen.view.help_open,
             "rewinding": screen.run.rewind.rewinding,
             "looping": screen.run.rewind.loop is not None,

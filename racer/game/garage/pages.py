@@ -268,6 +268,8 @@ def overlay_rows(overlays: Overlays, frame: Frame) -> list[Row]:
         state = "on" if overlays.is_on(slot) else "off"
         rows.append(Choice(slot.title, help, ["off", "on"], state, partial(show, slot)))
         for name, words in overlays.options(slot, frame).items():
+            if not overlays.lists_option(slot, name):
+                continue
             pick = partial(overlays.choose, slot, name)
             help = f"{slot.title}: {name}. Shift moves ten at a time."
             rows.append(_choice_row(f"      {name}", help, words, slot.overlay.chosen[name], pick))

@@ -5,6 +5,7 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
+import pygame
 from pygame import Rect
 
 from racer.api import Canvas, Frame, Palette
@@ -20,6 +21,7 @@ from racer.game.hud.messages import banners, name_tags, notices
 from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
 from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
 from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.hud.overlays.overlay_input import OverlayInput
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.hud.panels import running_order
 from racer.game.hud.racing_layout import RacingLayout
@@ -143,6 +145,7 @@ class Hud:
             "engineer": SplitEngineerLayout(self.panels, source, car),
         }
         self.workbench = Workbench(self.panels, source, car, overlays)
+        self.overlay_input = OverlayInput(overlays, self.panels, lambda: self._shown_readings().frame)
         self._finished_at = inf
         self._pace_notes = PaceNotes(source.level)
         self._faults_seen = 0
@@ -172,6 +175,17 @@ class Hud:
             for layout in (self.workbench, *self._layouts.values()):
                 layout.clear_cache()
         return self.workbench.arrange(self._content(), viewport, scale) if self.is_docked else viewport
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Pass a mouse or text event to the overlays and the docks, and return whether it was used."""
+        if self.overlay_input.handle(event):
+            return True
+        if not self.is_docked:
+            return False
+        if channel := self.workbench.clicked_channel(event):
+            self.overlay_input.show_channel(channel)
+            return True
+        return self.workbench.handle(event)
 
     def draw_docks(self) -> None:
         """Draw the workbench's docks, if it is in use. The viewport must be the whole window."""

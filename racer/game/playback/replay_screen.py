@@ -11,7 +11,7 @@ from racer.files.locks import locked
 from racer.files.text import free_path
 from racer.game.app import App, Screen
 from racer.game.hud.car_hud import Hud, HudState, other_style
-from racer.game.hud.overlays.overlay_host import Overlays
+from racer.game.hud.overlays.overlay_host import FRAMES_KEPT, Overlays
 from racer.game.hud.panels.running_order import MAX_GAP_S
 from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press
@@ -33,7 +33,7 @@ from racer.session.hud_style import HudStyle
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S = 1.0
 RUN_UP_S = 8.0
-"""Seconds of the race that are replayed unseen after a seek, to rebuild tyre marks and graphs."""
+"""Seconds of the race that are replayed unseen after a seek, to rebuild tyre marks."""
 GAP_STEP = 15
 """After a jump in a replay, the cars' time gaps are rebuilt from one recorded sample in this many."""
 SETTLE_S = 0.25
@@ -99,6 +99,10 @@ class ReplayScreen(Screen):
         """The view of the car that is followed."""
         return self.split_screen.views[0]
 
+    @property
+    def takes_every_key(self) -> bool:
+        return self.view.hud is not None and self.view.hud.overlay_input.is_typing
+
     def enter(self) -> None:
         self.app.display.set_title("Replay")
 
@@ -127,6 +131,9 @@ class ReplayScreen(Screen):
         if hud:
             for index in range(max(0, first - round(MAX_GAP_S / SAMPLE_S)), first, GAP_STEP):
                 hud.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+        if hud and log:
+            for index in range(max(0, last - FRAMES_KEPT), first):
+                self.overlays.observe(log.frame(index))
         for index in range(first, last + 1):
             self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
             if hud and log:
@@ -160,6 +167,8 @@ class ReplayScreen(Screen):
             self.app.close()
 
     def handle_press(self, press: Press) -> None:
+        if self.view.hud and self.view.hud.overlay_input.handle_press(press):
+            return
         app = self.app
         action, _ = app.settings.bindings.find(press.control, press.pad is not None)
         if press.menu_action:
@@ -184,7 +193,8 @@ class ReplayScreen(Screen):
 
     def handle(self, event: pygame.event.Event) -> None:
         timeline = self.timeline
-        if self.view.hud and self.view.hud.workbench.handle(event):
+        was_typing = self.takes_every_key
+        if self.view.hud and self.view.hud.handle(event):
             return
         if self.view.hud and self.overlays.cursor.handle(event, self.app.display):
             self.playing = False
@@ -192,7 +202,8 @@ class ReplayScreen(Screen):
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            self.handle_action("back")
+            if not was_typing:
+                self.handle_action("back")
         elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):
             at, click, _ = mouse
             if click and timeline.on_bar(at):

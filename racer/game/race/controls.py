@@ -46,15 +46,17 @@ class RaceControls:
                 driver.forget_driving_with()
             driver.tap(press)
 
-    def share(self, shown: Garage | None, on_grid: bool) -> None:
+    def share(self, shown: Garage | None, on_grid: bool, is_typing: bool) -> None:
         """Update which keys, buttons and gamepads each player may drive with.
 
         `shown` is the open garage, or None. The controls that it uses do not drive. If `on_grid` is true in
-        split screen, each player is also assigned a gamepad.
+        split screen, each player is also assigned a gamepad. No key drives while the player `is_typing`.
         """
         keys: Collection[str] = ()
-        if shown:
-            keys = garage.KEYS if shown.typed is None else _EVERY_KEY
+        if is_typing:
+            keys = _EVERY_KEY
+        elif shown:
+            keys = garage.KEYS
         for person, slot in zip(self.people, self._app.input.pads.assign(len(self.people)), strict=True):
             person.busy_keys = keys
             person.busy_buttons = garage.BUTTONS if shown else ()

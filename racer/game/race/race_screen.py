@@ -96,6 +96,10 @@ class RaceScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
+        return self._garage_is_typing or self.view.overlay_input.is_typing
+
+    @property
+    def _garage_is_typing(self) -> bool:
         return self.garage is not None and self.garage.typed is not None
 
     @property
@@ -111,6 +115,7 @@ class RaceScreen(Screen):
                 driver.choose_assists(self._assists)
 
     def leave(self) -> None:
+        self.view.overlay_input.stop_typing()
         self._close_garage()
         while self._waiting_for_field:
             self.run.session.step()
@@ -191,14 +196,18 @@ class RaceScreen(Screen):
         return self.garage is not None and self.menu is None and self._controls.taken_by(self.garage)
 
     def handle(self, event: pygame.event.Event) -> None:
+        is_right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
+        goes_back = is_right_click and not self.garage and not self.takes_every_key
         if self.menu and self._shows_menu:
             self.modal.point(self.menu, event)
-        elif not self.view.handle_mouse(event) and self.garage:
+        elif (self._garage_is_typing or not self.view.handle_mouse(event)) and self.garage:
             self.garage.handle(event)
-        if not self.garage and event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+        if goes_back:
             self._escape()
 
     def handle_press(self, press: Press) -> None:
+        if self.view.overlay_input.handle_press(press):
+            return
         if self.garage and self.garage.handle_press(press):
             return
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
@@ -298,7 +307,9 @@ class RaceScreen(Screen):
                 self.garage.refresh()
         if self.garage:
             self.garage.update()
-        self._controls.share(self.garage, self.race.time <= 0)
+        if self._shows_menu:
+            self.view.overlay_input.stop_typing()
+        self._controls.share(self.garage, self.race.time <= 0, self.takes_every_key)
         self._start_note = self.activity.prepare(self.run, seconds)
         paused = self.menus.paused or self.view.help_open or self._paused_for_garage or bool(self._start_note)
         self._guard.update(seconds)

@@ -4,6 +4,7 @@ import pygame
 
 from racer.game.app import App
 from racer.game.hud.car_hud import other_style
+from racer.game.hud.overlays.overlay_input import OverlayInput
 from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press
 from racer.game.race.running_race import RunningRace
@@ -45,18 +46,23 @@ class ViewControls:
         """Return the name of the first key that is bound to an action."""
         return self._app.input.labels.key(self._app.settings.bindings.table[action][0])
 
+    @property
+    def overlay_input(self) -> OverlayInput:
+        """The input of the first player's overlays, which may have the keyboard."""
+        return self._running.run.hud.overlay_input
+
     def switch_hud(self) -> None:
         """Change between the racing HUD and the engineer's HUD."""
         self.hud_style = other_style(self.hud_style)
 
     def handle_mouse(self, event: pygame.event.Event) -> bool:
-        """Pass a mouse event to the docks and the graphs' cursor, and return whether either used it.
+        """Pass a mouse or text event to the HUD and the graphs' cursor, and return whether either used it.
 
         Moving the cursor freezes the race.
         """
         if self.help_open:
             return False
-        if self._running.run.hud.workbench.handle(event):
+        if self._running.run.hud.handle(event):
             return True
         if not self._running.overlays.cursor.handle(event, self._app.display):
             return False

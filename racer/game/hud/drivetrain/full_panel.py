@@ -2,7 +2,7 @@
 
 from math import copysign, cos, sqrt
 
-from racer.api import Palette
+from racer.api import Frame, Palette, Point
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
@@ -45,6 +45,23 @@ _BAR_WIDTH = 62.0
 _RIGHT = 327.0
 _FULL_YAW_NM = 2500.0
 _MIN_SHARED_NM = 4.0
+_CHANNEL_ROWS = (
+    (7, 22, "{}.lock"),
+    (22, 33.5, "{}.capacity_nm"),
+    (33.5, 45, "{}.clutch_nm"),
+    (45, 58, "yaw_moment.{}_nm"),
+)
+"""The top and bottom of each of a differential's rows, measured from its title, and the row's channel."""
+
+
+def channel_at(frame: Frame, at: Point) -> str | None:
+    """Return the channel of the differential's row that is at a point of the panel, if any."""
+    for position, y in _ROWS.items():
+        for top, bottom, pattern in _CHANNEL_ROWS:
+            name = pattern.format(position)
+            if at[0] >= _LEFT and top <= at[1] - y < bottom and position in frame.parts and name in frame:
+                return name
+    return None
 
 
 def draw_drivetrain(panel: Panel, readings: HudReadings) -> None:

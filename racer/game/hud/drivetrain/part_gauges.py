@@ -17,6 +17,7 @@ WIDTH = 336
 _COLUMNS = 3
 _HEADING_HEIGHT = 17
 _ROW_HEIGHT = 26
+_TOP = 6
 _EDGE = 12
 _GAP = 10
 _GAUGE_WIDTH = (WIDTH - 2 * _EDGE - (_COLUMNS - 1) * _GAP) / _COLUMNS
@@ -70,6 +71,18 @@ def _height(count: int) -> int:
 def size(groups: GaugesByPosition) -> tuple[int, int]:
     """Return the size in panel units of a gauges panel that shows `groups`."""
     return WIDTH, 12 + sum(_height(len(gauges)) for gauges in groups.values())
+
+
+def channel_at(groups: GaugesByPosition, at: Point) -> str | None:
+    """Return the channel whose gauge is at a point of a panel that shows `groups`, if any."""
+    column = int(clamp((at[0] - _EDGE + _GAP / 2) // (_GAUGE_WIDTH + _GAP), 0, _COLUMNS - 1))
+    top = _TOP
+    for gauges in groups.values():
+        index = int((at[1] - top - _HEADING_HEIGHT) // _ROW_HEIGHT) * _COLUMNS + column
+        if 0 <= index < len(gauges):
+            return list(gauges)[index]
+        top += _height(len(gauges))
+    return None
 
 
 def is_warning(spec: ChannelSpec, value: float) -> bool:
@@ -129,7 +142,7 @@ def first_warning(frame: Frame) -> tuple[str, str] | None:
 
 def draw_gauges(panel: Panel, frame: Frame, groups: GaugesByPosition, dial_keys: str) -> None:
     """Draw each part's heading, and its gauges in rows."""
-    top = 6
+    top = _TOP
     selected = _selected(frame)
     for position, gauges in groups.items():
         _draw_heading(panel, frame, position, top + 9)

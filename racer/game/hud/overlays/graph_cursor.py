@@ -38,6 +38,9 @@ class GraphCursor:
     def place(self, axes: Sequence[TimeAxis]) -> None:
         """Tell the cursor where the graphs are on the screen. If there are none, clear the selection."""
         self.axes = axes
+        if dragged := self._dragged:
+            # A graph may scroll or zoom during a drag.
+            self._dragged = next((axis for axis in axes if axis.box == dragged.box), dragged)
         if not axes:
             self.frame = None
             self._dragged = None

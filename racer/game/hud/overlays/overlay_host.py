@@ -22,7 +22,8 @@ from racer.game.preferences.settings import OverlaySettings
 
 MAX_PANEL_SIZE = (640, 400)
 OBSERVE_S = 0.03
-FRAMES_KEPT = 300
+FRAMES_KEPT = 1000
+"""The number of observed frames that the cursor can go back through, which is at least 30 seconds."""
 
 
 @dataclass
@@ -200,6 +201,24 @@ class Overlays:
     def choose(state: OverlayState, name: str, choice: str) -> None:
         """Record the player's choice for the overlay's option called `name`."""
         state.picks[name] = choice
+
+    def lists_option(self, state: OverlayState, name: str) -> bool:
+        """Return whether the garage should list one of an overlay's options. Call `options` first."""
+        return bool(self._guarded(state, lambda: bool(state.overlay.lists_option(name))))
+
+    def send_input(self, state: OverlayState, frame: Frame, call: Callable[[], object]) -> bool:
+        """Run `call`, which gives input to an overlay, and return its result. Keep the choices it makes."""
+        self.options(state, frame)
+        before = dict(state.overlay.chosen)
+
+        def send() -> bool:
+            used = bool(call())
+            for name, choice in state.overlay.chosen.items():
+                if choice != before.get(name):
+                    self.choose(state, str(name), str(choice))
+            return used
+
+        return bool(self._guarded(state, send))
 
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
         """Apply the command line's overlay flags.

@@ -42,6 +42,8 @@ class _DockItem(NamedTuple):
     name: str
     size: Size
     paint: Callable[[], Panel | None] | None
+    channel_at: Callable[[Point], str | None] | None = None
+    """A function that returns the channel whose gauge is at a point in panel units, if the item has any."""
 
 
 def dock_scale(window_scale: float) -> float:
@@ -99,12 +101,14 @@ class Workbench(HudLayout):
         goals = self._items_of(content.panels_at("goal"))
         if content.settings.drivetrain_panel or content.garage_size:
             diagram = hover_panel.draw_hover if is_hover(frame.parts) else full_panel.draw_drivetrain
-            car.insert(0, self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings)))
+            item = self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings))
+            car.insert(0, item._replace(channel_at=partial(full_panel.channel_at, frame)))
             if gauges := part_gauges.listed(frame, with_race_parts=not goals):
                 draw = partial(
                     part_gauges.draw_gauges, frame=frame, groups=gauges, dial_keys=content.dial_keys
                 )
-                car.append(self._item("gauges", part_gauges.size(gauges), draw))
+                item = self._item("gauges", part_gauges.size(gauges), draw)
+                car.append(item._replace(channel_at=partial(part_gauges.channel_at, gauges)))
         return [*goals, *car, *timing] if goals else [*timing, *car]
 
     def _overlay_item(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _DockItem:
@@ -171,9 +175,9 @@ class Workbench(HudLayout):
         for box in (self.left.box, self.right.box, under_race):
             if box:
                 display.fill((*box,), dock.BACKGROUND)
-        for name, _, paint in self._items:
-            box = self.boxes[name]
-            if paint and box.colliderect(area) and (panel := paint()):
+        for item in self._items:
+            box = self.boxes[item.name]
+            if item.paint and box.colliderect(area) and (panel := item.paint()):
                 panel.show(display, *box.topleft)
         self.left.draw_scrollbar(display)
         self.right.draw_scrollbar(display)
@@ -183,6 +187,17 @@ class Workbench(HudLayout):
         """Scroll both docks one step: down if `direction` is 1, and up if it is -1."""
         self.left.scroll_by(direction * _KEY_STEP)
         self.right.scroll_by(direction * _KEY_STEP)
+
+    def clicked_channel(self, event: pygame.event.Event) -> str | None:
+        """Return the name of a gauge's channel if `event` is a left click on that gauge."""
+        if event.type != pygame.MOUSEBUTTONDOWN or event.button != pygame.BUTTON_LEFT:
+            return None
+        x, y = self._panels.display.to_pixels(event.pos)
+        for item in self._items:
+            box = self.boxes[item.name]
+            if item.channel_at and box.collidepoint(x, y):
+                return item.channel_at(((x - box.left) / self.scale, (y - box.top) / self.scale))
+        return None
 
     def handle(self, event: pygame.event.Event) -> bool:
         """Scroll the dock under the pointer if `event` turns the mouse wheel. Returns whether it did.

@@ -61,6 +61,10 @@ class WatchScreen(Screen):
         return self.running.cars_in_view
 
     @property
+    def takes_every_key(self) -> bool:
+        return self.view.overlay_input.is_typing
+
+    @property
     def _is_on_top(self) -> bool:
         return self.app.screens[-1] is self
 
@@ -78,7 +82,8 @@ class WatchScreen(Screen):
         self.state.speed = SPEEDS[int(index)]
 
     def handle(self, event: pygame.event.Event) -> None:
-        if self.view.handle_mouse(event):
+        was_typing = self.takes_every_key
+        if self.view.handle_mouse(event) or was_typing:
             return
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._change_speed(1 if event.y > 0 else -1)
@@ -86,6 +91,8 @@ class WatchScreen(Screen):
             self._escape()
 
     def handle_press(self, press: Press) -> None:
+        if self.view.overlay_input.handle_press(press):
+            return
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         if press.menu_action in ("enter", "back"):
             self._escape()
@@ -102,15 +109,17 @@ class WatchScreen(Screen):
                 self.view.run_action(action, press)
 
     def update(self, seconds: float) -> None:
+        # The end of the run would close this screen in the middle of a word.
+        is_typing = self.takes_every_key
         for _ in range(self.state.speed):
             self.running.begin_frame(seconds)
             if self.running.poll_is_due():
                 self._poll_files()
             if not self._is_on_top:
                 return
-            self.running.advance(seconds, paused=self.view.help_open)
+            self.running.advance(seconds, paused=self.view.help_open or is_typing)
         result = self.driver_run.result
-        if result and self.driver_run.is_done(seconds):
+        if result and not is_typing and self.driver_run.is_done(seconds):
             if result.failure:
                 self._on_end()
             else:
@@ -172,7 +181,7 @@ class GarageScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
-        return self.garage.typed is not None
+        return self.garage.typed is not None or self.view.overlay_input.is_typing
 
     def enter(self) -> None:
         self.app.display.set_title("Garage")
@@ -192,14 +201,16 @@ class GarageScreen(Screen):
             self._done(False)
 
     def handle(self, event: pygame.event.Event) -> None:
-        if _is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
+        if _is_right_click(event) and self.view.overlay_input.is_typing:
+            self.view.overlay_input.stop_typing()
+        elif _is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
             self._done(True)
-        elif not self.view.handle_mouse(event):
+        elif self.garage.typed is not None or not self.view.handle_mouse(event):
             self.garage.handle(event)
 
     def handle_press(self, press: Press) -> None:
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
-        if self.garage.handle_press(press):
+        if self.view.overlay_input.handle_press(press) or self.garage.handle_press(press):
             return
         if press.menu_action == "back":
             self._escape()
@@ -229,7 +240,8 @@ class GarageScreen(Screen):
         self._unchanged_s = self._unchanged_s + seconds if spec is self._last_spec else 0.0
         self._last_spec = spec
         has_settled = spec is not self._started_with and self._unchanged_s > SETTLE_S
-        if self.driver_run.is_done(seconds) or has_settled:
+        # A restart replaces the overlays, which would end any typing into them.
+        if (self.driver_run.is_done(seconds) or has_settled) and not self.view.overlay_input.is_typing:
             self._restart()
 
     def draw(self) -> None:
