@@ -25,6 +25,8 @@ class Overlay:
     """Whether the overlay is visible when the race starts."""
     engineer_only: bool = False
     """Whether the overlay starts hidden on the racing HUD, so `shown` affects only the engineer's HUD."""
+    present_only: bool = False
+    """Whether the overlay shows more than its `frame`, and so is hidden while the cursor is in the past."""
     stretches: bool = False
     """Whether the workbench puts the panel under the race, and sets `size` to fill the room there."""
     time_axis: tuple[float, float, float] | None = None

@@ -310,3 +310,30 @@ def test_the_workbench_remembers_its_overlays_but_the_racing_hud_does_not_show_t
         game.app.open(RaceScreen(game.app, config, activity))
         assert lock_map_is_on(game) == shown
     assert "Lock map" in (home / "settings.toml").read_text()
+
+
+def test_a_replay_plays_on_from_the_cursor_and_always_shows_its_drivetrain():
+    game = RaceHarness(activity=FreeDrive())
+    recorder = game.screen.run.session.record()
+    game.hold(3, "UP", "LEFT")
+    game.app.open(screen := ReplayScreen(game.app, recorder.replay()))
+    game.tap("3")
+    for _ in range(5):
+        game.wait(0.5)
+        game.app.draw()
+        assert not screen.view.hud.workbench.boxes["diagram"].colliderect(screen.view.race_box)
+    drag_cursor(game, screen.overlays, 1.5)
+    game.tap("SPACE")
+    assert screen.playing and screen.playback.time == approx(1.0, abs=0.1)
+
+
+def test_what_knows_only_the_present_is_not_shown_beside_the_past(texts):
+    game = RaceHarness(catalog().level("millpond"), activity=FreeDrive(), mode="drift")
+    hud = game.screen.run.hud
+    game.tap("3", "B")
+    game.hold(1, "UP")
+    game.app.draw()
+    assert any("A/B" in name for name in hud.workbench.boxes)
+    drag_cursor(game, hud.overlays, 0.5)
+    assert texts(hud, "mode") == ["Shown at the present only"]
+    assert not any("A/B" in name for name in hud.workbench.boxes)

@@ -52,7 +52,8 @@ class TimeTrial(RecordActivity):
 
     def before_draw(self, run: RacePresenter) -> None:
         ghost = self.trial.ghost
-        pose = self.trial.ghost_pose(run.live.time)
+        cursor = run.hud.overlays.cursor.frame
+        pose = self.trial.ghost_pose(cursor["time"] if cursor else run.live.time)
         if ghost and pose:
             run.split_screen.renderer.ghost = repainted(ghost.entrants[0], GHOST_COLOR), pose
         else:

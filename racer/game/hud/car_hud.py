@@ -221,7 +221,7 @@ class Hud:
             draw_car_arrows(
                 canvas, readings.drivetrain, readings.frame.car, source.poses[self._car], center_x
             )
-        if self._mode_runner and self.style != "off":
+        if self._mode_runner and self.style != "off" and self.overlays.cursor.frame is None:
             draw_marks = partial(self._mode_runner.draw, car=self._car, in_world=True)
             self._mode_text.draw(canvas, draw_marks, renew_text)
         self.overlays.draw_world(canvas, readings.frame, renew_text)
@@ -247,6 +247,7 @@ class Hud:
             self.control_for,
             self.state.garage_size,
             self.state.timeline_size,
+            self.overlays.cursor.frame is not None,
             self._short,
         )
 

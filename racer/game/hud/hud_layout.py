@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from racer.api import Frame
+from racer.api import Frame, Palette
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain import small_panel
 from racer.game.hud.drivetrain.readings import HudReadings
@@ -24,6 +24,10 @@ SMALL_MINIMAP = 0.7
 """Scale factor for the minimap in the racing HUD, and in any view with little height."""
 
 
+def _draw_placeholder(panel: Panel) -> None:
+    panel.text((panel.width / 2, panel.height / 2), "Shown at the present only", Palette.DIM, 12, "center")
+
+
 class HudContent(NamedTuple):
     """The data that a HUD layout shows in one frame. Most fields are copied from `Hud`."""
 
@@ -37,6 +41,8 @@ class HudContent(NamedTuple):
     """The size of the open garage in panel units, or None if it is closed."""
     timeline_size: tuple[int, int] | None
     """The size of a replay's timeline in panel units, or None in a live race."""
+    in_past: bool
+    """Whether the graphs' cursor has chosen an earlier moment than the race's present."""
     short: bool
 
     @property
@@ -46,7 +52,11 @@ class HudContent(NamedTuple):
 
     def panels_at(self, place: Place) -> list[HudPanel]:
         """Return the extra panels, supplied by the current activity, that belong at `place` in the HUD."""
-        return [panel for panel in self.extra_panels if panel.place == place]
+        return [self.for_now(panel) for panel in self.extra_panels if panel.place == place]
+
+    def for_now(self, panel: HudPanel) -> HudPanel:
+        """Return a panel that can show only the present, or a placeholder while the HUD shows the past."""
+        return panel._replace(draw=_draw_placeholder, compact=None) if self.in_past else panel
 
     @property
     def miles(self) -> bool:
@@ -107,7 +117,7 @@ class HudLayout(ABC):
             )
         runner = content.mode_runner
         if runner and (size := runner.panel_size()):
-            found.append(HudPanel("mode", "goal", size, lambda p: runner.draw(p, self._car)))
+            found.append(content.for_now(HudPanel("mode", "goal", size, lambda p: runner.draw(p, self._car))))
         return found
 
     def _minimap_panel(self, share: float) -> Panel:

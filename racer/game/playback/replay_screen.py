@@ -146,6 +146,8 @@ class ReplayScreen(Screen):
         self.settle()
 
     def _toggle(self) -> None:
+        if cursor := self.overlays.cursor.frame:
+            self.seek(cursor["time"])
         if not self.playing and self.playback.time >= self.playback.replay.ends:
             self.seek(self.playback.replay.begins)
         self.playing = not self.playing

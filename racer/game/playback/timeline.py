@@ -91,7 +91,7 @@ class Timeline:
             self._panel = Panel(*SIZE, scale)
         panel = self._panel
         entrant = playback.entrants[car]
-        x = self._x(playback.time)
+        x = self._x(playback.time if playing else shown_time)
         panel.clear()
         panel.text((18, 21), "REPLAY", Palette.TORQUE, 15)
         who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_name}"

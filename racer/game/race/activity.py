@@ -34,6 +34,8 @@ class Activity:
     rewind_note = ""
     """The status line that tells the player what a rewind has cost, if anything."""
     allows_slow_motion = True
+    remembers_overlays = True
+    """Whether the race starts with the player's saved overlays, and saves any change to them."""
     repeatable = True
     """Whether the race can be run again after the player has finished it."""
 

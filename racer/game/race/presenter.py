@@ -152,7 +152,7 @@ class RacePresenter:
             pose = pose_of(shadow.vehicle)
             pose = pose._replace(x=pose.x - behind * pose.vx, y=pose.y - behind * pose.vy)
             extra.append((repainted(entrant, shadow_color(shadow.name)), pose))
-        self.split_screen.renderer.extra_cars = extra
+        self.split_screen.renderer.extra_cars = [] if cursor else extra
 
     def tick(self) -> None:
         """Advance the race by one tick, and update the visual effects, sound and gamepad rumble."""

@@ -120,7 +120,8 @@ class RaceScreen(Screen):
         while self._waiting_for_field:
             self.run.session.step()
         self.activity.leave(self.run)
-        self.app.save_overlays(self.running.overlays)
+        if self.activity.remembers_overlays:
+            self.app.save_overlays(self.running.overlays)
         # Under regulations, the cup, the rally or the challenge keeps the setup.
         if self.running.tuning.config.regulations is None:
             self.app.attempt(self._save_edits)

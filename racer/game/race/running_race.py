@@ -63,9 +63,8 @@ class RunningRace:
         self.tuning = LiveTuning(replace(config, paint=app.paint))
         self.hot_reload = HotReload(self.tuning)
         self.clock = RaceClock()
-        self._overlays = [
-            Overlays(self._report, app.settings.overlays) for _ in range(1 + len(config.other_players))
-        ]
+        saved = app.settings.overlays if activity.remembers_overlays else {}
+        self._overlays = [Overlays(self._report, saved) for _ in range(1 + len(config.other_players))]
         self.overlays = self._overlays[0]
         """The first player's overlays."""
         self._frame_ms: deque[float] = deque(maxlen=FRAMES_TIMED)

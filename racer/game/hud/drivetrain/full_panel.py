@@ -5,12 +5,14 @@ from math import copysign, cos, sqrt
 from racer.api import Frame, Palette, Point
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
+from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
 from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     STATE_COLORS,
     TITLES,
+    capacity_color,
     capacity_text,
     charge_color,
     flow_color,
@@ -154,11 +156,11 @@ def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: 
     panel.text((_RIGHT, y), panel.fit(status.mode, 10, room), size=10, align="right")
 
     panel.chip((_LEFT, y + 7, 72, 13), status.state.value, STATE_COLORS[status.state])
-    panel.text((_LEFT + 77, y + 14), f"lock {100 * diff.values.lock:.0f}%", Palette.LOCK, 11)
+    panel.text((_LEFT + 77, y + 14), f"lock {100 * diff.values.lock:.0f}%", Palette.DIM, 11)
     panel.text((_RIGHT, y + 14), shaft_text(position), Palette.DIM, 10, "right")
     draw_clutch_bar(panel, (_BARS, y + 24, _BAR_WIDTH, 18), diff)
-    panel.text((_LEFT, y + 28), "capacity", Palette.DIM, 10)
-    panel.text((_RIGHT, y + 28), capacity_text(diff), Palette.LOCK, 10, "right")
+    panel.text((_LEFT, y + 28), "limit" if status.state is ClutchState.VISCOUS else "clamp", Palette.DIM, 10)
+    panel.text((_RIGHT, y + 28), capacity_text(diff), capacity_color(diff), 10, "right")
     panel.text((_LEFT, y + 39), "transfer", Palette.DIM, 10)
     panel.text((_RIGHT, y + 39), transfer_text(diff, position), Palette.TORQUE, 10, "right")
     if reading.effect is not None:

@@ -15,7 +15,14 @@ from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import FULL_WHEEL_NM, WHEEL_PLACES, has_hub, wheelspin
 from racer.game.hud.drivetrain.ray_layout import ring_offsets
 from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings, YawEffect
-from racer.game.hud.drivetrain.wording import EFFECT_COLORS, capacity_text, charge_color, flow_color
+from racer.game.hud.drivetrain.wording import (
+    EFFECT_COLORS,
+    TITLES,
+    capacity_color,
+    capacity_text,
+    charge_color,
+    flow_color,
+)
 from racer.game.hud.number_text import torque
 from racer.vehicle.constants import GRAVITY
 
@@ -123,13 +130,14 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         front = round(100 * abs(axles["front"]) / total)
         panel.text((_MIDDLE, 10), f"F {front} : {100 - front} R", Palette.TORQUE, 10, "center")
     if reading.diffs:
-        panel.text((_LEFT, 10), "LOCK", Palette.LOCK, 10)
-        panel.text((_TORQUE_X, 10), "CLUTCH TORQUE", Palette.DIM, 10, "right")
+        panel.text((_LEFT, 10), "CLUTCH", Palette.DIM, 10)
+        panel.text((_TORQUE_X - 40, 10), "MOVES", Palette.TORQUE, 10, "right")
+        panel.text((_TORQUE_X, 10), "CLAMP", Palette.LOCK, 10, "right")
         note = "Centre Nm at propshaft, axles at wheels" if "center" in reading.diffs else "Nm at the wheels"
         panel.text((8, 121), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
-            _draw_diff_row(panel, reading.diffs[position], y, lengthwise=position == "center")
+            _draw_diff_row(panel, reading.diffs[position], position, y)
         elif position in axles:
             panel.text((_LEFT, y), f"{position} wheels", Palette.DIM, 10)
             panel.text(
@@ -147,27 +155,26 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         panel.text((_TORQUE_X, 104), words, EFFECT_COLORS[reading.effect], 11, "right")
 
 
-def _draw_diff_row(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
-    """Draw a differential's lock, the torque that its clutch moves and can move, and a bar of both."""
+def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> None:
+    """Draw the torque that a differential's clutch moves and can move, and under that its lock and a bar."""
+    panel.text((_LEFT, y + 7), f"{100 * diff.values.lock:.0f}%", Palette.DIM, 10)
+    draw_clutch_bar(panel, (_LEFT + 28, y + 3, _TORQUE_X - _LEFT - 28, 8), diff)
     if diff.status.state is ClutchState.REAR_FREE:
         words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
-        panel.chip((_LEFT, y - 9, _TORQUE_X - _LEFT, 14), words, Palette.TEXT)
-    else:
-        capacity = capacity_text(diff) if diff.status.solid else f"of {capacity_text(diff)}"
-        moved = torque(abs(diff.values.moved_nm))
-        moved_x = _TORQUE_X - panel.measure(capacity, 11) - 4
-        panel.text((_LEFT, y - 3), f"{100 * diff.values.lock:.0f}%", Palette.LOCK, 13)
-        panel.text(
-            (moved_x, y - 3), f"{moved} Nm," if diff.status.solid else moved, Palette.TORQUE, 11, "right"
-        )
-        panel.text((_TORQUE_X, y - 3), capacity, Palette.LOCK, 11, "right")
-        if direction := diff.status.direction:
-            # The arrow points to the axle or the side that gains torque.
-            corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
-            if lengthwise:
-                corners = [(across, along) for along, across in corners]
-            panel.polygon([(_LEFT + 38 + right, y - 3 + down) for right, down in corners], Palette.TORQUE)
-    draw_clutch_bar(panel, (_LEFT, y + 5, _TORQUE_X - _LEFT, 7), diff)
+        panel.chip((_LEFT - 4, y - 12, _TORQUE_X - _LEFT + 8, 14), words, Palette.TEXT)
+        return
+    capacity = capacity_text(diff) if diff.status.solid else f"of {capacity_text(diff)}"
+    moved = torque(abs(diff.values.moved_nm))
+    moved_x = _TORQUE_X - panel.measure(capacity, 11) - 4
+    panel.text((_LEFT, y - 4), TITLES[position].capitalize(), size=10)
+    panel.text((moved_x, y - 4), f"{moved} Nm," if diff.status.solid else moved, Palette.TORQUE, 11, "right")
+    panel.text((_TORQUE_X, y - 4), capacity, capacity_color(diff), 11, "right")
+    if direction := diff.status.direction:
+        # The arrow points to the axle or the side that gains torque.
+        corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
+        if position == "center":
+            corners = [(across, along) for along, across in corners]
+        panel.polygon([(_LEFT + 37 + right, y - 4 + down) for right, down in corners], Palette.TORQUE)
 
 
 def _draw_craft(panel: Panel, readings: HudReadings) -> None:

@@ -41,6 +41,14 @@ def capacity_text(diff: DiffReading) -> str:
     return "solid" if diff.status.solid else f"{torque(diff.values.capacity_nm)} Nm"
 
 
+def capacity_color(diff: DiffReading) -> Color:
+    """Return blue for a capacity that is clamping, or grey for the limit of a viscous coupling.
+
+    A viscous coupling clamps only with the torque that it moves, which grows with its slip.
+    """
+    return Palette.DIM if diff.status.state is ClutchState.VISCOUS else Palette.LOCK
+
+
 def transfer_text(diff: DiffReading, position: str) -> str:
     """Return the torque that a clutch transfers and the output that gains it, such as "120 Nm to rear"."""
     amount = f"{torque(abs(diff.values.moved_nm))} Nm"

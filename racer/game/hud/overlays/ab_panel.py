@@ -16,6 +16,7 @@ class AbPanel(Overlay):
 
     title = "A/B laps"
     key = "8"
+    present_only = True
     size = (236, 62)
     shown = True
 

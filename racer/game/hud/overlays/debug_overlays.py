@@ -33,6 +33,7 @@ class CollisionOverlay(Overlay):
 
     title = "Course"
     key = "6"
+    present_only = True
     space = "world"
 
     def __init__(self, race: Race, competitor: Competitor, camera: Camera) -> None:

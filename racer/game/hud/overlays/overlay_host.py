@@ -256,6 +256,8 @@ class Overlays:
             for state in self.slots
             if self.is_on(state) and (state.overlay.space == "world") == in_world
         )
+        if self.cursor.frame:
+            states = (state for state in states if not state.overlay.present_only)
         return [state for state in states if self.applies(state, frame)]
 
     def _draw(

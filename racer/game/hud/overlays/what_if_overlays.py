@@ -44,6 +44,7 @@ class ShadowsOverlay(Overlay):
 
     title = "Shadows"
     key = "0"
+    present_only = True
     space = "world"
 
     def __init__(self, shadows: ShadowCars) -> None:
@@ -83,6 +84,7 @@ class LoopPathsOverlay(LoopOverlay):
 
     title = "Loop paths"
     key = "F9"
+    present_only = True
     space = "world"
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -100,6 +102,7 @@ class LoopPanel(LoopOverlay):
 
     title = "Loop"
     key = "F10"
+    present_only = True
     size = (236, 128)
 
     def __init__(self, loop: Callable[[], CornerLoop | None], settings: Callable[[], Settings]) -> None:

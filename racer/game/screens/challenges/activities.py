@@ -24,6 +24,7 @@ class ChallengeActivity(Activity):
 
     exit_label = "Back to the challenge"
     hud_style = "engineer"
+    remembers_overlays = False
 
     def __init__(self, challenge: Challenge, note: str) -> None:
         super().__init__()
