@@ -6,7 +6,7 @@ Each cell is computed by running a separate copy of the fitted differential, so 
 from collections.abc import Mapping, Sequence
 from time import perf_counter
 
-from racer.api import Canvas, Color, Frame, Overlay, Palette, Spares, clamp
+from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares, clamp
 
 COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
@@ -49,7 +49,7 @@ _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
 class LockMap(Overlay):
     title = "Lock map"
     key = "4"
-    size = (236, 198)
+    size = (236, 214)
 
     def __init__(self) -> None:
         self.locks = [0.0] * (COLUMNS * ROWS)
@@ -91,6 +91,7 @@ class LockMap(Overlay):
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
         canvas.text((118, y + height + 26), self.caption(frame, across, up), size=11, align="center")
+        canvas.text((118, y + height + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
@@ -139,6 +140,16 @@ class LockMap(Overlay):
         self.locks = self.next_locks
         self.next_locks = []
         self.is_complete = True
+
+
+def clutch_text(frame: Frame, position: str) -> str:
+    """Return the torque that the clutch at `position` moves and can move, and the shaft that they are at."""
+    capacity = frame[f"{position}.capacity_nm"]
+    moved = round(abs(frame[f"{position}.clutch_nm"]))
+    shaft = "propshaft" if position == "center" else "wheels"
+    if capacity >= LOCKED_NM / 2:
+        return f"solid, moves {moved} Nm at {shaft}"
+    return f"moves {moved} of {round(capacity)} Nm at {shaft}"
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:

@@ -49,7 +49,7 @@ class TorqueCurves(Overlay):
             return y + height * min(1.0, max(0.0, (high - nm) / (high - low)))
 
         canvas.text((12, 14), f"{frame.parts['throttle'].id} map"[:22], Palette.DIM, 12)
-        rounded_nm = 5 * round(frame["engine.torque_nm"] / 5)
+        rounded_nm = round(frame["engine.torque_nm"])
         canvas.text((x + width, 14), f"{rounded_nm} Nm", Palette.TORQUE, 14, "right")
         for nm in (0.0, peak):
             canvas.line((x, y_of(nm)), (x + width, y_of(nm)), Palette.TRACK)

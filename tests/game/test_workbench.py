@@ -17,6 +17,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.race.race_screen import RaceScreen
 from racer.race.rules import FREE_DRIVE
+from racer.race.time_format import format_time
 from racer.session.observer import Observer
 from racer.session.race_config import RaceConfig
 
@@ -115,6 +116,13 @@ def tick_on_screen(texts, hud, frames):
             if hud.is_docked and "center" in frame.parts and frame.spares:
                 assert f"{100 * frame['center.lock']:.0f}%" in texts(hud, "Lock map")
                 assert frame.labels["center.mode"] in shown
+                assert unexplained(texts(hud, "Lock map")[-1:], frame) == []
+            if hud.is_docked:
+                assert format_time(frame["lap_time"]) in texts(hud, "timing")
+            if any("Torque curves" in name for name in hud.workbench.boxes) and hud.is_docked:
+                assert (
+                    unexplained([text for text in texts(hud, "Torque curves") if " Nm" in text], frame) == []
+                )
             return frame
     pytest.fail(f"no tick gives {min((unexplained(shown, each) for each in frames), key=len)} of {shown}")
 

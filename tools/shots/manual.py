@@ -98,7 +98,8 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     stock = spec.id in _HOSTS or spec.slot == "chassis"
     screen = _start_race(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
     overlays = {"differential": ["lock-map"], "chassis": ["hover-rays"]}.get(spec.slot, ["torque-curves"])
-    screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
+    picks = [("lock-map.of", position)] if spec.slot == "differential" else []
+    screen.running.overlays.request(overlays, picks, screen.run.hud.readings.frame)
     game.run_until(screen, moment)
     if spec.slot != "chassis":
         pedal = _PEDALS.get(spec.id, _PEDALS.get(spec.slot, 0.7))

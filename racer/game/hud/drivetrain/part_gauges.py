@@ -50,6 +50,8 @@ def listed(frame: Frame, with_race_parts: bool = True) -> GaugesByPosition:
         if f"{position}.{name}" in frame.published
     ]
     groups: GaugesByPosition = {position: {} for position, _ in parts}
+    if "throttle" in groups and "throttle.demand" in frame:
+        groups["throttle"]["throttle.demand"] = ChannelSpec(label="demand")
     for name, spec in (*dials, *published):
         groups[name.partition(".")[0]][name] = spec
     return {
