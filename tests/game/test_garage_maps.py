@@ -153,3 +153,9 @@ def test_watching_follows_a_kept_curve_through_a_rewind_and_changes_no_state(tmp
     tuner.screen.draw()
     tuner.tap("TAB")
     assert Curve.__call__.__module__ == Table.__call__.__module__ == "racer.api.curves"
+
+
+def test_a_click_elsewhere_applies_the_number_being_typed(tuner):
+    tuner.tap("RETURN", "RIGHT", "period", "3")
+    tuner.post(pygame.MOUSEBUTTONDOWN, pos=(640, 100), button=pygame.BUTTON_LEFT)
+    assert demand(tuner)[0][1] == 0.3

@@ -8,7 +8,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from racer.api import WHEELS
+from racer.api import WHEELS, Overlay
 from racer.game.activities.single_race import FreeDrive
 from racer.game.app import App
 from racer.game.gfx.display import Display
@@ -224,6 +224,10 @@ def test_the_race_is_driven_or_looped_from_the_cursor(key):
     past = screen.running.overlays.cursor.frame
     game.tap(key)
     assert not screen.running.clock.frozen and screen.running.overlays.cursor.frame is None
+    graphs = next(each.overlay for each in screen.running.overlays.slots if each.title == "Graphs")
+    assert (
+        graphs.history[0]["time"] < 0.1 and past["time"] - 0.35 < graphs.history[-1]["time"] <= past["time"]
+    )
     if key == "F":
         assert dict(screen.race.frame(screen.player)) == dict(past)
     else:
@@ -345,3 +349,23 @@ def test_what_knows_only_the_present_is_not_shown_beside_the_past(texts):
     drag_cursor(game, hud.overlays, 0.5)
     assert texts(hud, "mode") == ["Shown at the present only"]
     assert not any("A/B" in name for name in hud.workbench.boxes)
+
+
+def test_a_loops_results_stay_in_view_with_the_garage_open():
+    game = RaceHarness(activity=FreeDrive())
+    game.hold(1, "UP")
+    game.tap("4", "TAB", "K")
+    game.app.draw()
+    boxes = game.screen.run.hud.workbench.boxes
+    [loop] = [box for name, box in boxes.items() if name.endswith("Loop")]
+    assert game.app.display.begin().contains(loop.union(boxes["garage"]))
+
+
+@pytest.mark.parametrize("mistake", [{"size": 140}, {"time_axis": (0, 100)}, {"time_axis": (50, 50, 0)}])
+def test_an_overlays_bad_size_or_axis_is_named(mistake):
+    game = RaceHarness(activity=FreeDrive())
+    game.screen.running.overlays.load(
+        [type("Mine", (Overlay,), {"shown": True, **mistake})()], restarted=True
+    )
+    game.app.draw()
+    assert f"{next(iter(mistake))} must be" in game.screen.race.faults[0].message

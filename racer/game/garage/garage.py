@@ -181,6 +181,10 @@ class Garage:
             self._field.typed = ((self._field.typed or "") + printable(event.text))[: self._field.limit]
             self.refresh()
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in _MOUSE_BUTTONS:
+            if self.focus >= 0:
+                self._run(self.rows[self.focus].finish_typing)
+                if self.message:
+                    return
             self._run(lambda: self._press(self._to_panel(event.pos), event.button == pygame.BUTTON_RIGHT))
         elif event.type == pygame.MOUSEMOTION and self._dragging:
             self._drag_to = self._to_panel(event.pos)

@@ -84,6 +84,9 @@ class Row:
         """Handle clicks of the mouse wheel while the row has the focus, and return whether they were used."""
         return False
 
+    def finish_typing(self) -> None:
+        """Apply any number that is being typed. Raises `InputError` if the number is not allowed."""
+
     def lose_focus(self) -> None:
         """Stop editing, because another row was clicked."""
 

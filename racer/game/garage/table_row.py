@@ -121,13 +121,13 @@ class TableRow(MarkedRow):
         elif action == "back":
             self.lose_focus()
         elif selection.typed and action == "enter":
-            self._set_typed()
+            self.finish_typing()
         elif selection.typed and action not in _MOVES:
             return
         elif action == "enter":
             selection.extending = not selection.extending
         elif action in _MOVES:
-            self._set_typed()
+            self.finish_typing()
             down, across = _MOVES[action]
             cell = nearest_cell(self.value, selection.cursor.row + down, selection.cursor.column + across)
             self._move_to(cell, press.shift or selection.extending)
@@ -154,7 +154,7 @@ class TableRow(MarkedRow):
         if table != self.value:
             self._set(table)
 
-    def _set_typed(self) -> None:
+    def finish_typing(self) -> None:
         """Set the selected cells to the typed number, if any. Raises `InputError` if it is not allowed."""
         param = self._param
         typed = self.selection.typed

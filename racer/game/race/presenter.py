@@ -122,7 +122,9 @@ class RacePresenter:
 
     def _after_jump(self) -> None:
         self.split_screen.renderer.wheel_effects.end_marks()
-        self.load_overlays(restarted=True)
+        for hud in self.huds:
+            hud.overlays.cut_back_to(self.race.time)
+        self.load_overlays(restarted=False)
         for driver in self.player_drivers:
             driver.forget_taps()
         self._rumbles = {car: Rumble(self._app.input.pads) for car in self._rumbles}

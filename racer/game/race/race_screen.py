@@ -254,6 +254,8 @@ class RaceScreen(Screen):
         elif action == "loop":
             if self.menu is None and not self.run.rewind.toggle_loop():
                 self.view.say("Drive a corner first, and then loop it")
+        elif action == "rewind" and self.running.overlays.cursor.frame:
+            self.view.say("The race cannot be put back now")
         elif action == "rewind":
             # A press on the grid is free, so it must not begin a rewind once the race has started.
             self._rewind_held = self.run.rewind.available

@@ -32,7 +32,7 @@ _MIDDLE = 37.0
 _HALF_TRACK = 23.0
 _LEFT = 76.0
 _TORQUE_X = WIDTH - 8.0
-_HEIGHT = 130
+_HEIGHT = 123
 _LINE_HEIGHT = 16
 _MIN_SHARED_NM = 20.0
 _EFFECT_WORDS = {
@@ -134,7 +134,7 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         panel.text((_TORQUE_X - 40, 10), "MOVES", Palette.TORQUE, 10, "right")
         panel.text((_TORQUE_X, 10), "CLAMP", Palette.LOCK, 10, "right")
         note = "Centre Nm at propshaft, axles at wheels" if "center" in reading.diffs else "Nm at the wheels"
-        panel.text((8, 121), note, Palette.DIM, 10)
+        panel.text((8, 116), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
             _draw_diff_row(panel, reading.diffs[position], position, y)
@@ -148,11 +148,11 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
             panel.text((_TORQUE_X, y), f"{round(frame['battery.power_kw'])} kW", Palette.LOCK, 13, "right")
     if "throttle.demand" in frame:
         demand = frame["throttle.demand"]
-        panel.text((8, 101), f"Demand {100 * demand:.0f}%", Palette.TORQUE, 10)
-        panel.bar((8, 108, 64, 4), demand, Palette.TORQUE)
+        panel.text((8, 99), f"Demand {100 * demand:.0f}%", Palette.TORQUE, 10)
+        panel.bar((8, 105, 64, 3), demand, Palette.TORQUE)
     if reading.effect is not None:
         words = _EFFECT_WORDS[reading.effect]
-        panel.text((_TORQUE_X, 104), words, EFFECT_COLORS[reading.effect], 11, "right")
+        panel.text((_TORQUE_X, 101), words, EFFECT_COLORS[reading.effect], 11, "right")
 
 
 def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> None:
@@ -208,7 +208,7 @@ def _draw_craft_figures(panel: Panel, frame: Frame) -> None:
         ("thrust", f"{round(thrust / 1000, 1) + 0.0} kN", abs(thrust) / (1.3 * weight), Palette.GOOD),
     )
     for row, (label, value, share, color) in enumerate(rows):
-        y = 12 + 24 * row
+        y = 12 + 23 * row
         panel.text((_LEFT, y), label, Palette.DIM, 11)
         panel.text((_TORQUE_X, y), value, color, 13, "right")
         panel.bar((_LEFT, y + 8, _TORQUE_X - _LEFT, 5), share, color)

@@ -1,7 +1,7 @@
 """Runs overlays: catches their errors, assigns their keys, and lays out their panels."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
@@ -119,6 +119,12 @@ class Overlays:
         self.slots.sort(key=lambda state: order.index(state.key) if state.key else len(order))
         for frame in self._recent:
             self._pass_to_overlays(frame)
+
+    def cut_back_to(self, time: float) -> None:
+        """Forget the frames after the race time `time`, to which the race has been put back."""
+        self.cursor.frame = None
+        while self._recent and self._recent[-1]["time"] > time:
+            self._recent.pop()
 
     def toggle(self, key: str) -> OverlayState | None:
         """Toggle the overlay that is bound to `key`, and return its state, or None if the key has none."""
@@ -329,7 +335,10 @@ class Overlays:
 
 def _checked_size(overlay: Overlay) -> tuple[int, int]:
     # A stretching overlay's own `size` is whatever the workbench last set.
-    width, height = type(overlay).size if overlay.stretches else overlay.size
+    size = type(overlay).size if overlay.stretches else overlay.size
+    if not (isinstance(size, Sequence) and len(size) == 2):
+        raise TypeError(f"an overlay's size must be (width, height), not {size!r}")
+    width, height = size
     if not (20 <= width <= MAX_PANEL_SIZE[0] and 20 <= height <= MAX_PANEL_SIZE[1]):
         raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL_SIZE}, not {overlay.size}")
     return width, height
@@ -338,7 +347,12 @@ def _checked_size(overlay: Overlay) -> tuple[int, int]:
 def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | None:
     if overlay.time_axis is None:
         return None
-    left, right, seconds = overlay.time_axis
+    axis = overlay.time_axis
+    if not (isinstance(axis, Sequence) and len(axis) == 3 and axis[0] != axis[1] and axis[2] > 0):
+        raise ValueError(
+            f"an overlay's time_axis must be (left x, a different right x, seconds), not {axis!r}"
+        )
+    left, right, seconds = axis
     return TimeAxis(box, box.left + right * scale, seconds / ((right - left) * scale), seconds)
 
 

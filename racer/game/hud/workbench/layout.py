@@ -118,12 +118,19 @@ class Workbench(HudLayout):
         return _DockItem(name, self._pixels(size, share), paint)
 
     def _right_items(self, content: HudContent, overlays: list[OverlayState]) -> list[_DockItem]:
-        items = [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
-        items += self._items_of([*content.panels_at("standing"), *self._mode_panels(content)])
+        results = []
+        others = []
         for state in overlays:
             if size := self._overlays.size_of(state):
-                items.append(self._overlay_item(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content))
-        return items
+                item = self._overlay_item(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content)
+                # Loop and A/B results go above the garage, since they answer a change made there.
+                if state.overlay.present_only:
+                    results.append(item)
+                else:
+                    others.append(item)
+        garage = [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
+        standing = self._items_of([*content.panels_at("standing"), *self._mode_panels(content)])
+        return [*results, *garage, *standing, *others]
 
     def arrange(self, content: HudContent, window: Rect, window_scale: float) -> Rect:
         """Give every panel its rectangle, and return the rectangle left for the race."""

@@ -250,4 +250,6 @@ class GarageScreen(Screen):
             status = f"Run the test: {control}   ·   Back to the brief: B"
         else:
             status = f"Run the test: {control} or right click   ·   Back to the brief: Esc"
+        if self.running.clock.frozen and not self.driver_run.result:
+            status = self.running.clock.label(self.view.key_for)
         self.driver_run.draw(status, self.garage)
