@@ -337,7 +337,7 @@ def counts(folder, name):
         ("f = HERE / 'm.json'; f.read_text(); f.with_suffix('.log').write_text('1')", "m.json"),
         ("d = HERE / 'data'; d.mkdir(); list(d.iterdir())", "data/m.json"),
         ("open(HERE / 'gains')", "gains"),
-        ("open(HERE.parent / 'shared.json')", "../shared.json"),
+        ("open(HERE.parent / 'common.json')", "../common.json"),
         ("open(Path(__file__).resolve().parents[2] / 'maps' / f'{sys.x}.json')", "../../maps/m.json"),
         ("open(os.path.join(os.path.dirname(__file__), '..', 'maps', 'm'))", "../maps/m"),
         ("list((HERE.parent / 'maps').glob('*.csv'))", "../maps/m.csv"),

@@ -165,20 +165,25 @@ def test_every_figure_is_the_telemetry_of_one_tick(texts, car, fits):
     assert screen.run.live.poses[0][:2] == approx((past["x"], past["y"]), abs=0.01)
 
     game.app.open(replay := ReplayScreen(game.app, recorder.replay()))
-    replay.seek(0.5)
+    replay.seek(0.52)
     replay.settle()
     replay.playing = False
     game.app.update(1 / 60)
     game.app.draw()
     recorded = [replay.playback.frame(0)]
-    assert tick_on_screen(texts, replay.view.hud, recorded)["time"] == approx(0.5, abs=0.04)
+    assert tick_on_screen(texts, replay.view.hud, recorded)["time"] == approx(0.52)
+    clock = format_time(recorded[0]["lap_time"])
+    assert any(text.startswith(f"{clock} / ") for text, _ in replay.timeline._panel.texts)
 
 
-@pytest.mark.parametrize("at", [0.05, 2])
-def test_a_headless_picture_shows_its_own_moment(texts, tmp_path, monkeypatch, at):
+@pytest.mark.long
+@pytest.mark.parametrize(("car", "fits"), SETUPS)
+@pytest.mark.parametrize("at", [0.05, 1])
+def test_a_headless_picture_shows_its_own_moment(texts, tmp_path, monkeypatch, at, car, fits):
     screens = []
     monkeypatch.setattr(RaceScreen, "enter", lambda screen: screens.append(screen))
     flags = ["--free", "--level=proving_ground", "--overlays=graphs,lock-map", f"--at={at}"]
+    flags += [f"--car={car}", *(f"--fit={fit}" for fit in fits)]
     cli_json("race", "--headless", *flags, "--screenshot", tmp_path / "x.png")
     race = screens[0].race
     assert tick_on_screen(texts, screens[0].run.hud, [race.frame(race.player)])["time"] == approx(at)

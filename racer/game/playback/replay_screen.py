@@ -249,6 +249,11 @@ class ReplayScreen(Screen):
     def cars_in_view(self) -> list[pygame.Rect]:
         return [self.view.car_box]
 
+    def _sample_time(self, time: float) -> float:
+        """Return the race time of the last sample at or before `time`, which is where figures come from."""
+        replay = self.playback.replay
+        return replay.begins + int(replay.sample_index(time) + 1e-6) * SAMPLE_S
+
     def draw(self) -> None:
         if self.view.hud:
             self.view.hud.state = HudState(
@@ -261,7 +266,7 @@ class ReplayScreen(Screen):
         if self.hud_style != "off":
             hud = self.view.hud
             self.timeline.place(hud.workbench.boxes["timeline"] if hud and hud.is_docked else None)
-            shown_time = hud.figures_time if hud else self.playback.time
+            shown_time = self._sample_time(hud.figures_time if hud else self.playback.time)
             self.timeline.draw(
                 self.playback, self.view.car, self.speed, self.playing, self.view.car_box, shown_time
             )
