@@ -134,6 +134,10 @@ class App:
         if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
             self.display.arrange(self.settings.window_size, self.settings.fullscreen)
 
+    def switch_camera(self) -> None:
+        """Change the camera between north up and the car's heading up, and save the choice."""
+        self.change_settings(camera="heading" if self.settings.camera == "north" else "north")
+
     def save_overlays(self, overlays: Overlays) -> None:
         """Save which overlays the player has turned on or off, and their options, for the next workbench."""
         if changed := overlays.changed_settings():

@@ -85,7 +85,7 @@ def other_style(style: HudStyle) -> HudStyle:
 
 
 class Hud:
-    """One car's HUD. Bars, rings and graphs follow the latest frame. All text comes from one recent tick."""
+    """One car's HUD. Shapes follow the latest frame, and the panels' text comes from one recent tick."""
 
     def __init__(
         self,
@@ -102,7 +102,6 @@ class Hud:
         self._source = source
         self._car = car
         self.readings = HudReadings(first)
-        self._cursor_readings = self.readings
         self._display = display
         self._figures = FigureClock()
         self.figures_time = first["time"]
@@ -232,11 +231,7 @@ class Hud:
         These are the current readings, unless the player has selected an earlier moment on a graph.
         """
         cursor = self.overlays.cursor.frame
-        if cursor is None:
-            return self.readings
-        if self._cursor_readings.frame is not cursor:
-            self._cursor_readings = HudReadings(cursor)
-        return self._cursor_readings
+        return self.readings if cursor is None else HudReadings(cursor)
 
     def _content(self) -> HudContent:
         return HudContent(

@@ -183,3 +183,8 @@ class InputState:
     def stop_repeating(self) -> None:
         """Cancel auto-repeat, so that a direction still held down does not move a new menu's focus."""
         self._held = None
+
+
+def is_right_click(event: pygame.event.Event) -> bool:
+    """Return whether `event` is a press of the right mouse button, which usually means going back."""
+    return bool(event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT)

@@ -14,7 +14,7 @@ from racer.game.hud.car_hud import Hud, HudState, other_style
 from racer.game.hud.overlays.overlay_host import FRAMES_KEPT, Overlays
 from racer.game.hud.panels.running_order import MAX_GAP_S
 from racer.game.hud.workbench.layout import scroll_direction
-from racer.game.input.presses import Press
+from racer.game.input.presses import Press, is_right_click
 from racer.game.playback.timeline import SIZE as TIMELINE_SIZE
 from racer.game.playback.timeline import Timeline
 from racer.game.ui.menu import cycle
@@ -179,7 +179,7 @@ class ReplayScreen(Screen):
             self.playing = False
             self._play(SAMPLE_S)
         elif action == "camera":
-            app.change_settings(camera=cycle(("north", "heading"), app.settings.camera, 1))
+            app.switch_camera()
         elif action in ("freeze", "slow", "garage"):
             self.handle_action({"freeze": "enter", "slow": "down", "garage": "after"}[action])
         elif action == "restart":
@@ -203,7 +203,7 @@ class ReplayScreen(Screen):
             return
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+        elif is_right_click(event):
             if not was_typing:
                 self.handle_action("back")
         elif mouse := pointed_at(self.app, event, timeline.origin, timeline.scale):

@@ -8,7 +8,7 @@ from racer.game.app import App, Screen
 from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
 from racer.game.hud.car_hud import HudState
-from racer.game.input.presses import Press
+from racer.game.input.presses import Press, is_right_click
 from racer.game.race.activity import REWIND_ACTIONS, Activity
 from racer.game.race.control_costs import HOLD_VERBS, control_cost
 from racer.game.race.controls import RaceControls
@@ -197,8 +197,7 @@ class RaceScreen(Screen):
         return self.garage is not None and self.menu is None and self._controls.taken_by(self.garage)
 
     def handle(self, event: pygame.event.Event) -> None:
-        is_right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
-        goes_back = is_right_click and not self.garage and not self.takes_every_key
+        goes_back = is_right_click(event) and not self.garage and not self.takes_every_key
         if self.menu and self._shows_menu:
             self.modal.point(self.menu, event)
         elif (self._garage_is_typing or not self.view.handle_mouse(event)) and self.garage:

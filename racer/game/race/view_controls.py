@@ -8,8 +8,8 @@ from racer.game.hud.overlays.overlay_input import OverlayInput
 from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press
 from racer.game.race.running_race import RunningRace
-from racer.game.ui.menu import cycle
 
+_CURSOR_STEPS = {"left": -1, "dpad_left": -1, "right": 1, "dpad_right": 1}
 NOTE_S = 2.5
 """Seconds for which a temporary message, such as "Reloaded", stays on the status line."""
 
@@ -78,14 +78,9 @@ class ViewControls:
         if hud.is_docked and (direction := scroll_direction(press, self._app.settings.bindings)):
             hud.workbench.scroll_by_key(direction)
             return True
-        if not self._running.clock.frozen or press.control not in (
-            "left",
-            "right",
-            "dpad_left",
-            "dpad_right",
-        ):
+        if not self._running.clock.frozen or press.control not in _CURSOR_STEPS:
             return False
-        self._running.overlays.cursor.step(1 if press.control.endswith("right") else -1)
+        self._running.overlays.cursor.step(_CURSOR_STEPS[press.control])
         return True
 
     def run_action(self, action: str, press: Press) -> None:
@@ -108,7 +103,7 @@ class ViewControls:
         elif action == "help":
             self.help_open = not self.help_open
         elif action == "camera":
-            self._app.change_settings(camera=cycle(("north", "heading"), self._app.settings.camera, 1))
+            self._app.switch_camera()
         elif not action and press.pad is None:
             self._toggle_overlay(press.control)
 

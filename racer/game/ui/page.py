@@ -5,7 +5,7 @@ import pygame
 from racer.api import Palette, Point
 from racer.game.app import App, Screen
 from racer.game.gfx.panel import Panel, ui_scale
-from racer.game.input.presses import Press
+from racer.game.input.presses import Press, is_right_click
 from racer.game.ui.menu import Menu
 
 WIDTH, HEIGHT = 1280, 720
@@ -103,7 +103,7 @@ class Page(Screen):
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._dispatch("up" if event.y > 0 else "down")
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+        elif is_right_click(event):
             self._dispatch("back")
         elif self._panel and (mouse := pointed_at(self.app, event, self.origin, self._panel.scale)):
             self._handle_mouse(*mouse)

@@ -8,7 +8,7 @@ from racer.api import clamp
 from racer.challenges.challenge import Challenge
 from racer.game.app import App, Screen
 from racer.game.garage.garage import Garage
-from racer.game.input.presses import Press
+from racer.game.input.presses import Press, is_right_click
 from racer.game.screens.challenges.brief_page import ChallengeState, Command
 from racer.game.screens.challenges.driver_run import DriverRun
 from racer.session.race_config import RaceConfig
@@ -19,10 +19,6 @@ SETTLE_S = 0.4
 """Seconds after the last edit in a challenge's garage before the test run behind it restarts."""
 BRIEF_ASIDE = 0.12
 """How far right the car is drawn so the challenge's page does not hide it, in view widths."""
-
-
-def _is_right_click(event: pygame.event.Event) -> bool:
-    return bool(event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT)
 
 
 class WatchScreen(Screen):
@@ -87,7 +83,7 @@ class WatchScreen(Screen):
             return
         if event.type == pygame.MOUSEWHEEL and event.y:
             self._change_speed(1 if event.y > 0 else -1)
-        elif _is_right_click(event):
+        elif is_right_click(event):
             self._escape()
 
     def handle_press(self, press: Press) -> None:
@@ -201,9 +197,9 @@ class GarageScreen(Screen):
             self._done(False)
 
     def handle(self, event: pygame.event.Event) -> None:
-        if _is_right_click(event) and self.view.overlay_input.is_typing:
+        if is_right_click(event) and self.view.overlay_input.is_typing:
             self.view.overlay_input.stop_typing()
-        elif _is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
+        elif is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
             self._done(True)
         elif self.garage.typed is not None or not self.view.handle_mouse(event):
             self.garage.handle(event)
