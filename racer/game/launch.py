@@ -169,7 +169,7 @@ def _play_back(app: App, screen: ReplayScreen, at: float | None, options: Displa
     if at is None:
         at = replay.ends if options.headless else replay.begins
     screen.playback.seek(at)
-    screen.hud_style = options.hud or screen.hud_style
+    screen.controls.hud_style = options.hud or screen.controls.hud_style
     screen.settle()
     if screen.view.hud:
         screen.overlays.request(options.overlays, options.overlay_options, screen.view.hud.readings.frame)

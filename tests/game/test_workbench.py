@@ -293,7 +293,7 @@ def test_with_the_garage_and_graphs_the_race_keeps_a_third_of_a_small_window_and
         assert pygame.Rect((0, 0), view.race_box.size).collidepoint(view.camera.project(*ahead[:2]))
 
 
-def test_the_docks_scroll_with_the_wheel_the_keys_and_the_pause_menu():
+def test_the_docks_scroll_with_the_wheel_and_the_keys():
     game = RaceHarness(activity=FreeDrive())
     game.tap("4", "7", "TAB")
     game.app.draw()
@@ -305,10 +305,6 @@ def test_the_docks_scroll_with_the_wheel_the_keys_and_the_pause_menu():
     assert dock.scroll == 0
     game.tap("END")
     assert dock.scroll == 200
-    game.tap("TAB")
-    game.screen.running.tuning.comparing = True
-    game.screen.menus.pause()
-    assert "Panels" in [item.label for item in game.screen.menu.items]
 
 
 def test_the_workbench_remembers_its_overlays_but_the_racing_hud_does_not_show_them(home):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from racer.api import Point
 from racer.game.gfx.panel import ui_scale
-from racer.game.hud.car_hud import HudState
+from racer.game.hud.hud_state import HudState
 from racer.game.race.race_screen import RaceScreen
 from racer.race.competitor import Competitor
 from racer.track.route import Route

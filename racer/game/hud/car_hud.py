@@ -2,24 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
-from math import inf
-from typing import NamedTuple
 
 import pygame
 from pygame import Rect
 
-from racer.api import Canvas, Frame, Palette
+from racer.api import Canvas, Frame
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
+from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.hud.figure_clock import FigureClock
 from racer.game.hud.held_text import HeldWorldText
 from racer.game.hud.hud_layout import MARGIN, HudContent, HudLayout
-from racer.game.hud.hud_panel import HudPanel
-from racer.game.hud.messages import banners, name_tags, notices
-from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
-from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
+from racer.game.hud.hud_state import HudState
+from racer.game.hud.messages import name_tags, notices
+from racer.game.hud.messages.message_layer import MessageLayer
 from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.hud.overlays.overlay_input import OverlayInput
 from racer.game.hud.panel_set import GAP, PanelSet
@@ -33,50 +31,13 @@ from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
 from racer.session.hud_style import HudStyle
 
-PROMPT_OPACITY = 240
 KEYS_SHOWN_S = 1.5
-FAULT_SHOWN_S = 12.0
 NOTICE_ROOM = 670
 """The width that the widest notice needs, in panel units. Notices shrink to fit a narrower race view."""
 SHORT_HEIGHT = 520
 """Height in panel units below which a narrow view has room only for the small drivetrain panel."""
 SHORT_NOTICE_SCALE = 0.72
 """Scale factor for notices in a short view, such as a quarter of the window."""
-SIGN_SCALES = (0.9, 0.7)
-"""Scale factors for the sign of the next pace note and for the sign of the note after that."""
-UNDER_PROMPT = 104
-"""How far a banner or notice moves down to clear a prompt panel above it, in panel units."""
-UNDER_SIGNS = 56
-"""How far a banner or notice moves down to clear the pace note signs, in panel units."""
-UNDER_NOTHING = 10
-"""How far a banner or notice moves down when nothing is shown above it, in panel units.
-
-This applies only at the start of a race, while there is no pace note or prompt.
-"""
-
-
-class HudState(NamedTuple):
-    """What the race or replay screen tells a HUD, such as its style and any messages to show."""
-
-    status: str = ""
-    """A one-line status message about the game rather than the race."""
-    quiet: bool = False
-    """Whether to leave the middle of the view clear for a menu."""
-    garage_size: tuple[int, int] | None = None
-    """The size of the open garage in panel units, or None if it is closed."""
-    keep_faults: bool = False
-    """Whether plugin faults stay on screen until they are fixed, which suits someone who is editing files."""
-    controls_note: str = ""
-    """A one-line message about controls that are not driving the car at the moment."""
-    style: HudStyle = "race"
-    timeline_size: tuple[int, int] | None = None
-    """The size of a replay's timeline in panel units, or None in a live race."""
-    timeline: Rect | None = None
-    """The rectangle occupied by a replay's timeline, in pixels."""
-    panels: Sequence[HudPanel] = ()
-    """Extra HUD panels supplied by the current activity, such as a time trial or the lesson."""
-    lap_praise: str = ""
-    """Text to show under the last lap's time in place of "Best lap", such as "New record"."""
 
 
 def other_style(style: HudStyle) -> HudStyle:
@@ -121,7 +82,6 @@ class Hud:
 
         It is None unless a person is driving the car.
         """
-        self._faults = faults
         self.state = HudState()
         self.covers_top = 0
         """Distance that panels extend down from the top centre of the view, in pixels."""
@@ -137,7 +97,7 @@ class Hud:
         self._short = False
         self.panels = PanelSet(display)
         self.gaps = running_order.Gaps()
-        self._notices = NoticeLayout(self.panels)
+        self._messages = MessageLayer(self.panels, source, car, faults)
         self._last_style = self.style
         self._layouts: dict[HudStyle, HudLayout] = {
             "race": RacingLayout(self.panels, source, car, self.gaps),
@@ -145,10 +105,6 @@ class Hud:
         }
         self.workbench = Workbench(self.panels, source, car, overlays)
         self.overlay_input = OverlayInput(overlays, self.panels, lambda: self._shown_readings().frame)
-        self._finished_at = inf
-        self._pace_notes = PaceNotes(source.level)
-        self._faults_seen = 0
-        self._fault_time = source.time
 
     @property
     def style(self) -> HudStyle:
@@ -253,7 +209,7 @@ class Hud:
             self._figures.is_due = True
         self.readings = HudReadings(frame)
         self.overlays.observe(frame)
-        self._finished_at = min(self._finished_at, frame["time"]) if frame["finished"] else inf
+        self._messages.observe(frame)
 
     def draw(self, camera: Camera, scale: float) -> None:
         """Draw the HUD over a camera's viewport."""
@@ -265,7 +221,7 @@ class Hud:
         edge = round(MARGIN * scale)
         panels.begin(scale, name_tags.car_box(source, self._car, camera))
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
-        self._notices.area = area
+        self._messages.begin(area, self._notice_share)
         content = self._content()
         if not self.is_docked and style in self._layouts:
             self._layouts[style].draw(content, area)
@@ -276,8 +232,9 @@ class Hud:
         if self.state.timeline and not self.is_docked:
             panels.taken.append(self.state.timeline)
         if style != "off" and not self.state.quiet:
-            self._draw_notices(content, camera, max(area.top, self.covers_top + GAP * scale))
-        self._draw_messages(area)
+            top = max(area.top, self.covers_top + GAP * scale)
+            self._messages.draw_notices(content, camera, top, self.state.lap_praise)
+        self._messages.draw_status(self.state, self._key_hints())
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
 
@@ -296,70 +253,12 @@ class Hud:
             return min(workbench.scale, workbench.race_box.width / NOTICE_ROOM) / self.panels.scale
         return SHORT_NOTICE_SCALE if self._short else 1
 
-    @property
-    def _notice_scale(self) -> float:
-        return self.panels.scale * self._notice_share
-
-    def _draw_notices(self, content: HudContent, camera: Camera, top: float) -> None:
-        """Draw the pace notes or the activity's prompt panel, with any banner or notice below.
-
-        `top` is the preferred y of their top edge, in pixels.
-        """
-        source = self._source
-        layout = self._notices
-        scale = self._notice_scale
-        road = road_ahead(source.poses[self._car], source.level.route, camera)
-        frame = content.frame
-        has_notes = self.settings.pace_notes and frame["time"] > 0 and not content.panels_at("goal")
-        coming = self._pace_notes.coming(frame) if has_notes else []
-        prompts = [
-            self.panels.painted(each.name, each.size, each.draw, self._notice_share, PROMPT_OPACITY)
-            for each in content.panels_at("prompt")
-        ]
-        if prompts:
-            layout.show_row("prompt", prompts, top, road)
-        elif coming:
-            signs = [
-                pace_note_panel(note, scale * share) for note, share in zip(coming, SIGN_SCALES, strict=False)
-            ]
-            layout.show_row("signs", signs, top, road)
-        starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
-        if prompts:
-            top += UNDER_PROMPT * scale
-        elif starting:
-            top += UNDER_NOTHING * scale
-        else:
-            top += UNDER_SIGNS * scale
-        rescue = self.control_for("rescue") if self.control_for else ""
-        mode_rules = self._mode_runner.mode_rules if self._mode_runner else None
-        rescue_cost = mode_rules.rescue_cost if mode_rules else ""
-        since_finish_s = max(0.0, frame["time"] - self._finished_at)
-        if banner := banners.banner(frame, source, since_finish_s, scale):
-            box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
-            self.panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
-        elif words := notices.notice(frame, source, rescue, rescue_cost, self.state.lap_praise):
-            layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
-
-    def _draw_messages(self, area: Rect) -> None:
-        """Draw the key hints, the latest fault and the status lines, stacked at the bottom of `area`."""
-        time = self._source.time
-        faults = self._faults
-        state = self.state
-        scale = self._notice_scale
-        if len(faults) != self._faults_seen:
-            self._faults_seen = len(faults)
-            self._fault_time = time
-        stack = {}
-        hidden = state.quiet or state.garage_size or self.style == "off"
+    def _key_hints(self) -> Panel | None:
+        """Return the panel that names the driving controls, while it is due at the start of a race."""
+        hidden = self.state.quiet or self.state.garage_size or self.style == "off"
         # In a narrow view, the key hints disappear as soon as the countdown ends.
-        keys_until = 0.0 if self.narrow else KEYS_SHOWN_S
-        if self.control_for and time < keys_until and not hidden:
-            hints = notices.key_hints(self.control_for, self.narrow)
-            stack["keys"] = notices.keys_panel(hints, scale if self.is_docked else self.panels.scale)
-        if faults and (state.quiet or state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
-            stack["fault"] = notices.fault_panel(faults[-1], len(faults) - 1, scale)
-        if state.status:
-            stack["status"] = notices.status_panel(state.status, scale)
-        if state.controls_note:
-            stack["controls"] = notices.status_panel(state.controls_note, scale, Palette.TORQUE)
-        self._notices.show_stack(stack, area.centerx, area.bottom)
+        until = 0.0 if self.narrow else KEYS_SHOWN_S
+        if self.control_for is None or self._source.time >= until or hidden:
+            return None
+        hints = notices.key_hints(self.control_for, self.narrow)
+        return notices.keys_panel(hints, self._messages.scale if self.is_docked else self.panels.scale)

@@ -10,13 +10,14 @@ from racer.files.folders import home_folder
 from racer.files.locks import locked
 from racer.files.text import free_path
 from racer.game.app import App, Screen
-from racer.game.hud.car_hud import Hud, HudState, other_style
+from racer.game.hud.car_hud import Hud
+from racer.game.hud.hud_state import HudState
 from racer.game.hud.overlays.overlay_host import FRAMES_KEPT, Overlays
 from racer.game.hud.panels.running_order import MAX_GAP_S
-from racer.game.hud.workbench.layout import scroll_direction
 from racer.game.input.presses import Press, is_right_click
 from racer.game.playback.timeline import SIZE as TIMELINE_SIZE
 from racer.game.playback.timeline import Timeline
+from racer.game.ui.hud_controls import HudControls
 from racer.game.ui.menu import cycle
 from racer.game.ui.modal import Modal
 from racer.game.ui.page import pointed_at
@@ -68,11 +69,11 @@ class ReplayScreen(Screen):
         self.playback = ReplaySource(replay)
         self.speed = 1.0
         self.playing = True
-        self.help_open = False
         self.overlays = Overlays(lambda fault: app.report(str(fault)), app.settings.overlays)
         self.timeline = Timeline(app, replay, note)
         self._modal = Modal(app)
-        self.hud_style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
+        style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
+        self.controls = HudControls(app, self._huds, style, self._pause)
         self._dragging = False
         self._unsettled_s: float | None = None
         self.split_screen = SplitScreen(
@@ -90,6 +91,12 @@ class ReplayScreen(Screen):
             Hud(app.display, self.playback, car, frame, self.overlays) if frame else None,
         )
 
+    def _huds(self) -> list[Hud]:
+        return [self.view.hud] if self.view.hud else []
+
+    def _pause(self) -> None:
+        self.playing = False
+
     def _load_overlays(self) -> None:
         found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
         self.overlays.load(found, restarted=True)
@@ -101,7 +108,7 @@ class ReplayScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
-        return self.view.hud is not None and self.view.hud.overlay_input.is_typing
+        return self.controls.is_typing
 
     def enter(self) -> None:
         self.app.display.set_title("Replay")
@@ -112,6 +119,7 @@ class ReplayScreen(Screen):
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
         self.playback.seek(time)
+        self.overlays.cursor.frame = None
         self.split_screen.renderer.wheel_effects.end_marks()
         self._unsettled_s = 0.0
 
@@ -145,6 +153,12 @@ class ReplayScreen(Screen):
         self.split_screen.views[0] = self._view_of(cycle(order, self.view.car, step))
         self.settle()
 
+    @property
+    def _cursor_time(self) -> float:
+        """The race time on screen: that of the graphs' cursor, or else of the playback."""
+        cursor = self.overlays.cursor.frame
+        return cursor["time"] if cursor else self.playback.time
+
     def _toggle(self) -> None:
         if cursor := self.overlays.cursor.frame:
             self.seek(cursor["time"])
@@ -155,7 +169,7 @@ class ReplayScreen(Screen):
     def handle_action(self, action: str) -> None:
         """Carry out a menu action, from a key press or a click on one of the timeline's buttons."""
         if action in ("left", "right"):
-            self.seek(self.playback.time + SKIP_S * (1 if action == "right" else -1))
+            self.seek(self._cursor_time + SKIP_S * (1 if action == "right" else -1))
         elif action in ("up", "down"):
             index = SPEEDS.index(self.speed) + (1 if action == "up" else -1)
             self.speed = SPEEDS[int(clamp(index, 0, len(SPEEDS) - 1))]
@@ -163,43 +177,33 @@ class ReplayScreen(Screen):
             self._follow(1 if action == "after" else -1)
         elif action == "enter":
             self._toggle()
-        elif action == "back" and self.help_open:
-            self.help_open = False
+        elif action == "back" and self.controls.help_open:
+            self.controls.help_open = False
         elif action == "back":
             self.app.close()
 
     def handle_press(self, press: Press) -> None:
-        if self.view.hud and self.view.hud.overlay_input.handle_press(press):
+        if self.controls.handle_typing(press):
             return
-        app = self.app
-        action, _ = app.settings.bindings.find(press.control, press.pad is not None)
+        action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         if press.menu_action:
             self.handle_action(press.menu_action)
         elif action == "step":
             self.playing = False
             self._play(SAMPLE_S)
-        elif action == "camera":
-            app.switch_camera()
         elif action in ("freeze", "slow", "garage"):
             self.handle_action({"freeze": "enter", "slow": "down", "garage": "after"}[action])
         elif action == "restart":
             self.seek(self.playback.replay.begins)
-        elif action == "hud" or (action == "rescue" and press.pad is not None):
-            self.hud_style = other_style(self.hud_style)
-        elif action == "help":
-            self.help_open = not self.help_open
-        elif self.view.hud and (direction := scroll_direction(press, app.settings.bindings)):
-            self.view.hud.workbench.scroll_by_key(direction)
-        elif not action and press.pad is None:
-            self.overlays.toggle(press.control)
+        elif action == "rescue" and press.pad is not None:
+            self.controls.switch_hud()
+        elif not self.controls.handle_key(press):
+            self.controls.run_action(action, press)
 
     def handle(self, event: pygame.event.Event) -> None:
         timeline = self.timeline
         was_typing = self.takes_every_key
-        if self.view.hud and self.view.hud.handle(event):
-            return
-        if self.view.hud and self.overlays.cursor.handle(event, self.app.display):
-            self.playing = False
+        if self.controls.handle_mouse(event):
             return
         if event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
@@ -233,16 +237,13 @@ class ReplayScreen(Screen):
             elapsed = seconds
             if self._unsettled_s > SETTLE_S and not self._dragging:
                 self.settle()
-        elif self.playing and not self.help_open:
+        elif self.playing and not self.controls.help_open:
             elapsed = min(seconds, MAX_FRAME_S) * self.speed
             self._play(elapsed)
             self.playing = self.playback.time < self.playback.replay.ends
             self.app.audio.listen(self.split_screen, self.speed)
         if not self.playing:
-            cursor = self.overlays.cursor.frame
-            self.playback.poses = self.playback.replay.poses_at(
-                cursor["time"] if cursor else self.playback.time
-            )
+            self.playback.poses = self.playback.replay.poses_at(self._cursor_time)
         self.split_screen.advance(elapsed, self.app.settings)
 
     @property
@@ -257,18 +258,19 @@ class ReplayScreen(Screen):
     def draw(self) -> None:
         if self.view.hud:
             self.view.hud.state = HudState(
-                quiet=self.help_open,
-                style=self.hud_style,
+                status=self.controls.note,
+                quiet=self.controls.help_open,
+                style=self.controls.hud_style,
                 timeline_size=TIMELINE_SIZE,
                 timeline=self.timeline.box,
             )
         self.split_screen.draw()
-        if self.hud_style != "off":
+        if self.controls.hud_style != "off":
             hud = self.view.hud
             self.timeline.place(hud.workbench.boxes["timeline"] if hud and hud.is_docked else None)
             shown_time = self._sample_time(hud.figures_time if hud else self.playback.time)
             self.timeline.draw(
                 self.playback, self.view.car, self.speed, self.playing, self.view.car_box, shown_time
             )
-        if self.help_open:
+        if self.controls.help_open:
             self._modal.draw_help(self.overlays)

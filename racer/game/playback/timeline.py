@@ -9,6 +9,7 @@ from racer.game.gfx.placement import NoticePlace
 from racer.game.hud.hud_layout import MARGIN
 from racer.game.hud.messages.notices import status_panel
 from racer.game.hud.panel_set import GAP
+from racer.game.hud.workbench.time_bar import draw_seek_bar
 from racer.race.time_format import format_time
 from racer.replay.frame_at_time import ReplaySource
 from racer.replay.replay import Replay
@@ -103,12 +104,10 @@ class Timeline:
             size=15,
             align="right",
         )
-        panel.rect((*BAR,), Palette.TRACK, 3)
-        panel.rect((BAR.x, BAR.y, x - BAR.x, BAR.height), Palette.TORQUE, 3)
+        draw_seek_bar(panel, BAR, BAR.x, x)
         for event in self._replay.events:
             if event.car == car and event.kind in _MARKS:
                 panel.rect((self._x(event.time) - 1, BAR.y - 4, 2, BAR.height + 8), _MARKS[event.kind])
-        panel.circle((x, BAR.centery), 8, Palette.TEXT)
         left = 18.0
         self._buttons = []
         for action, key, button, meaning in _BUTTONS:

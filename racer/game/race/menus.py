@@ -96,7 +96,7 @@ class RaceMenus:
             *items,
             # A pad has no spare button for changing the HUD, so the menu offers it.
             MenuItem("HUD", None, HUD_NAMES[self._view.hud_style], lambda step: self._view.switch_hud()),
-            *self._scroll_items(),
+            *self._look_back_items(),
             MenuItem("Settings", lambda: app.open(SettingsPage(app))),
             *self._activity.pause_items(self._run, app, self.resume),
             self._confirmed_item(leave_label, "leave", self._leave),
@@ -104,12 +104,14 @@ class RaceMenus:
             MenuItem("Quit", lambda: app.leave(keep=0)),
         ]
 
-    def _scroll_items(self) -> list[MenuItem]:
-        """Return the row with which a pad scrolls the workbench, if some panels are out of view."""
-        hud = self._run.hud
-        if not (hud.is_docked and (hud.workbench.left.overflow or hud.workbench.right.overflow)):
-            return []
-        return [MenuItem("Panels", None, "Scroll", hud.workbench.scroll_by_key)]
+    def _look_back_items(self) -> list[MenuItem]:
+        """Return the row with which a pad freezes the workbench, after which its d-pad moves the cursor."""
+
+        def look_back() -> None:
+            self.resume()
+            self._view.freeze()
+
+        return [MenuItem("Look back", look_back)] if self._run.hud.is_docked else []
 
     def pause(self) -> None:
         """Open the pause menu."""

@@ -7,7 +7,7 @@ import pygame
 from racer.game.app import App, Screen
 from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
-from racer.game.hud.car_hud import HudState
+from racer.game.hud.hud_state import HudState
 from racer.game.input.presses import Press, is_right_click
 from racer.game.race.activity import REWIND_ACTIONS, Activity
 from racer.game.race.control_costs import HOLD_VERBS, control_cost
@@ -96,7 +96,7 @@ class RaceScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
-        return self._garage_is_typing or self.view.overlay_input.is_typing
+        return self._garage_is_typing or self.view.is_typing
 
     @property
     def _garage_is_typing(self) -> bool:
@@ -115,7 +115,7 @@ class RaceScreen(Screen):
                 driver.choose_assists(self._assists)
 
     def leave(self) -> None:
-        self.view.overlay_input.stop_typing()
+        self.view.stop_typing()
         self._close_garage()
         while self._waiting_for_field:
             self.run.session.step()
@@ -206,7 +206,7 @@ class RaceScreen(Screen):
             self._escape()
 
     def handle_press(self, press: Press) -> None:
-        if self.view.overlay_input.handle_press(press):
+        if self.view.handle_typing(press):
             return
         if self.garage and self.garage.handle_press(press):
             return
@@ -302,7 +302,6 @@ class RaceScreen(Screen):
     def update(self, seconds: float) -> None:
         running = self.running
         running.begin_frame(seconds)
-        self.view.update(seconds)
         if self.reloading and running.poll_is_due() and running.reload():
             self.view.say("Reloaded")
             if self.garage:
@@ -310,7 +309,7 @@ class RaceScreen(Screen):
         if self.garage:
             self.garage.update()
         if self._shows_menu:
-            self.view.overlay_input.stop_typing()
+            self.view.stop_typing()
         self._controls.share(self.garage, self.race.time <= 0, self.takes_every_key)
         self._start_note = self.activity.prepare(self.run, seconds)
         paused = self.menus.paused or self.view.help_open or self._paused_for_garage or bool(self._start_note)
@@ -345,7 +344,7 @@ class RaceScreen(Screen):
     def _status(self) -> str:
         if self._guard.hint:
             return self._guard.hint
-        control_for = self.run.hud.control_for or self.view.key_for
+        control_for = self.view.control_for
         if self._cursor_time is not None and not self.view.note:
             actions = {"rewind": "Drive from here", "loop": "Loop from here", "freeze": "Back to now"}
             return "   ·   ".join(f"{words}: {control_for(action)}" for action, words in actions.items())

@@ -10,7 +10,7 @@ import pygame
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.game.app import App
-from racer.game.hud.car_hud import HudState
+from racer.game.hud.hud_state import HudState
 from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.input.player_driver import PlayerDriver
 from racer.game.race.activity import Activity

@@ -14,7 +14,7 @@ from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
 from racer.game.hud.held_text import HeldTextPanel, HeldWorldText
-from racer.game.hud.overlays.graph_cursor import GraphCursor, TimeAxis
+from racer.game.hud.overlays.time_cursor import TimeAxis, TimeCursor
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
@@ -80,7 +80,7 @@ class Overlays:
         """Whether `show_defaults` also covers the overlays that are meant only for the engineer's HUD."""
         self._report = report
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
-        self.cursor = GraphCursor(self._recent)
+        self.cursor = TimeCursor(self._recent)
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
@@ -310,9 +310,11 @@ class Overlays:
         self._draw(state, frame, partial(panels.repaint, state.panel))
         return state.panel
 
-    def note_places(self, places: Iterable[tuple[OverlayState, pygame.Rect]]) -> None:
-        """Note where each overlay's panel is in the window, so that the mouse can reach its time axis."""
-        axes = []
+    def note_places(
+        self, places: Iterable[tuple[OverlayState, pygame.Rect]], bar: TimeAxis | None = None
+    ) -> None:
+        """Note where each overlay's panel is, so that the mouse can reach its time axis, or the `bar`."""
+        axes = [bar] if bar else []
         for state, box in places:
             state.box = box
             if state.panel and (

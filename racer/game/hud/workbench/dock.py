@@ -99,7 +99,9 @@ class Dock:
         if self._footer is None or (self._footer.scale, self._footer.width) != (scale, box.width / scale):
             self._footer = Panel(box.width / scale, _FOOTER_HEIGHT, scale, 0)
             middle = self._footer.width / 2, _FOOTER_HEIGHT / 2
-            self._footer.text(middle, "More: mouse wheel, or Home and End", Palette.DIM, 11, "center")
+            self._footer.text(
+                middle, "More: mouse wheel, Home and End, or the right stick", Palette.DIM, 11, "center"
+            )
         top = box.bottom - self._footer.image.height
         display.fill((box.left, top, box.width, box.bottom - top), BACKGROUND)
         self._footer.show(display, box.left, top)

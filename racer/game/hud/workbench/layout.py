@@ -16,7 +16,7 @@ from racer.game.hud.hud_panel import HudPanel, Painter
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.game.hud.panel_set import PanelSet
 from racer.game.hud.panels import lap_times, minimap, speedometer
-from racer.game.hud.workbench import dock
+from racer.game.hud.workbench import dock, time_bar
 from racer.game.hud.workbench.dock import Dock, Size
 from racer.game.input.presses import Press
 from racer.game.preferences.bindings import SOLO_COLUMNS, Bindings
@@ -28,7 +28,7 @@ STRIP_SHARE = 0.27
 TWO_COLUMNS_WIDTH = 1900
 """The window width, in panel units, from which the right dock may have a second column."""
 _MINIMAP_SHARE = 0.49
-_SCROLL_KEYS = {"home": -1, "end": 1}
+_SCROLL_KEYS = {"home": -1, "end": 1, "right_stick_up": -1, "right_stick_down": 1}
 _KEY_STEP = 200
 """The distance that one press of Home or End scrolls, in panel units."""
 
@@ -52,9 +52,15 @@ def dock_scale(window_scale: float) -> float:
 
 
 def scroll_direction(press: Press, bindings: Bindings) -> int:
-    """Return -1 for Home and 1 for End, which scroll the docks unless bound for one player, or else 0."""
-    action, column = bindings.find(press.control, press.pad is not None)
-    return 0 if action and column in SOLO_COLUMNS else _SCROLL_KEYS.get(press.control, 0)
+    """Return -1 or 1 for a control that scrolls the docks up or down, unless it is bound for one player.
+
+    The controls are Home and End, and a pad's right stick. Any other gives 0.
+    """
+    on_pad = press.pad is not None
+    action, column = bindings.find(press.control, on_pad)
+    if action and (on_pad or column in SOLO_COLUMNS):
+        return 0
+    return _SCROLL_KEYS.get(press.control, 0)
 
 
 class Workbench(HudLayout):
@@ -158,12 +164,17 @@ class Workbench(HudLayout):
         return self.race_box
 
     def _arrange_under_race(self, content: HudContent, overlays: list[OverlayState], window: Rect) -> None:
-        """Place a replay's timeline and the overlays that stretch, and shorten the race's rectangle."""
+        """Place the time bar and the overlays that stretch, and shorten the race's rectangle.
+
+        Graphs have a time axis of their own, so they take the place of a live race's bar.
+        """
         race = self.race_box
         if timeline := content.timeline_size:
             size = self._pixels(timeline, min(1.0, race.width / self.scale / timeline[0]))
             self.boxes["timeline"] = Rect((0, 0), size).move_to(midbottom=race.midbottom)
             race.height -= size[1]
+        elif not any(each.overlay.time_axis for each in overlays):
+            self._arrange_time_bar()
         if not overlays:
             return
         units = int(race.width / len(overlays) / self.scale), int(STRIP_SHARE * window.height / self.scale)
@@ -173,6 +184,17 @@ class Workbench(HudLayout):
             item = self._overlay_item(state, units, 1.0, content)
             self._items.append(item)
             self.boxes[item.name] = Rect(race.left + number * width, race.bottom, width, height)
+
+    def _arrange_time_bar(self) -> None:
+        race = self.race_box
+        cursor = self._overlays.cursor
+        units = int(race.width / self.scale), time_bar.HEIGHT
+        draw = partial(time_bar.draw_time_bar, kept_s=cursor.kept_s, ago_s=cursor.ago_s)
+        paint = partial(self._panels.painted, "time bar", units, draw, self.scale / self._panels.scale)
+        item = _DockItem("time bar", self._pixels(units), paint)
+        self._items.append(item)
+        self.boxes[item.name] = Rect((0, 0), item.size).move_to(bottomleft=race.bottomleft)
+        race.height -= item.size[1]
 
     def draw(self, content: HudContent, area: Rect) -> None:
         """Draw the docks that `arrange` laid out. `area` is the whole window."""
@@ -188,7 +210,8 @@ class Workbench(HudLayout):
                 panel.show(display, *box.topleft)
         self.left.draw_scrollbar(display)
         self.right.draw_scrollbar(display)
-        self._overlays.note_places([(state, self.boxes[name]) for state, name in self._overlay_names])
+        bar = time_bar.time_axis(self.boxes["time bar"], self.scale) if "time bar" in self.boxes else None
+        self._overlays.note_places([(state, self.boxes[name]) for state, name in self._overlay_names], bar)
 
     def scroll_by_key(self, direction: int) -> None:
         """Scroll both docks one step: down if `direction` is 1, and up if it is -1."""

@@ -5,7 +5,7 @@ from racer.challenges.challenge import Challenge
 from racer.game.app import App
 from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
-from racer.game.hud.car_hud import HudState
+from racer.game.hud.hud_state import HudState
 from racer.game.preferences.bindings import PAD_COLUMN
 from racer.game.race.running_race import RunningRace
 from racer.game.race.view_controls import ViewControls

@@ -58,7 +58,7 @@ class WatchScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
-        return self.view.overlay_input.is_typing
+        return self.view.is_typing
 
     @property
     def _is_on_top(self) -> bool:
@@ -87,7 +87,7 @@ class WatchScreen(Screen):
             self._escape()
 
     def handle_press(self, press: Press) -> None:
-        if self.view.overlay_input.handle_press(press):
+        if self.view.handle_typing(press):
             return
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
         if press.menu_action in ("enter", "back"):
@@ -177,7 +177,7 @@ class GarageScreen(Screen):
 
     @property
     def takes_every_key(self) -> bool:
-        return self.garage.typed is not None or self.view.overlay_input.is_typing
+        return self.garage.typed is not None or self.view.is_typing
 
     def enter(self) -> None:
         self.app.display.set_title("Garage")
@@ -197,8 +197,8 @@ class GarageScreen(Screen):
             self._done(False)
 
     def handle(self, event: pygame.event.Event) -> None:
-        if is_right_click(event) and self.view.overlay_input.is_typing:
-            self.view.overlay_input.stop_typing()
+        if is_right_click(event) and self.view.is_typing:
+            self.view.stop_typing()
         elif is_right_click(event) and self.app.display.to_pixels(event.pos)[0] < self.garage.origin[0]:
             self._done(True)
         elif self.garage.typed is not None or not self.view.handle_mouse(event):
@@ -206,7 +206,7 @@ class GarageScreen(Screen):
 
     def handle_press(self, press: Press) -> None:
         action, _ = self.app.settings.bindings.find(press.control, press.pad is not None)
-        if self.view.overlay_input.handle_press(press) or self.garage.handle_press(press):
+        if self.view.handle_typing(press) or self.garage.handle_press(press):
             return
         if press.menu_action == "back":
             self._escape()
@@ -237,7 +237,7 @@ class GarageScreen(Screen):
         self._last_spec = spec
         has_settled = spec is not self._started_with and self._unchanged_s > SETTLE_S
         # A restart replaces the overlays, which would end any typing into them.
-        if (self.driver_run.is_done(seconds) or has_settled) and not self.view.overlay_input.is_typing:
+        if (self.driver_run.is_done(seconds) or has_settled) and not self.view.is_typing:
             self._restart()
 
     def draw(self) -> None:

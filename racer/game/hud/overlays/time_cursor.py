@@ -1,4 +1,4 @@
-"""The cursor that the player moves over graphs of the recent past."""
+"""The cursor that the player moves through the recent past, on graphs or on the time bar."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -21,10 +21,10 @@ class TimeAxis(NamedTuple):
     seconds: float
 
 
-class GraphCursor:
-    """A cursor on the HUD's time graphs, with which the player selects one of the `recent` frames.
+class TimeCursor:
+    """A cursor on the HUD's time axes, with which the player selects one of the `recent` frames.
 
-    The selection is cleared when the race time changes or the graphs are hidden.
+    The selection is cleared when the race time changes or no axis is on screen.
     """
 
     def __init__(self, recent: Sequence[Frame]) -> None:
@@ -34,6 +34,16 @@ class GraphCursor:
         self._recent = recent
         self._dragged: TimeAxis | None = None
         self._time = 0.0
+
+    @property
+    def kept_s(self) -> float:
+        """The seconds from the oldest frame that the cursor can select to the newest."""
+        return float(self._recent[-1]["time"] - self._recent[0]["time"]) if self._recent else 0.0
+
+    @property
+    def ago_s(self) -> float:
+        """The seconds from the selected frame to the present. It is 0 if no frame is selected."""
+        return float(self._time - self.frame["time"]) if self.frame else 0.0
 
     def place(self, axes: Sequence[TimeAxis]) -> None:
         """Tell the cursor where the graphs are on the screen. If there are none, clear the selection."""
