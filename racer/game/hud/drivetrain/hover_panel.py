@@ -1,6 +1,6 @@
 """The HUD panel for a hover craft: its ground-sensing rays, pitch, roll and chassis forces."""
 
-from math import cos, degrees, sin
+from math import cos, degrees, floor, sin
 
 from racer.api import Frame, Palette, Point, clamp
 from racer.game.gfx.panel import Panel
@@ -13,6 +13,18 @@ _TOP_VIEW = (68.0, 92.0)
 _TOP_VIEW_SCALE = 23.0
 _LEFT = 138.0
 _RIGHT = 324.0
+_FIRST_ROW_Y = 64.0
+_ROW_HEIGHT = 32.5
+_ROW_CHANNELS = ("lock", "yaw_nm", "stabilizer_nm", "thrust_n", "lift_n", "ride_height")
+"""The chassis channel that each gauge shows, from the top."""
+
+
+def channel_at(at: Point) -> str | None:
+    """Return the channel of the gauge that is at a point of the panel, if any."""
+    row = floor((at[1] - _FIRST_ROW_Y + 10) / _ROW_HEIGHT)
+    if at[0] >= _LEFT and 0 <= row < len(_ROW_CHANNELS):
+        return f"chassis.{_ROW_CHANNELS[row]}"
+    return None
 
 
 def draw_hover(panel: Panel, readings: HudReadings) -> None:
@@ -31,12 +43,7 @@ def draw_hover(panel: Panel, readings: HudReadings) -> None:
 
     weight = car.mass_kg * GRAVITY
     full_yaw_nm = 8 * car.yaw_inertia_kg_m2
-    lift = frame["chassis.lift_n"]
-    lock = frame["chassis.lock"]
-    thrust = frame["chassis.thrust_n"]
-    height = frame["chassis.ride_height"]
-    steering = frame["chassis.yaw_nm"]
-    righting = frame["chassis.stabilizer_nm"]
+    lock, steering, righting, thrust, lift, height = (frame[f"chassis.{name}"] for name in _ROW_CHANNELS)
     rows = (
         ("traction lock", f"{100 * lock:.0f}%", lock, 0.0, 1.0, Palette.LOCK),
         (
@@ -53,7 +60,7 @@ def draw_hover(panel: Panel, readings: HudReadings) -> None:
         ("ride height", f"{height:.2f} m", height, 0.0, 3.0, Palette.TEXT),
     )
     for row, (label, text, value, low, high, color) in enumerate(rows):
-        y = 64 + 32.5 * row
+        y = _FIRST_ROW_Y + _ROW_HEIGHT * row
         panel.text((_LEFT, y), label, Palette.DIM, 11)
         panel.text((_RIGHT, y), text, color, 13, "right")
         panel.bar((_LEFT, y + 9, _RIGHT - _LEFT, 7), value, color, low, high)

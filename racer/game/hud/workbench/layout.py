@@ -108,7 +108,8 @@ class Workbench(HudLayout):
         if content.settings.drivetrain_panel or content.garage_size:
             diagram = hover_panel.draw_hover if is_hover(frame.parts) else full_panel.draw_drivetrain
             item = self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings))
-            car.insert(0, item._replace(channel_at=partial(full_panel.channel_at, frame)))
+            rows = hover_panel.channel_at if is_hover(frame.parts) else partial(full_panel.channel_at, frame)
+            car.insert(0, item._replace(channel_at=rows))
             if gauges := part_gauges.listed(frame, with_race_parts=not goals):
                 draw = partial(
                     part_gauges.draw_gauges, frame=frame, groups=gauges, dial_keys=content.dial_keys
