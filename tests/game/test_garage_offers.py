@@ -63,11 +63,19 @@ def try_every_offer(tuning):
 
 
 @pytest.mark.parametrize("part", [part.id for part in catalog().parts.values() if "split" in part.params])
-def test_only_a_centre_differential_offers_a_torque_share(part):
+def test_a_torque_share_is_offered_at_the_centre_and_wherever_it_changes_the_clamp(part):
     tuning = tuning_of()
     for position in ("center", "front", "rear"):
         tuning.fit(position, part)
-        assert ("Front torque share" in labels(tuning, position)) == (position == "center")
+        capacities = set()
+        for split in (0.5, 0.8):
+            tuning.set(position, "split", split)
+            tuning.start()
+            race = tuning.session.race
+            spares = race.frame(race.player).spares
+            capacities.add(spares.ask(position, 0.5, throttle=1.0, input_torque=500.0).capacity_nm)
+        matters = position == "center" or len(capacities) > 1
+        assert ("Front torque share" in labels(tuning, position)) == matters
 
 
 def test_a_setting_is_hidden_while_the_one_that_it_needs_is_off():
