@@ -3,6 +3,7 @@
 import pygame
 from pytest import approx
 
+from racer.api import Overlay
 from racer.game.activities.single_race import FreeDrive
 from racer.game.input.presses import Press
 from racer.game.playback.replay_screen import ReplayScreen
@@ -41,8 +42,9 @@ def test_the_time_bar_moves_the_cursor_and_gives_way_to_the_graphs():
 def test_a_pad_looks_back_scrolls_and_returns_to_the_present():
     game, _ = driven()
     screen = game.screen
-    game.tap("4", "7", "1", "B", "ESCAPE")
+    game.tap("ESCAPE")
     game.choose("Look back")
+    screen.running.overlays.load([type("Tall", (Overlay,), {"shown": True, "size": (300, 400)})()] * 2, False)
     game.app.draw()
     for control in ("dpad_left", "dpad_left", "right_stick_down"):
         screen.handle_press(Press(control, pad=0))

@@ -174,7 +174,7 @@ class Workbench(HudLayout):
             size = self._pixels(timeline, min(1.0, race.width / self.scale / timeline[0]))
             self.boxes["timeline"] = Rect((0, 0), size).move_to(midbottom=race.midbottom)
             race.height -= size[1]
-        elif not any(each.overlay.time_axis for each in overlays):
+        elif not overlays:
             self._arrange_time_bar()
         if not overlays:
             return
