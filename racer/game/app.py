@@ -74,6 +74,11 @@ class Screen:
         """Draw this screen as the background of a menu page opened over it."""
 
     @property
+    def race_area(self) -> pygame.Rect:
+        """The part of the window that a workbench's docks leave free, in pixels, for pop-up messages."""
+        return self.app.display.begin()
+
+    @property
     def cars_in_view(self) -> list[pygame.Rect]:
         """The rectangle around each player's car, in window pixels, for pop-up messages to avoid."""
         return []
@@ -248,5 +253,6 @@ class App:
     def draw(self) -> None:
         """Draw one frame."""
         if self.screens:
-            self.screens[-1].draw()
-        self.toasts.draw(self.screens[-1].cars_in_view if self.screens else [])
+            screen = self.screens[-1]
+            screen.draw()
+            self.toasts.draw(screen.race_area, screen.cars_in_view)

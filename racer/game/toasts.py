@@ -1,7 +1,8 @@
-"""Short messages at the top of the window, over any screen."""
+"""Short messages over any screen, at the top of the window or of the race in a workbench."""
 
 import textwrap
 from dataclasses import dataclass, field
+from math import ceil
 
 from pygame import Rect
 
@@ -15,6 +16,10 @@ WARNING_S = 3.0
 READING_S = 0.04
 """Extra seconds that a message stays on screen for each of its letters."""
 MAX_SHOWN = 3
+MAX_LETTERS = 384
+_LINE_LETTERS = 96
+_SHORTEST_LINE_LETTERS = 24
+_PADDING = 38
 
 
 @dataclass
@@ -23,11 +28,13 @@ class _Toast:
     warning: bool
     left_s: float
     panel: Panel | None = None
+    room: int = 0
+    """The width that `panel` was painted to fit, in pixels."""
     place: NoticePlace = field(default_factory=NoticePlace)
 
 
 class Toasts:
-    """The latest few pop-up messages, which are stacked at the top of the window."""
+    """The latest few pop-up messages, which are stacked from the top down."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -54,15 +61,16 @@ class Toasts:
             toast.left_s -= min(seconds, 0.1)
         self._shown = [toast for toast in self._shown if toast.left_s > 0]
 
-    def draw(self, cars: list[Rect]) -> None:
-        """Draw the messages, avoiding the screen rectangles in `cars`."""
+    def draw(self, within: Rect, cars: list[Rect]) -> None:
+        """Draw the messages inside the screen rectangle `within`, avoiding the rectangles in `cars`."""
         window = self._display.begin()
         scale = ui_scale(window.width, window.height)
-        area = window.inflate(-20 * scale, -20 * scale)
+        area = within.inflate(-20 * scale, -20 * scale)
         top = area.top
         taken = list[Rect]()
         for toast in self._shown:
-            if toast.panel is None or toast.panel.scale != scale:
+            if toast.panel is None or (toast.panel.scale, toast.room) != (scale, area.width):
+                toast.room = area.width
                 toast.panel = _paint(toast, scale)
             home = toast.panel.image.get_rect(midtop=(area.centerx, top))
             taken.append(toast.place.choose(home, area, cars, taken))
@@ -71,9 +79,14 @@ class Toasts:
 
 
 def _paint(toast: _Toast, scale: float) -> Panel:
-    lines = textwrap.wrap(toast.text, 96, max_lines=4, placeholder=" …") or [""]
+    """Paint a message, with lines that are as long as its room allows."""
     ruler = Panel(1, 1, scale)
-    panel = Panel(max(ruler.measure(line, 14) for line in lines) + 38, 14 + 18 * len(lines), scale, 250)
+    for letters in range(_LINE_LETTERS, _SHORTEST_LINE_LETTERS - 1, -8):
+        lines = textwrap.wrap(toast.text, letters, max_lines=ceil(MAX_LETTERS / letters), placeholder=" …") or [""]
+        width = max(ruler.measure(line, 14) for line in lines) + _PADDING
+        if width * scale <= toast.room:
+            break
+    panel = Panel(width, 14 + 18 * len(lines), scale, 250)
     panel.rect((9, 8, 4, panel.height - 16), Palette.BAD if toast.warning else Palette.GOOD, 2)
     for number, line in enumerate(lines):
         panel.text((22, 16 + 18 * number), line, size=14)

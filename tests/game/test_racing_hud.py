@@ -52,12 +52,13 @@ def test_every_notice_is_shown_clear_of_the_car_whichever_way_it_heads(others):
 
 def test_a_toast_keeps_off_the_car():
     toasts, boxes = RaceHarness().app.toasts, []
+    window = pygame.Rect(0, 0, 1280, 720)
     toasts.say("Sound off")
-    toasts.draw([])
+    toasts.draw(window, [])
     panel, car = toasts._shown[0].panel, pygame.Rect(600, 0, 80, 80)
     panel.show_over = lambda display, box: boxes.append(box)
-    toasts.draw([])
-    toasts.draw([car])
+    toasts.draw(window, [])
+    toasts.draw(window, [car])
     assert [bool(box.colliderect(car)) for box in boxes] == [True, False]
 
 

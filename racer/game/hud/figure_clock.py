@@ -1,6 +1,6 @@
 """Decides when the HUD's numbers and words change. They all change together, so they describe one tick."""
 
-from math import inf
+from math import ceil, inf
 
 from racer.api import Frame
 
@@ -9,6 +9,15 @@ INTERVAL_S = 0.2
 FLICK_S = 0.35
 """Real seconds for which the figures stay the same after the handbrake is pulled or a clutch is released."""
 _FLICK_CHANNELS = ("handbrake", "center.disconnect", "center.declutch")
+
+
+def _announced(frame: Frame) -> list[float]:
+    """Return the figures that notices and banners show: the countdown, lap times, and the final result."""
+    countdown = ceil(frame.get("start_in") or max(0.0, -frame["time"]))
+    names = ["last_lap", "best_lap", "finished"]
+    if frame.get("finished"):
+        names += ["position", "score"]
+    return [countdown, *(frame.get(name, 0.0) for name in names)]
 
 
 class FigureClock:
@@ -24,10 +33,12 @@ class FigureClock:
         """Decide whether the step from the frame `before` to `frame` renews the text. `now` is real seconds.
 
         A flick of the handbrake or a change of gear is shown at once, since it may be over before the
-        interval is.
+        interval is. A notice or banner cannot wait either, so the other figures change with its own.
         """
         if any(before.get(name, 0.0) <= 0.5 < frame.get(name, 0.0) for name in _FLICK_CHANNELS):
             self._flick_at = now
+            self.is_due = True
+        elif _announced(before) != _announced(frame):
             self.is_due = True
         elif now - self._flick_at >= FLICK_S:
             changed_gear = frame.get("gear") != before.get("gear")

@@ -247,6 +247,10 @@ class ReplayScreen(Screen):
         self.split_screen.advance(elapsed, self.app.settings)
 
     @property
+    def race_area(self) -> pygame.Rect:
+        return self.split_screen.race_area
+
+    @property
     def cars_in_view(self) -> list[pygame.Rect]:
         return [self.view.car_box]
 

@@ -149,7 +149,13 @@ class RaceMenus:
         if self.menu is None:
             return
         if self.paused:
-            modal.draw_menu(self.menu, PAUSE_WIDTH, 62, lambda panel: panel.text((26, 33), "Paused", size=26))
+            modal.draw_menu(
+                self.menu,
+                PAUSE_WIDTH,
+                62,
+                lambda panel: panel.text((26, 33), "Paused", size=26),
+                area=self._run.split_screen.race_area,
+            )
             return
         podium = self._activity.podium(self._run)
         modal.draw_menu(

@@ -103,6 +103,10 @@ class RaceScreen(Screen):
         return self.garage is not None and self.garage.typed is not None
 
     @property
+    def race_area(self) -> pygame.Rect:
+        return self.split_screen.race_area
+
+    @property
     def cars_in_view(self) -> list[pygame.Rect]:
         return self.running.cars_in_view
 

@@ -31,24 +31,29 @@ def _cleared(panel: Panel | None, width: float, height: float, scale: float) -> 
 
 
 class Modal:
-    """A panel in the middle of the window, which shows one menu or the help at a time."""
+    """A panel in the middle of the window or the race, which shows one menu or the help at a time."""
 
     def __init__(self, app: App) -> None:
         self._app = app
         self._panel: Panel | None = None
         self._side: Panel | None = None
         self.origin = (0, 0)
+        self._area: pygame.Rect | None = None
+        self._clicked: Menu | None = None
+        """The menu that the mouse last pressed. It stays put, so that a second click hits the same row."""
 
-    def _blank(self, width: float, height: float) -> Panel:
+    def _blank(self, width: float, height: float, area: pygame.Rect | None = None) -> Panel:
         window = self._app.display.begin()
         panel = _cleared(self._panel, width, height, ui_scale(window.width, window.height))
         self._panel = panel
-        self.origin = ((window.width - panel.image.width) // 2, (window.height - panel.image.height) // 2)
+        self.origin = panel.image.get_rect(center=(area or window).center).clamp(window).topleft
         return panel
 
     def point(self, menu: Menu, event: pygame.event.Event) -> None:
         """Pass a mouse event to the menu that was last drawn."""
         if self._panel and (mouse := pointed_at(self._app, event, self.origin, self._panel.scale)):
+            if event.type == pygame.MOUSEBUTTONDOWN:
+                self._clicked = menu
             menu.point(*mouse)
 
     def draw_menu(
@@ -58,13 +63,16 @@ class Modal:
         top: float,
         draw_top: Callable[[Panel], None],
         draw_side: Callable[[Panel], None] | None = None,
+        area: pygame.Rect | None = None,
     ) -> None:
         """Draw a menu below a header, which `draw_top` draws and which is `top` units high.
 
         If `draw_side` is given, it draws a second panel to the left of the menu. Both panels are then moved
-        left, so that the right of the window stays clear.
+        left, so that the right of the window stays clear. The menu is centred on `area`, or else on the window.
         """
-        panel = self._blank(width, top + menu.height + 12)
+        if menu is not self._clicked:
+            self._area = area
+        panel = self._blank(width, top + menu.height + 12, self._area)
         if draw_side:
             side = _cleared(self._side, _SIDE_WIDTH, panel.height, panel.scale)
             self._side = side

@@ -27,14 +27,16 @@ class RaceOverview:
         self._panels: tuple[Panel, minimap.Minimap] | None = None
         self._frames = 0
 
-    def draw(self, viewport: Rect, scale: float) -> None:
-        """Fill `viewport` with the race order and the map."""
+    def draw(self, viewport: Rect, scale: float, renew_text: bool) -> None:
+        """Fill `viewport` with the race order and the map. The order changes only if `renew_text`."""
         if self._panels is None or self._panels[0].scale != scale:
             self._panels = Panel(*_ORDER_SIZE, scale), minimap.Minimap(self._source.level, _MAP_SCALE * scale)
             self._frames = 0
+            renew_text = True
         order, level_map = self._panels
-        if self._frames % REDRAW_FRAMES == 0:
+        if renew_text:
             self._draw_order(order)
+        if self._frames % REDRAW_FRAMES == 0:
             level_map.draw(self._source, None)
         self._frames += 1
         self._display.fill((*viewport,), _BACKDROP)

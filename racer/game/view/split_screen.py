@@ -74,6 +74,11 @@ class SplitScreen:
         ground.tiles = self.renderer.tiles
         ground.races_shown += 1
 
+    @property
+    def race_area(self) -> pygame.Rect:
+        """The rectangle that holds every view of the race: the window, less any workbench's docks."""
+        return self.views[0].race_box.unionall([view.race_box for view in self.views])
+
     def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Update the tyre marks, particles and HUD time gaps from every car's pose at `time`."""
         self.renderer.follow(poses, time)
@@ -107,7 +112,10 @@ class SplitScreen:
         if len(self.views) > 1:
             window = self._display.begin()
             if self._overview:
-                self._overview.draw(viewports(window, 3)[-1], ui_scale(window.width, window.height))
+                hud = self.views[0].hud
+                renew_text = not (hud and with_hud) or hud.panels.renew_text
+                scale = ui_scale(window.width, window.height)
+                self._overview.draw(viewports(window, 3)[-1], scale, renew_text)
             self._display.fill((window.centerx - DIVIDER / 2, 0, DIVIDER, window.height), Palette.PANEL)
             if len(self.views) > 2:
                 self._display.fill((0, window.centery - DIVIDER / 2, window.width, DIVIDER), Palette.PANEL)

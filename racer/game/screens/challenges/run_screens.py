@@ -53,6 +53,10 @@ class WatchScreen(Screen):
         self.view = self.driver_run.view
 
     @property
+    def race_area(self) -> pygame.Rect:
+        return self.running.run.split_screen.race_area
+
+    @property
     def cars_in_view(self) -> list[pygame.Rect]:
         return self.running.cars_in_view
 
@@ -170,6 +174,10 @@ class GarageScreen(Screen):
         self._started_with = self._tuning.spec
         self._last_spec = self._tuning.spec
         self._unchanged_s = 0.0
+
+    @property
+    def race_area(self) -> pygame.Rect:
+        return self.running.run.split_screen.race_area
 
     @property
     def cars_in_view(self) -> list[pygame.Rect]:
