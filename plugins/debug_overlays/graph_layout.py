@@ -16,8 +16,12 @@ TEXT_SIZE = 11
 _TOP = 4
 _GAP = 6
 _AXIS_WIDTH = 40
-_MIN_PLOT_HEIGHT = 35
-_WIDE = 480
+_MIN_PLOT_HEIGHT = 34
+_UNDER_LEGEND = 3
+"""The gap between a legend and the plot below it, which clears the axis's label and the cursor."""
+NARROW = 260
+"""The panel width below which hints and captions use their short wording."""
+_WIDE = 560
 """The panel width from which a legend is beside its plot, and not above it."""
 _CHARACTER_WIDTH = 5.6
 """A generous average width of one character at `TEXT_SIZE`."""
@@ -109,7 +113,7 @@ def _least_height(channels: int, width: float) -> int:
     legend = channels * ROW_HEIGHT
     if width >= _WIDE:
         return max(legend + _GAP, _MIN_PLOT_HEIGHT + _GAP)
-    return legend + _MIN_PLOT_HEIGHT + _GAP
+    return legend + _UNDER_LEGEND + _MIN_PLOT_HEIGHT + _GAP
 
 
 def _lane(chosen: Mapping[str, str], name: str, width: float, top: float, height: float) -> Lane:
@@ -120,7 +124,7 @@ def _lane(chosen: Mapping[str, str], name: str, width: float, top: float, height
         option: (EDGE, legend_top + index * ROW_HEIGHT, _legend_width(width), ROW_HEIGHT)
         for index, option in enumerate(options)
     }
-    plot_top = legend_top if width >= _WIDE else legend_top + len(options) * ROW_HEIGHT
+    plot_top = legend_top if width >= _WIDE else legend_top + len(options) * ROW_HEIGHT + _UNDER_LEGEND
     plot_height = top + height - _GAP / 2 - plot_top
     button = (left - _AXIS_WIDTH + 10, plot_top + plot_height / 2 - 6, _AXIS_WIDTH - 15, 12)
     plot = (left, plot_top, right - left, plot_height)

@@ -3,12 +3,14 @@
 from racer.api import Box, Canvas, Frame, Palette, Point
 
 from .graph_channels import ranked_names, title, unit
-from .graph_layout import EDGE, FOOTER_HEIGHT, TEXT_SIZE, contains, shortened, text_width
+from .graph_layout import EDGE, FOOTER_HEIGHT, NARROW, TEXT_SIZE, contains, shortened, text_width
 
 _MAX_LENGTH = 30
 _LIST_TOP = 30
 _ROW_HEIGHT = 15
 _COLUMN_WIDTH = 185
+_COUNT_WIDTH = 64
+_TYPED_LETTER_WIDTH = 7
 
 
 class ChannelSearch:
@@ -61,11 +63,17 @@ class ChannelSearch:
 
     def draw(self, canvas: Canvas, size: tuple[int, int]) -> None:
         right = size[0] - EDGE
+        prompt = "Type a channel's name"
+        hint = "Up, Down: select   Enter: graph it   Esc: cancel"
+        if size[0] < NARROW:
+            prompt = "Type a name"
+            hint = "Enter: graph it   Esc: cancel"
         canvas.rect((EDGE, 6, right - EDGE, 19), Palette.TRACK, 4)
         if self._typed:
-            canvas.text((EDGE + 5, 15), f"{self._typed}|", size=12)
+            letters = max(1, int((right - EDGE - _COUNT_WIDTH) / _TYPED_LETTER_WIDTH))
+            canvas.text((EDGE + 5, 15), f"{self._typed[-letters:]}|", size=12)
         else:
-            canvas.text((EDGE + 5, 15), "Type a channel's name", Palette.DIM, 12)
+            canvas.text((EDGE + 5, 15), prompt, Palette.DIM, 12)
         canvas.text((right - 5, 15), f"{len(self._matches)} found", Palette.DIM, 10, "right")
         for name, box in self._cells(size).items():
             x, y, width, height = box
@@ -76,5 +84,4 @@ class ChannelSearch:
             color = Palette.LOCK if name == self.selected else Palette.TEXT
             canvas.text((x + 5, y + height / 2), label, color, TEXT_SIZE)
             canvas.text((x + width - 4, y + height / 2), symbol, Palette.DIM, 10, "right")
-        hint = "Up, Down: select   Enter: graph it   Esc: cancel"
         canvas.text((EDGE, size[1] - FOOTER_HEIGHT / 2), hint, Palette.DIM, 10)

@@ -10,7 +10,7 @@ from racer.api import Box, Canvas, Frame, Overlay, Palette, Point, clamp
 from . import graph_layout as layout
 from .graph_channels import ranked_names
 from .graph_lane import REMOVE_WIDTH, draw_button, draw_lane
-from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NONE, Lane, contains
+from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains
 from .graph_search import ChannelSearch
 
 SPANS = ("1", "2", "4", "8", "15", "30")
@@ -37,6 +37,8 @@ class Graphs(Overlay):
         """The frame that was drawn last."""
         self._end = 0.0
         """The race time at the right end of the plots."""
+        self._present = 0.0
+        """The race time of the latest frame, which may be a few ticks after the end of `history`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
         """Return the length of the time axis, the first lane in view, and the channels of each lane."""
@@ -62,6 +64,7 @@ class Graphs(Overlay):
         while self.history and self.history[-1]["time"] >= frame["time"]:
             self.history.pop()
         self.history.append(frame)
+        self._present = frame["time"]
         while frame["time"] - self.history[0]["time"] > HISTORY_S:
             self.history.popleft()
 
@@ -90,7 +93,13 @@ class Graphs(Overlay):
         lanes = self._lanes()
         for lane in lanes:
             draw_lane(canvas, lane, self.chosen, in_view, frame, (start, self._end), scrubbed)
-        when = f"{now - time:.2f} s earlier, {seconds:g} s wide" if scrubbed else f"last {seconds:g} s"
+        if not scrubbed:
+            self._present = time
+            when = f"last {seconds:g} s"
+        elif self.size[0] < NARROW:
+            when = f"{time - self._present:.2f} s"
+        else:
+            when = f"{self._present - time:.2f} s earlier, {seconds:g} s wide"
         self._draw_footer(canvas, lanes, when)
 
     def _draw_footer(self, canvas: Canvas, lanes: Sequence[Lane], when: str) -> None:

@@ -82,7 +82,9 @@ def _paint(toast: _Toast, scale: float) -> Panel:
     """Paint a message, with lines that are as long as its room allows."""
     ruler = Panel(1, 1, scale)
     for letters in range(_LINE_LETTERS, _SHORTEST_LINE_LETTERS - 1, -8):
-        lines = textwrap.wrap(toast.text, letters, max_lines=ceil(MAX_LETTERS / letters), placeholder=" …") or [""]
+        lines = textwrap.wrap(
+            toast.text, letters, max_lines=ceil(MAX_LETTERS / letters), placeholder=" …"
+        ) or [""]
         width = max(ruler.measure(line, 14) for line in lines) + _PADDING
         if width * scale <= toast.room:
             break

@@ -88,6 +88,24 @@ def test_text_fits_at_every_size_and_a_bigger_panel_shows_more_lanes():
     assert counts[1] < counts[2] < counts[3]
 
 
+@pytest.mark.parametrize("width", [197, 260, 296, 469, 559, 560])
+def test_text_keeps_apart_when_other_overlays_share_the_strip(width):
+    game = GraphUser()
+    game.hud.overlays.cursor.step(-1)
+    pages = [game.texts((width, 194))]
+    overlay = game.graphs.overlay
+    overlay.on_click((30, 184))
+    pages.append(game.texts())
+    for letter in "yaw_moment.total_nm and more":
+        overlay.on_key(letter)
+    pages.append(game.texts())
+    assert not any("…" in text for text, _ in pages[0])
+    for page in pages:
+        boxes = [box.inflate(2, 1) for text, box in page if text]
+        assert all(pygame.FRect(0, 0, width, 194).contains(box) for box in boxes)
+        assert all(box.collidelistall(boxes) == [index] for index, box in enumerate(boxes))
+
+
 def test_typing_chooses_a_channel_and_no_key_acts_meanwhile():
     game = GraphUser()
     game.add_graph()

@@ -149,6 +149,8 @@ class RaceMenus:
         if self.menu is None:
             return
         if self.paused:
+            # Whether the docks need their scrolling row is known only once they have been drawn.
+            self.menu.refresh()
             modal.draw_menu(
                 self.menu,
                 PAUSE_WIDTH,

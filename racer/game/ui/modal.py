@@ -38,7 +38,6 @@ class Modal:
         self._panel: Panel | None = None
         self._side: Panel | None = None
         self.origin = (0, 0)
-        self._area: pygame.Rect | None = None
         self._clicked: Menu | None = None
         """The menu that the mouse last pressed. It stays put, so that a second click hits the same row."""
 
@@ -68,11 +67,14 @@ class Modal:
         """Draw a menu below a header, which `draw_top` draws and which is `top` units high.
 
         If `draw_side` is given, it draws a second panel to the left of the menu. Both panels are then moved
-        left, so that the right of the window stays clear. The menu is centred on `area`, or else on the window.
+        left, so that the right of the window stays clear.
+
+        The menu is centred on `area`, or else on the window.
         """
-        if menu is not self._clicked:
-            self._area = area
-        panel = self._blank(width, top + menu.height + 12, self._area)
+        before = self.origin
+        panel = self._blank(width, top + menu.height + 12, area)
+        if area and menu is self._clicked:
+            self.origin = panel.image.get_rect(topleft=before).clamp(self._app.display.begin()).topleft
         if draw_side:
             side = _cleared(self._side, _SIDE_WIDTH, panel.height, panel.scale)
             self._side = side
@@ -95,6 +97,7 @@ class Modal:
 
     def draw_help(self, overlays: Overlays) -> None:
         """Draw the help: a table of every control and overlay key."""
+        self._clicked = None
         shown = {state.key for state in overlays.slots if overlays.is_on(state)}
         columns = {
             title: [(self._controls(action), ACTIONS[action].title) for action in actions]

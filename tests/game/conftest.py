@@ -1,0 +1,51 @@
+"""Fixtures that read the text which the game has drawn."""
+
+import pygame
+import pytest
+
+from racer.game.gfx.font import ALIGNED
+from racer.game.gfx.panel import Panel
+from racer.game.hud.car_hud import Hud
+from racer.game.render.world_canvas import WorldCanvas
+
+from support.workbench import panel_of
+
+
+@pytest.fixture
+def texts(monkeypatch):
+    """Return a function that gives the (text, box) pairs that are on a panel's image now."""
+    prepare, clear = Panel.prepare_text, Panel.clear
+
+    def prepare_text(panel, at, text, color, size, align):
+        draw = prepare(panel, at, text, color, size, align)
+        width = panel.measure(str(text), size)
+        box = pygame.FRect(at[0] - width * ALIGNED[align], at[1] - size / 2, width, size)
+        return lambda: (draw(), panel.texts.append((str(text), box)))
+
+    def clear_panel(panel):
+        clear(panel)
+        panel.texts = []
+
+    monkeypatch.setattr(Panel, "prepare_text", prepare_text)
+    monkeypatch.setattr(Panel, "clear", clear_panel)
+    return lambda hud, *names: [text for name in names for text, _ in panel_of(hud, name).texts]
+
+
+@pytest.fixture
+def world_labels(monkeypatch):
+    """Return a list that always holds the text which the last HUD drew on the ground."""
+    labels = []
+    draw_world = Hud.draw_world
+    draw_text = WorldCanvas.text
+
+    def begin(hud, canvas):
+        labels.clear()
+        draw_world(hud, canvas)
+
+    def note(canvas, at, text, *style):
+        labels.append(text)
+        draw_text(canvas, at, text, *style)
+
+    monkeypatch.setattr(Hud, "draw_world", begin)
+    monkeypatch.setattr(WorldCanvas, "text", note)
+    return labels
