@@ -29,6 +29,8 @@ class Graphs(Overlay):
     key = "3"
     stretches = True
     size = (290, 250)
+    # `draw` sets the true axis. The workbench must know that there is one before the first frame.
+    time_axis = (0.0, 290.0, HISTORY_S)
 
     def __init__(self) -> None:
         self.history: deque[Frame] = deque()
