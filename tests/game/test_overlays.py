@@ -192,6 +192,18 @@ def test_a_control_that_releases_the_centre_leaves_the_lock_map_as_it_was(contro
     assert ("Shown with the handbrake off" if control == "handbrake" else "pedal over steer") in texts
 
 
+def test_a_tap_of_the_handbrake_never_blanks_the_lock_map():
+    player = RaceHarness()
+    player.tap("4")
+    for keys in (["UP"], ["UP", "SPACE"], ["UP"], ["UP"]):
+        player.hold(0.1, *keys)
+        for _ in range(5):
+            player.app.update(1 / 60)
+            player.app.draw()
+            locks = slot(player, "Lock map").overlay.locks
+            assert max(locks) - min(locks) > 0.5
+
+
 def test_the_lock_map_of_a_newly_fitted_spool_is_flat_at_once_and_says_why():
     player = RaceHarness()
     player.tap("4")

@@ -215,3 +215,13 @@ def test_a_flick_of_the_handbrake_stays_on_screen_long_enough_to_read(texts, wai
         game.app.draw()
         seen.append("REAR FREE, CLUTCH OUT" in texts(game.screen.run.hud, "diagram"))
     assert seen.count(True) >= 18
+
+
+@pytest.mark.parametrize("style", ["race", "engineer"])
+def test_each_clutchs_torque_names_its_shaft(texts, style):
+    game = RaceHarness(activity=FreeDrive())
+    game.screen.view.hud_style = style
+    game.hold(0.3, "UP")
+    game.app.draw()
+    shown = " ".join(texts(game.screen.run.hud, "diagram"))
+    assert "at propshaft" in shown and "at wheels" in shown

@@ -190,3 +190,19 @@ def test_the_pause_menu_stays_under_the_mouse_that_changes_the_hud():
     game.app.draw()
     assert not game.screen.run.hud.is_docked and game.screen.modal.origin == (left, top)
     assert "Panels" not in [item.label for item in game.screen.menu.items]
+
+
+@pytest.mark.parametrize("car", ["wrc", "rally1", "electric", "hover"])
+def test_a_crowded_workbench_drops_no_gauge_and_keeps_no_empty_heading(texts, car):
+    hud = full_workbench((1280, 720), car, ["all"], seconds=0.3).run.hud
+    frame = hud.readings.frame
+    shown = texts(hud, "gauges")
+    labels = [
+        spec.label
+        for position, part in frame.parts.items()
+        for name, spec in part.channels.items()
+        if f"{position}.{name}" in frame.published and spec.label
+    ]
+    assert labels and set(labels) <= set(shown)
+    has_engine_gauges = any(name.startswith("engine.") for name in frame.published)
+    assert ("ENGINE" in shown) == bool(has_engine_gauges or frame.labels.get("engine.mode"))
