@@ -6,7 +6,7 @@ Each cell is computed by running a separate copy of the fitted differential, so 
 from collections.abc import Mapping, Sequence
 from time import perf_counter
 
-from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares, clamp
+from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares, Table, clamp
 
 COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
@@ -43,6 +43,8 @@ RELEASES = ("handbrake", "clutch")
 
 The heat map is computed with them off, unless an axis shows one. Otherwise one tap would blank the whole map.
 """
+NOTABLE_LOCK = 0.1
+"""The difference between the heat map and the live lock above which the caption explains it."""
 _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
 
 
@@ -90,22 +92,41 @@ class LockMap(Overlay):
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
-        canvas.text((118, y + height + 26), self.caption(frame, across, up), size=11, align="center")
+        canvas.text(
+            (118, y + height + 26), self.caption(frame, position, across, up), size=11, align="center"
+        )
         canvas.text((118, y + height + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
-        for radius, color in ((6, Palette.PANEL), (4, Palette.TORQUE)):
+        live_color = heat_color(frame[f"{position}.lock"])
+        for radius, color in ((8, Palette.PANEL), (6.5, Palette.TORQUE), (4, live_color)):
             canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
 
-    def caption(self, frame: Frame, across: str, up: str) -> str:
+    def caption(self, frame: Frame, position: str, across: str, up: str) -> str:
         """Return the line under the heat map: the names of its axes, unless the map needs explaining."""
         if not self.is_complete:
             return f"Calculating, {len(self.next_locks) / len(self.locks):.0%}"
+        live = frame[f"{position}.lock"]
+        mapped = self.lock_at(share_now(frame, position, across), share_now(frame, position, up))
+        differs = abs(mapped - live) > NOTABLE_LOCK
+        for control in RELEASES:
+            if differs and frame[control] > 0 and control not in (across, up):
+                return f"Shown with the {control} off"
+        if differs and frame.spares is not None:
+            settled = frame.spares.ask(position, SETTLE_S).lock
+            if abs(settled - live) > NOTABLE_LOCK / 2:
+                return f"Lock lags the map: still {'opening' if live > settled else 'closing'}"
+            if "pedal" in (across, up) and min(frame["throttle"], frame["brake"]) > 0:
+                return "Shown for one pedal at a time"
+            return "Map is catching up with the car"
         if max(self.locks) - min(self.locks) < 0.005:
             return "Neither axis changes the lock"
-        if frame["handbrake"] > 0 and "handbrake" not in (across, up):
-            return "Shown with the handbrake off"
         return f"{up} over {across}"
+
+    def lock_at(self, right: float, above: float) -> float:
+        """Return the heat map's lock at a point, given as shares of its width and height from 0 to 1."""
+        rows = [self.locks[row * COLUMNS : (row + 1) * COLUMNS] for row in range(ROWS)]
+        return Table(range(COLUMNS), range(ROWS), rows)(right * (COLUMNS - 1), above * (ROWS - 1))
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
         """Compute more cells of the next heat map, and show that heat map once it is complete.

@@ -14,7 +14,7 @@ from racer.game.hud.drivetrain import full_panel
 from racer.game.hud.drivetrain.clutch_bars import bar_share
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.readings import HudReadings, YawEffect
-from racer.game.hud.drivetrain.wording import capacity_text, transfer_text, yaw_text
+from racer.game.hud.drivetrain.wording import clamp_text, transfer_text, yaw_text
 from racer.game.hud.split_layout import DIAGRAM_WIDTH
 from racer.race.ai.driver import AiDriver
 
@@ -65,7 +65,7 @@ def check_agreement(reading):
         if status.state is ClutchState.SLIPPING:
             assert moved == approx(values.capacity_nm, rel=0.05, abs=3)
         if status.state is ClutchState.OPEN:
-            assert capacity_text(diff) in ("0 Nm", "1 Nm") and not status.direction
+            assert clamp_text(diff) in ("0 Nm", "1 Nm") and not status.direction
         if status.state is ClutchState.REAR_FREE:
             assert (rear, moved) == approx((0, 0), abs=1e-6)
         if position != "center" and status.direction and status.state is not ClutchState.VECTORING:

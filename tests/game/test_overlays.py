@@ -189,7 +189,7 @@ def test_a_control_that_releases_the_centre_leaves_the_lock_map_as_it_was(contro
     frames = drive(0.2, **{control: 1.0})
     assert frames[-1]["center.lock"] == 0
     texts = draw_overlay("Lock map", frames).texts
-    assert ("Shown with the handbrake off" if control == "handbrake" else "pedal over steer") in texts
+    assert f"Shown with the {control} off" in texts
 
 
 def test_a_tap_of_the_handbrake_never_blanks_the_lock_map():
@@ -213,7 +213,8 @@ def test_the_lock_map_of_a_newly_fitted_spool_is_flat_at_once_and_says_why():
     for _ in range(3):
         player.screen.draw()
     assert (
-        slot(player, "Lock map").overlay.caption(frame, "steer", "pedal") == "Neither axis changes the lock"
+        slot(player, "Lock map").overlay.caption(frame, "center", "steer", "pedal")
+        == "Neither axis changes the lock"
     )
 
 

@@ -10,6 +10,7 @@ from pytest import approx
 
 from racer.api import WHEELS
 from racer.game.activities.single_race import FreeDrive
+from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.race.race_screen import RaceScreen
 from racer.race.time_format import format_time
@@ -45,8 +46,10 @@ def wanted_texts(frame, docked):
     for position in {"front", "center", "rear"} & set(frame.parts):
         lock = f"{100 * frame[f'{position}.lock']:.0f}%"
         wanted.append(f"lock {lock}" if docked else lock)
-        if frame[f"{position}.capacity_nm"] < 1e5:
-            wanted.append(f"{'' if docked else 'of '}{round(frame[f'{position}.capacity_nm'])} Nm")
+        diff = HudReadings(frame).drivetrain.diffs[position]
+        clamp = abs(frame[f"{position}.{'clutch_nm' if diff.is_viscous else 'capacity_nm'}"])
+        if clamp < 1e5:
+            wanted.append(f"{'' if docked else 'of '}{round(clamp)} Nm")
     if docked:
         wanted += [str(round(frame[f"{wheel}.torque_nm"])) for wheel in WHEELS]
         wanted.append(f"{round(abs(frame['yaw_moment.total_nm']))} Nm")

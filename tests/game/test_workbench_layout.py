@@ -8,6 +8,7 @@ import pytest
 from racer.api import Overlay
 from racer.game.activities.single_race import FreeDrive
 from racer.game.app import App
+from racer.game.garage.rows import Label
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.race.race_screen import RaceScreen
@@ -159,7 +160,7 @@ def test_no_text_is_clipped_on_any_row_of_any_tab_of_the_garage(texts, size, car
             if garage.focus < 0:
                 break
             rows.add(garage.focus)
-        assert len(rows) == len(garage.rows)
+        assert len(rows) == sum(not isinstance(row, Label) for row in garage.rows)
         user.tap("PAGEDOWN")
     assert faults == set()
 

@@ -8,13 +8,13 @@ from math import ceil
 import pygame
 
 from racer.api import Palette, Point, clamp
-from racer.catalog.setup_file import CAR_KEYS
 from racer.files.errors import InputError, printable
-from racer.game.garage import offers, pages
+from racer.game.garage import pages
 from racer.game.garage.markers import Markers
 from racer.game.garage.plot_row import Cursor
-from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Row, TextField
+from racer.game.garage.rows import LEFT, RIGHT, WIDTH, Choice, Label, Row, TextField
 from racer.game.garage.table_row import TableRow
+from racer.game.garage.tabs import SLOT_TABS, garage_tabs
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
@@ -22,7 +22,6 @@ from racer.game.hud.workbench.layout import Workbench
 from racer.game.input.presses import DIRECTIONS, Press
 from racer.race.results import sentence
 from racer.session.live_tuning import LiveTuning
-from racer.vehicle.parts.slots import SLOTS
 
 HEIGHT = 568
 SIZE = (WIDTH, HEIGHT)
@@ -38,24 +37,6 @@ BUTTONS = frozenset(
 )
 """The gamepad buttons that an open garage uses. All other buttons still drive the car."""
 _MOUSE_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
-_SLOT_TABS = {"motors": "motor", "control": "controller"}
-"""The garage tabs that show a whole kind of part, mapped to the slot name of that kind.
-
-For example, every motor position shares the "motors" tab. Other positions get a tab each.
-"""
-_TAB_ORDER = [
-    position for slot in SLOTS.values() if slot.name not in _SLOT_TABS.values() for position in slot.positions
-]
-
-
-def _tuning_tabs(tuning: LiveTuning) -> list[str]:
-    """Return the tabs for the race's parts and the car that have something to change."""
-    positions = [*tuning.race_parts, *(name for name in _TAB_ORDER if name in tuning.spec.parts)]
-    tabs = [position for position in positions if offers.offers_position(tuning, position)]
-    tabs += [tab for tab, slot in _SLOT_TABS.items() if offers.open_positions(tuning, slot)]
-    if any(offers.offers_car_key(tuning, key) for key in CAR_KEYS):
-        tabs.append("car")
-    return tabs
 
 
 def _choices_shown(rows: list[Row]) -> list[tuple[str, str]]:
@@ -75,11 +56,14 @@ class Garage:
     `focus` is the index of the focused row, or -1 when the tabs have the focus.
     """
 
-    def __init__(self, display: Display, tuning: LiveTuning, hud: Hud) -> None:
+    def __init__(self, display: Display, tuning: LiveTuning, hud: Hud, tab: str = "") -> None:
+        """`tab` is the tab to open on, if this car has it."""
         self._display = display
         self._tuning = tuning
         self._hud = hud
-        self.tab = ""
+        self.tab = tab
+        self.chosen_tab = tab
+        """The tab that the player last chose, which this car may not have."""
         self.focus = -1
         self._field: TextField | None = None
         self._positions: dict[str, str] = {}
@@ -97,8 +81,7 @@ class Garage:
     def refresh(self) -> None:
         """Rebuild the tabs and rows. Call this after anything that they show has changed."""
         tuning = self._tuning
-        tuned = _tuning_tabs(tuning)
-        self.tabs = [*tuned, "setups", "overlays"] if tuned else ["overlays"]
+        self.tabs = garage_tabs(tuning)
         if self.tab not in self.tabs:
             self.tab = self.tabs[0]
         self._list_top = _TABS_TOP + ceil(len(self.tabs) / _TABS_ACROSS) * _TAB_HEIGHT + 6
@@ -106,17 +89,22 @@ class Garage:
             self.rows = pages.car_rows(tuning, tuning.stock)
         elif self.tab == "setups":
             self.rows = pages.setup_rows(tuning)
-        elif self.tab in _SLOT_TABS:
-            self.rows = pages.slot_rows(tuning, _SLOT_TABS[self.tab], self._positions, self._cursors)
+        elif self.tab in SLOT_TABS:
+            self.rows = pages.slot_rows(tuning, SLOT_TABS[self.tab], self._positions, self._cursors)
         elif self.tab == "overlays":
             self.rows = self._overlay_rows()
         else:
             self.rows = pages.part_rows(tuning, tuning.stock, self.tab, self._cursors)
         self.focus = min(self.focus, len(self.rows) - 1)
+        while self._is_label(self.focus):
+            self.focus -= 1
         if self._field and self.rows[self.focus].label == self._field.label:
             self.rows[self.focus] = self._field
         self._first_visible = max(0, min(self._first_visible, len(self.rows) - 1))
         self._stale = True
+
+    def _is_label(self, index: int) -> bool:
+        return index >= 0 and isinstance(self.rows[index], Label)
 
     def _overlay_rows(self) -> list[Row]:
         return pages.overlay_rows(self._hud.overlays, self._hud.readings.frame)
@@ -216,6 +204,7 @@ class Garage:
 
     def _open_tab(self, tab: str) -> None:
         self.tab = tab
+        self.chosen_tab = tab
         self.focus = -1
         self._first_visible = 0
         self._cursors.clear()
@@ -236,7 +225,10 @@ class Garage:
         Moving past either end of the list focuses the tab bar, and moving again wraps to the other end.
         """
         self.focus = (self.focus + 1 + step) % (len(self.rows) + 1) - 1
-        self._first_visible = min(self._first_visible, max(0, self.focus))
+        while self._is_label(self.focus):
+            self.focus = (self.focus + 1 + step) % (len(self.rows) + 1) - 1
+        above = self.focus - 1 if self._is_label(self.focus - 1) else self.focus
+        self._first_visible = min(self._first_visible, max(0, above))
         while self.focus >= 0 and self.focus not in self._tops(self._first_visible):
             self._first_visible += 1
 
@@ -272,7 +264,8 @@ class Garage:
     def _press(self, at: Point, right_button: bool) -> None:
         self._end_typing()
         for index, top in self._tops(self._first_visible).items():
-            if 0 <= at[0] <= WIDTH and top <= at[1] < top + self.rows[index].height:
+            is_hit = 0 <= at[0] <= WIDTH and top <= at[1] < top + self.rows[index].height
+            if is_hit and not self._is_label(index):
                 if self.focus not in (-1, index):
                     self.rows[self.focus].lose_focus()
                 self.focus = index
@@ -337,6 +330,8 @@ class Garage:
         """
         row = self.rows[self.focus] if self.focus >= 0 else None
         help = row.help if row else "Changes take effect at once."
+        if row is None and self.rows and self._is_label(0):
+            help = self.rows[0].help or help
         words = self.message or help
         panel.line((LEFT, _LIST_BOTTOM + 4), (RIGHT, _LIST_BOTTOM + 4), Palette.TRACK)
         for number, line in enumerate(textwrap.wrap(printable(words), 50, max_lines=3, placeholder="…")):

@@ -16,7 +16,7 @@ from racer.files.errors import normalize_filename
 from racer.files.schema import field_range
 from racer.game.garage import offers
 from racer.game.garage.plot_row import Cursor, PlotRow
-from racer.game.garage.rows import Button, Choice, Row, Setter, Slider, TextField
+from racer.game.garage.rows import Button, Choice, Label, Row, Setter, Slider, TextField
 from racer.game.garage.table_row import TableRow
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.session.live_tuning import LiveTuning
@@ -100,7 +100,7 @@ def _choice_row(
     """Return a row that cycles through `options`, or one that only names `now` if there is no other."""
     if len(options) > 1:
         return Choice(label, help, options, now, pick, changed)
-    return Row(f"{label}: {now}", help, changed)
+    return Label(f"{label}: {now}", help, changed)
 
 
 def part_rows(
@@ -117,7 +117,7 @@ def part_rows(
     is_stock = original is not None and original.spec.id == spec.id
     stock_values = original.values if original and is_stock else configure_part(spec).values
     if position in tuning.race_parts:
-        rows = [Row(f"{position.capitalize()}: {spec.id}", spec.description)]
+        rows: list[Row] = [Label(f"{position.capitalize()}: {spec.id}", spec.description)]
         flag = f"--{position} {spec.id}"
     else:
         choices = offers.part_choices(tuning, position)

@@ -21,15 +21,19 @@ Setter = Callable[[Value | None], None]
 """A callback that sets a parameter to a new value, or undoes the player's edit if given None."""
 
 
+def step_for(span: float) -> float:
+    """Return about 1% of `span`, rounded down to 1, 2 or 5 times a power of ten."""
+    rough = span / 100
+    power = 10.0 ** floor(log10(rough))
+    return power * max(digit for digit in (1, 2, 5) if digit * power <= rough * 1.001)
+
+
 def round_step(param: ParamSpec) -> float:
     """Return how much one key press changes a numeric parameter in the garage.
 
-    This is `param.step` if that is set. Otherwise it is about 1% of the parameter's range, rounded down to 1,
-    2 or 5 times a power of ten.
+    This is `param.step` if that is set, and otherwise about 1% of the parameter's range.
     """
-    rough = (param.max - param.min) / 100
-    power = 10.0 ** floor(log10(rough))
-    step = param.step or power * max(digit for digit in (1, 2, 5) if digit * power <= rough * 1.001)
+    step = param.step or step_for(param.max - param.min)
     return max(1, round(step)) if param.integer else step
 
 
@@ -89,6 +93,10 @@ class Row:
 
     def lose_focus(self) -> None:
         """Stop editing, because another row was clicked."""
+
+
+class Label(Row):
+    """A row that only names something, and so never takes the focus."""
 
 
 class Button(Row):

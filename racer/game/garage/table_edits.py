@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from racer.api import ParamSpec, Table, clamp
+from racer.game.garage.table_axes import AxisPlace
 
 
 class Cell(NamedTuple):
@@ -26,6 +27,8 @@ class Selection:
     first_visible: Cell = _FIRST_CELL
     """The cell that is scrolled to the grid's top left."""
     editing: bool = False
+    axis: Literal["x", "y"] | None = None
+    """The axis whose value in the cursor's column or row is being edited, instead of any cells."""
     extending: bool = False
     """Whether the arrows extend the selection without Shift, which a pad does not have."""
     typed: str = ""
@@ -34,6 +37,13 @@ class Selection:
     """What the mouse is dragging: "cells", the scrollbar of the "rows" or the "columns", or nothing."""
     on_pad: bool = False
     """Whether the last press came from a pad, so that the hint should name its buttons."""
+
+    @property
+    def axis_place(self) -> AxisPlace | None:
+        """The place of the axis value that is being edited, if any."""
+        if self.axis is None:
+            return None
+        return AxisPlace(self.axis, self.cursor.column if self.axis == "x" else self.cursor.row)
 
     @property
     def rows(self) -> range:

@@ -128,7 +128,7 @@ class TableGrid:
         columns = range(first.column, first.column + self.column_count)
         selected_rows = range(0)
         selected_columns = range(0)
-        if shows_selection:
+        if shows_selection and not self._selection.axis:
             selected_rows = _overlap(rows, self._selection.rows)
             selected_columns = _overlap(columns, self._selection.columns)
         self._draw_axis_names(panel, top)
@@ -147,7 +147,21 @@ class TableGrid:
             x, y, width, height = self._box(top, selected_rows, selected_columns)
             corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
             panel.polygon(corners, Palette.TORQUE, 2)
+        if shows_selection:
+            self._draw_edited_axis_value(panel, top, rows, columns)
         self._draw_scrollbars(panel, top)
+
+    def _draw_edited_axis_value(self, panel: Panel, top: float, rows: range, columns: range) -> None:
+        """Highlight the axis value that is being edited, if it is among the visible `rows` or `columns`."""
+        row, column = self._selection.cursor
+        x, y = self.center(row, column)
+        if self._selection.axis == "x" and column in columns:
+            box = (x - self._cell_width / 2, top + self.top - 17, self._cell_width - 1, 16)
+            panel.rect(box, Palette.TORQUE, 3)
+            panel.text((x, top + self.top - 9), self._x_texts[column], Palette.PANEL, _TEXT_SIZE, "center")
+        elif self._selection.axis == "y" and row in rows:
+            panel.rect((LEFT, top + y - 9, self.left - LEFT - 2, 18), Palette.TORQUE, 3)
+            panel.text((self.left - 5, top + y), self._y_texts[row], Palette.PANEL, _TEXT_SIZE, "right")
 
     def _draw_axis_names(self, panel: Panel, top: float) -> None:
         """Draw the name of each axis, with an arrow that points the way in which its values increase."""

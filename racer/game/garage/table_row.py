@@ -6,6 +6,7 @@ from racer.files.errors import InputError
 from racer.game.garage.lookups import Lookup
 from racer.game.garage.markers import MarkedRow
 from racer.game.garage.rows import BIG_STEP, LEFT, RIGHT, Setter, round_step
+from racer.game.garage.table_axes import AxisPlace, nudged_axis_value, stock_axis_value, with_axis_value
 from racer.game.garage.table_edits import Cell, Selection, edited, interpolated, nearest_cell, nudged
 from racer.game.garage.table_grid import CELL_HEIGHT, TableGrid
 from racer.game.gfx.panel import Panel
@@ -30,6 +31,10 @@ _KEYS_HELP = (
 _PAD_HELP = (
     "The d-pad moves. A starts and ends a selection. LB and RB nudge. Y: interpolate. X: reset the cells."
 )
+_AXIS_KEYS_HELP = (
+    "An axis value. Type a number, or nudge with Page Up and Page Down. Insert: midway. Delete: reset it."
+)
+_AXIS_PAD_HELP = "An axis value. LB and RB nudge it. Y: midway between its neighbours. X: reset it."
 
 
 class TableRow(MarkedRow):
@@ -60,15 +65,18 @@ class TableRow(MarkedRow):
         self.keys = "Click a cell, or press Enter. Delete: reset."
         if selection.editing:
             self.help = _PAD_HELP if selection.on_pad else _KEYS_HELP
+            if selection.axis:
+                self.help = _AXIS_PAD_HELP if selection.on_pad else _AXIS_KEYS_HELP
             self.keys = self._editing_hint()
 
     def _editing_hint(self) -> str:
         selection = self.selection
         if selection.typed:
-            return "Enter sets the selected cells. Esc cancels."
+            return f"Enter sets the {'axis value' if selection.axis else 'selected cells'}. Esc cancels."
         if selection.extending:
             return f"Selecting. {'A' if selection.on_pad else 'Enter'} ends the selection."
-        return f"{'B' if selection.on_pad else 'Esc'} leaves the table."
+        leave = f"{'B' if selection.on_pad else 'Esc'} leaves the table."
+        return leave if selection.axis else f"{leave} Go up or left to edit an axis."
 
     def marker_position(self, lookup: Lookup) -> tuple[Point, bool]:
         return self.grid.position_of(lookup.x, lookup.y)
@@ -91,6 +99,8 @@ class TableRow(MarkedRow):
         selection = self.selection
         if selection.typed:
             return f"Set to {selection.typed}|"
+        if place := selection.axis_place:
+            return f"axis {place.value_in(self.value):g}"
         if selection.anchor != selection.cursor:
             return f"{len(selection.rows) * len(selection.columns)} cells"
         return f"{self.value.rows[selection.cursor.row][selection.cursor.column]:g}"
@@ -125,12 +135,10 @@ class TableRow(MarkedRow):
         elif selection.typed and action not in _MOVES:
             return
         elif action == "enter":
-            selection.extending = not selection.extending
+            selection.extending = not (selection.extending or selection.axis)
         elif action in _MOVES:
             self.finish_typing()
-            down, across = _MOVES[action]
-            cell = nearest_cell(self.value, selection.cursor.row + down, selection.cursor.column + across)
-            self._move_to(cell, press.shift or selection.extending)
+            self._move(action, press.shift or selection.extending)
         elif action in ("before", "after"):
             # Page Up and the right shoulder both mean more, though they turn pages in opposite directions.
             is_more = action == ("before" if press.pad is None else "after")
@@ -142,6 +150,21 @@ class TableRow(MarkedRow):
         self.selection.editing = False
         self.selection.extending = False
         self.selection.typed = ""
+        self.selection.axis = None
+
+    def _move(self, direction: str, extends: bool) -> None:
+        """Move the cursor one step. The x axis is above the first row, and the y axis left of the cells."""
+        selection = self.selection
+        row, column = selection.cursor
+        if (selection.axis, direction) in (("x", "down"), ("y", "right")):
+            selection.axis = None
+        elif (selection.axis, direction) not in (("x", "up"), ("y", "left")):
+            down, across = _MOVES[direction]
+            row += down
+            column += across
+            if not (extends or selection.axis) and min(row, column) < 0:
+                selection.axis = "x" if row < 0 else "y"
+        self._move_to(nearest_cell(self.value, row, column), extends and not selection.axis)
 
     def _move_to(self, cell: Cell, extends: bool) -> None:
         self.selection.cursor = cell
@@ -155,19 +178,23 @@ class TableRow(MarkedRow):
             self._set(table)
 
     def finish_typing(self) -> None:
-        """Set the selected cells to the typed number, if any. Raises `InputError` if it is not allowed."""
+        """Set what is selected to the typed number, if any. Raises `InputError` if it is not allowed."""
         param = self._param
-        typed = self.selection.typed
+        selection = self.selection
+        typed = selection.typed
         if not typed:
             return
-        self.selection.typed = ""
+        selection.typed = ""
         number = parse_typed_number(typed)
+        if place := selection.axis_place:
+            self._commit(with_axis_value(self.value, place, number))
+            return
         if not param.min <= number <= param.max:
             raise InputError(f"{typed} is outside the range {param.min:g} to {param.max:g}")
-        self._commit(edited(self.value, self.selection, param, lambda cell: number))
+        self._commit(edited(self.value, selection, param, lambda cell: number))
 
     def _act(self, button: str, steps: int = 1) -> None:
-        """Do to the selected cells what one of `BUTTONS` does. `steps` is the size of a nudge."""
+        """Do to the selection what one of `BUTTONS` does. `steps` is the size of a nudge."""
         table = self.value
         selection = self.selection
         param = self._param
@@ -175,7 +202,9 @@ class TableRow(MarkedRow):
         def stock_value(cell: Cell) -> float:
             return self._stock(table.xs[cell.column], table.ys[cell.row])
 
-        if button == "Reset":
+        if place := selection.axis_place:
+            self._commit(with_axis_value(table, place, self._axis_value_after(button, steps, place)))
+        elif button == "Reset":
             self._commit(edited(table, selection, param, stock_value))
         elif button == "Interpolate":
             if max(len(selection.rows), len(selection.columns)) < 3:
@@ -185,13 +214,25 @@ class TableRow(MarkedRow):
             change = steps * round_step(param)
             self._commit(nudged(table, selection, param, change if button == "More" else -change))
 
+    def _axis_value_after(self, button: str, steps: int, place: AxisPlace) -> float:
+        """Return the value that one of `BUTTONS` gives to the axis value at `place`."""
+        if button == "Reset":
+            return stock_axis_value(self.value, self._stock, place)
+        if button != "Interpolate":
+            return nudged_axis_value(self.value, self._stock, place, steps if button == "More" else -steps)
+        values = place.axis_of(self.value)
+        if not 0 < place.number < len(values) - 1:
+            raise InputError("The end of an axis has no two values to go between.")
+        return round((values[place.number - 1] + values[place.number + 1]) / 2, 12)
+
     def press(self, at: Point, right_button: bool) -> None:
         """Handle a click on a cell, an axis value, a scrollbar or a button."""
         selection = self.selection
         grid = self.grid
         x, y = at
         was_editing = selection.editing
-        self.lose_focus()
+        selection.extending = False
+        selection.typed = ""
         selection.editing = True
         selection.on_pad = False
         selection.dragged = ""
@@ -204,10 +245,13 @@ class TableRow(MarkedRow):
             selection.dragged = "columns" if y >= grid.bottom else "rows"
             self.drag(at)
         else:
-            self._start_selecting(at)
+            self._start_selecting(at, was_editing)
 
-    def _start_selecting(self, at: Point) -> None:
-        """Select the cell at a point. A click on an axis value selects its whole row or column."""
+    def _start_selecting(self, at: Point, was_editing: bool) -> None:
+        """Select the cell at a point.
+
+        A click on an axis value selects its whole row or column, and a second click the value itself.
+        """
         selection = self.selection
         first = self.grid.cell_at(at)
         last = first
@@ -217,9 +261,16 @@ class TableRow(MarkedRow):
         if at[1] < self.grid.top:
             first = first._replace(row=0)
             last = last._replace(row=len(self.value.ys) - 1)
+        is_second_click = was_editing and (first, last) == (selection.cursor, selection.anchor)
+        is_on_x = at[1] < self.grid.top
+        is_on_y = at[0] < self.grid.left
+        selection.axis = None
+        if is_second_click and is_on_x != is_on_y:
+            selection.axis = "x" if is_on_x else "y"
+            last = first
         selection.cursor = first
         selection.anchor = last
-        if first == last:
+        if not (is_on_x or is_on_y):
             selection.dragged = "cells"
 
     def drag(self, at: Point) -> None:

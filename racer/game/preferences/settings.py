@@ -90,6 +90,7 @@ class Settings(Schema):
     ignored_joysticks: list[Text] = Field([])
     last: LastRace = LastRace()
     overlays: dict[str, OverlaySettings] = Field({})
+    garage_tab: Text = ""
 
     @cached_property
     def bindings(self) -> Bindings:

@@ -173,12 +173,15 @@ class RaceScreen(Screen):
             self._open_garage()
 
     def _open_garage(self) -> None:
-        self.garage = Garage(self.app.display, self.running.tuning, self.run.hud)
+        self.garage = Garage(
+            self.app.display, self.running.tuning, self.run.hud, self.app.settings.garage_tab
+        )
         self.run.hud.workbench.right.scroll = 0.0
 
     def _close_garage(self) -> None:
         if self.garage:
             self.garage.close()
+            self.app.change_settings(garage_tab=self.garage.chosen_tab)
         self.garage = None
 
     @property

@@ -4,7 +4,6 @@ from math import sqrt
 
 from racer.api import Box, Palette, clamp
 from racer.game.gfx.panel import Panel
-from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.readings import DiffReading
 
 FULL_BAR_NM = 4000.0
@@ -22,15 +21,12 @@ def bar_share(nm: float, diff: DiffReading) -> float:
 
 
 def draw_clutch_bar(panel: Panel, box: Box, diff: DiffReading) -> None:
-    """Draw a blue bar as long as the clutch's capacity, with an amber bar inside for the torque it moves."""
+    """Draw a blue bar as long as the clutch's clamp, with an amber bar inside for the torque it moves."""
     x, y, width, height = box
-    capacity = bar_share(diff.values.capacity_nm, diff)
-    if diff.status.state is ClutchState.VISCOUS:
-        # It clamps only with the torque that it moves, so its capacity is just a limit.
-        panel.bar(box, bar_share(diff.values.moved_nm, diff), Palette.LOCK)
-        panel.line((x + width * capacity, y), (x + width * capacity, y + height), Palette.DIM, 2)
-    else:
-        panel.bar(box, capacity, Palette.LOCK)
+    panel.bar(box, bar_share(diff.clamp_nm, diff), Palette.LOCK)
+    if diff.is_viscous:
+        limit = x + width * bar_share(diff.values.capacity_nm, diff)
+        panel.line((limit, y), (limit, y + height), Palette.DIM, 2)
     for nm in _MARKS_NM:
         mark = x + width * sqrt(nm / FULL_BAR_NM)
         panel.line((mark, y), (mark, y + height), Palette.PANEL)

@@ -5,16 +5,14 @@ from math import copysign, cos, sqrt
 from racer.api import Frame, Palette, Point
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
-from racer.game.hud.drivetrain.clutch_sample import ClutchState
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
 from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     STATE_COLORS,
     TITLES,
-    capacity_color,
-    capacity_text,
     charge_color,
+    clamp_text,
     flow_color,
     shaft_text,
     transfer_text,
@@ -77,6 +75,8 @@ def draw_drivetrain(panel: Panel, readings: HudReadings) -> None:
     _draw_heading(panel, reading, wide)
     if not wide:
         return
+    if reading.diffs:
+        panel.text((_LEFT, 254), "More clamp is tighter. Lock % varies by part", Palette.DIM, 9)
     for position, y in _ROWS.items():
         panel.line((_LEFT, y - 10), (_RIGHT, y - 10), Palette.TRACK)
         battery = position == "center" and reading.motors and not reading.axles
@@ -159,8 +159,13 @@ def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: 
     panel.text((_LEFT + 77, y + 14), f"lock {100 * diff.values.lock:.0f}%", Palette.DIM, 11)
     panel.text((_RIGHT, y + 14), shaft_text(position), Palette.DIM, 10, "right")
     draw_clutch_bar(panel, (_BARS, y + 24, _BAR_WIDTH, 18), diff)
-    panel.text((_LEFT, y + 28), "limit" if status.state is ClutchState.VISCOUS else "clamp", Palette.DIM, 10)
-    panel.text((_RIGHT, y + 28), capacity_text(diff), capacity_color(diff), 10, "right")
+    clamp = clamp_text(diff)
+    panel.text((_LEFT, y + 28), "clamp", Palette.LOCK, 10)
+    panel.text((_RIGHT, y + 28), clamp, Palette.LOCK, 10, "right")
+    if diff.is_viscous and not status.solid:
+        right = _RIGHT - panel.measure(clamp, 10) - 3
+        limit = panel.fit(f"max {torque(diff.values.capacity_nm)}", 9, right - _BARS - _BAR_WIDTH)
+        panel.text((right, y + 28), limit, Palette.DIM, 9, "right")
     panel.text((_LEFT, y + 39), "transfer", Palette.DIM, 10)
     panel.text((_RIGHT, y + 39), transfer_text(diff, position), Palette.TORQUE, 10, "right")
     if reading.effect is not None:
@@ -178,24 +183,18 @@ def _draw_yaw_row(panel: Panel, reading: DrivetrainReading, nm: float, y: float)
 
 
 def _draw_axle_shares(panel: Panel, reading: DrivetrainReading) -> None:
-    """Draw each axle's share of the torque as a bar. A tick marks the centre differential's geared split."""
-    y = 248
-    left = 43
-    width = 50
-    front = sum(reading.wheels_nm[:2])
-    rear = sum(reading.wheels_nm[2:])
-    total = abs(front) + abs(rear)
-    if total > _MIN_SHARED_NM:
-        share = abs(front) / total
-        front_color = flow_color(front)
-        rear_color = flow_color(rear)
-    else:
-        share = reading.split if reading.axles else 0.5
-        front_color = Palette.DIM
-        rear_color = Palette.DIM
-    panel.text((9, y), f"F {round(100 * share)}", front_color, 11)
-    panel.text((127, y), f"{100 - round(100 * share)} R", rear_color, 11, "right")
-    panel.bar((left, y - 3, width, 6), share, front_color)
-    if reading.axles:
-        tick_x = left + width * reading.split
-        panel.line((tick_x, y - 6), (tick_x, y + 6), Palette.TEXT, 2)
+    """Draw a bar for each axle's share of the torque. Ticks mark the centre differential's geared split."""
+    left = 40
+    width = 54
+    percents = reading.axle_percents(_MIN_SHARED_NM)
+    geared = (reading.split, 1 - reading.split)
+    for row, name in enumerate(("front", "rear")):
+        y = 243 + 11 * row
+        percent = percents[row] if percents else 0
+        color = flow_color(percent) if percent else Palette.DIM
+        panel.text((9, y), name, Palette.DIM, 10)
+        panel.bar((left, y - 3, width, 6), abs(percent) / 100, color)
+        panel.text((129, y), f"{percent}%" if percents else "-", color, 10, "right")
+        if reading.axles:
+            tick_x = left + width * geared[row]
+            panel.line((tick_x, y - 4), (tick_x, y + 4), Palette.TEXT, 2)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from enum import Enum
 from functools import cached_property
+from math import copysign
 from typing import NamedTuple
 
 from racer.api import WHEELS, Frame
-from racer.game.hud.drivetrain.clutch_sample import DiffStatus, DiffValues, sample_diff
+from racer.game.hud.drivetrain.clutch_sample import ClutchState, DiffStatus, DiffValues, sample_diff
 from racer.vehicle.layout import driven_axles
 
 DIFFERENTIALS = ("front", "center", "rear")
@@ -33,6 +34,21 @@ class DiffReading(NamedTuple):
     values: DiffValues
     to_wheels: float
     """The gear ratio that converts a torque at this differential's shafts to torque at the wheels."""
+
+    @property
+    def is_viscous(self) -> bool:
+        """Whether the clutch slips below its capacity, which is then only a limit."""
+        return self.status.state is ClutchState.VISCOUS
+
+    @property
+    def is_solid(self) -> bool:
+        """Whether the clutch clamps without limit."""
+        return self.status.solid and not self.is_viscous
+
+    @property
+    def clamp_nm(self) -> float:
+        """The most torque that the clutch can move now, in Nm. A viscous one can move only what it does."""
+        return abs(self.values.moved_nm) if self.is_viscous else self.values.capacity_nm
 
 
 class MotorReading(NamedTuple):
@@ -64,6 +80,23 @@ class DrivetrainReading(NamedTuple):
     """The names of the axles that the propshaft drives."""
     motors: Mapping[str, MotorReading]
     """The fitted motors, by position."""
+
+    @property
+    def axles_nm(self) -> tuple[float, float]:
+        """The total torque at the front wheels and at the rear wheels, in Nm."""
+        return sum(self.wheels_nm[:2]), sum(self.wheels_nm[2:])
+
+    def axle_percents(self, least_nm: float) -> tuple[int, int] | None:
+        """Return each axle's percentage of the torque, or None if the two have under `least_nm` in all.
+
+        The front comes first. A percentage is negative if that axle's torque flows back to the engine.
+        """
+        front, rear = self.axles_nm
+        total = abs(front) + abs(rear)
+        if total < least_nm:
+            return None
+        percent = round(100 * abs(front) / total)
+        return round(copysign(percent, front)), round(copysign(100 - percent, rear))
 
 
 class HudReadings:

@@ -18,9 +18,8 @@ from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, H
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     TITLES,
-    capacity_color,
-    capacity_text,
     charge_color,
+    clamp_text,
     flow_color,
 )
 from racer.game.hud.number_text import torque
@@ -124,16 +123,18 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
 
 def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
     frame = readings.frame
-    axles = {"front": sum(reading.wheels_nm[:2]), "rear": sum(reading.wheels_nm[2:])}
-    total = sum(map(abs, axles.values()))
-    if total > _MIN_SHARED_NM and (len(reading.axles) > 1 or reading.motors):
-        front = round(100 * abs(axles["front"]) / total)
-        panel.text((_MIDDLE, 10), f"F {front} : {100 - front} R", Palette.TORQUE, 10, "center")
+    axles = dict(zip(("front", "rear"), reading.axles_nm, strict=True))
+    percents = reading.axle_percents(_MIN_SHARED_NM)
+    if percents and (len(reading.axles) > 1 or reading.motors):
+        front, rear = percents
+        panel.text((_MIDDLE - 2, 10), f"F {front}", flow_color(front), 10, "right")
+        panel.text((_MIDDLE + 3, 10), f"R {rear}", flow_color(rear), 10)
     if reading.diffs:
-        panel.text((_LEFT, 10), "CLUTCH", Palette.DIM, 10)
+        panel.text((_LEFT, 10), "LOCK", Palette.DIM, 10)
         panel.text((_TORQUE_X - 40, 10), "MOVES", Palette.TORQUE, 10, "right")
         panel.text((_TORQUE_X, 10), "CLAMP", Palette.LOCK, 10, "right")
-        note = "Centre Nm at propshaft, axles at wheels" if "center" in reading.diffs else "Nm at the wheels"
+        shaft = "Centre at propshaft" if "center" in reading.diffs else "Nm at the wheels"
+        note = f"Compare clamp, not %. {shaft}"
         panel.text((8, 116), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
@@ -163,12 +164,12 @@ def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> 
         words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
         panel.chip((_LEFT - 4, y - 12, _TORQUE_X - _LEFT + 8, 14), words, Palette.TEXT)
         return
-    capacity = capacity_text(diff) if diff.status.solid else f"of {capacity_text(diff)}"
+    capacity = clamp_text(diff) if diff.is_solid else f"of {clamp_text(diff)}"
     moved = torque(abs(diff.values.moved_nm))
     moved_x = _TORQUE_X - panel.measure(capacity, 11) - 4
     panel.text((_LEFT, y - 4), TITLES[position].capitalize(), size=10)
-    panel.text((moved_x, y - 4), f"{moved} Nm," if diff.status.solid else moved, Palette.TORQUE, 11, "right")
-    panel.text((_TORQUE_X, y - 4), capacity, capacity_color(diff), 11, "right")
+    panel.text((moved_x, y - 4), f"{moved} Nm," if diff.is_solid else moved, Palette.TORQUE, 11, "right")
+    panel.text((_TORQUE_X, y - 4), capacity, Palette.LOCK, 11, "right")
     if direction := diff.status.direction:
         # The arrow points to the axle or the side that gains torque.
         corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]

@@ -36,17 +36,9 @@ def charge_color(charge: float) -> Color:
     return Palette.BAD if charge < LOW_CHARGE else Palette.GOOD
 
 
-def capacity_text(diff: DiffReading) -> str:
-    """Return the most torque that a differential's clutch may transfer, such as "400 Nm" or "solid"."""
-    return "solid" if diff.status.solid else f"{torque(diff.values.capacity_nm)} Nm"
-
-
-def capacity_color(diff: DiffReading) -> Color:
-    """Return blue for a capacity that is clamping, or grey for the limit of a viscous coupling.
-
-    A viscous coupling clamps only with the torque that it moves, which grows with its slip.
-    """
-    return Palette.DIM if diff.status.state is ClutchState.VISCOUS else Palette.LOCK
+def clamp_text(diff: DiffReading) -> str:
+    """Return how hard a differential's clutch is clamping, such as "400 Nm" or "solid"."""
+    return "solid" if diff.is_solid else f"{torque(diff.clamp_nm)} Nm"
 
 
 def transfer_text(diff: DiffReading, position: str) -> str:
