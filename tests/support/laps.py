@@ -1,0 +1,26 @@
+"""Short recorded races, for tests of laps and their comparison."""
+
+from functools import cache
+
+from racer.race.ai.driver import AiDriver
+from racer.track.reversed_level import ReversedLevel
+
+from support.builders import build, level, solo
+
+POINTS = [[0, 0], [45, 0], [70, 15], [70, 45], [45, 60], [0, 60], [-45, 60], [-70, 45], [-70, 15], [-45, 0]]
+
+
+@cache
+def track(closed=True, reverse=False):
+    forward = level(route={"points": POINTS, "closed": closed, "width_m": 14})
+    return ReversedLevel(forward) if reverse else forward
+
+
+@cache
+def driven(laps=1, center="wrc_active", closed=True, reverse=False):
+    """The replay of a race by the AI alone."""
+    session = solo(track(closed, reverse), AiDriver(seed=0), laps, build(f"center={center}"))
+    session.record()
+    while not session.race.over:
+        session.step()
+    return session.recorder.replay()
