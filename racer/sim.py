@@ -52,11 +52,10 @@ def _conditions_of(config: RaceConfig, assists: str | None) -> dict[str, object]
     represented by fingerprints of their contents, not by their paths.
     """
     parts = {slot: part_fingerprint(part) for slot, part in config.race_parts().items()}
+    cars = [config.own_spec(config.setups), *(entry.spec for entry in config.other_entries())]
     return {
         "level": (config.level.id, level_fingerprint(config.level)),
-        "car or parts": [
-            car_fingerprint(spec) for spec in (config.own_spec(config.setups), *config.other_specs())
-        ],
+        "car or parts": [car_fingerprint(spec) for spec in cars],
         "driver": parts.get("driver"),
         "mode": (parts.get("mode"), config.rules.jokers),
         "skill": config.skill,

@@ -75,7 +75,8 @@ def score_key(config: RaceConfig, stock: CarSpec, car_class: str) -> ScoreKey:
     if config.opponents:
         rivals = f"{config.opponents} {config.skill}"
         if config.rivals:
-            rivals += ", mixed"
+            variants = [rival.variant for rival in config.rival_cars() if rival.variant]
+            rivals = ", ".join([rivals, "mixed", *variants])
     return ScoreKey(
         mode=mode.spec.id,
         level=course_of(config.level),

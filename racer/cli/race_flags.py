@@ -7,7 +7,8 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.cli.car_flags import car_options, chosen_car
 from racer.cli.common_flags import option_group
-from racer.files.errors import InputError
+from racer.files.errors import InputError, quote
+from racer.files.input_warnings import warn_once
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import presets
 from racer.session.race_config import MAX_OPPONENTS, RaceConfig
@@ -24,8 +25,8 @@ race_options = option_group(
         "--rival",
         "rivals",
         multiple=True,
-        metavar="ID|FILE|all",
-        help="A car for the opponents. Several cars are assigned in turn.",
+        metavar="VARIANT|all",
+        help="A car, setup or variant for the opponents, such as wrc+center=viscous. Several take turns.",
     ),
     click.option(
         "--skill", type=click.Choice(list(SKILLS), case_sensitive=False), help="The opponents' skill."
@@ -102,6 +103,9 @@ class RaceFlags:
             if self.opponents:
                 raise InputError("this mode has no opponents", key="--opponents")
             config.opponents = 0
+        if len(self.rivals) > config.opponents:
+            left_out = ", ".join(map(quote, self.rivals[config.opponents :]))
+            warn_once("--rival", f"there are more rivals than --opponents, so {left_out} will not race")
         if config.level.route is None and not config.mode:
             race_type = FREE
             config.rules = FREE.rules(config.level)

@@ -53,7 +53,7 @@ def print_standings(
         row: list[object] = [
             result.position,
             _name_with_notes(result),
-            car_names.get(result.name, result.car),
+            result.variant or car_names.get(result.name, result.car),
         ]
         if has_scores:
             row.append(format_score(result.score or 0.0))

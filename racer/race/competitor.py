@@ -22,6 +22,8 @@ class Entry:
     player: bool = False
     paint: Mapping[str, str] = field(default_factory=dict)
     """Values that replace fields of the car's `look`, by field name, to give the car a livery."""
+    variant: str | None = None
+    """The text that chose a changed car for an opponent, such as `wrc+center=my_diff`, or None."""
 
 
 class Competitor(Stateful):

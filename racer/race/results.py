@@ -7,7 +7,7 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer
 from racer.files.schema import Schema, Text
 from racer.race.race import Race
 
-_MODE_KEYS = ("score", "reason", "penalty_reason")
+_OPTIONAL_KEYS = ("score", "reason", "penalty_reason", "variant")
 
 
 class Result(Schema):
@@ -27,11 +27,15 @@ class Result(Schema):
     reason: Text | None = None
     """The reason that a mode gave for finishing or retiring the car, if any."""
     penalty_reason: Text | None = None
+    variant: Text | None = None
+    """The text that chose a changed car for an opponent, if any."""
 
     @model_serializer(mode="wrap")
     def _without_unused_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Serialize the row, leaving out `score`, `reason` and `penalty_reason` where they are None."""
-        return {key: value for key, value in dump(self).items() if value is not None or key not in _MODE_KEYS}
+        """Serialize the row, leaving out each optional key whose value is None."""
+        return {
+            key: value for key, value in dump(self).items() if value is not None or key not in _OPTIONAL_KEYS
+        }
 
 
 def penalty_text(seconds: float, reason: str | None) -> str:
@@ -66,6 +70,7 @@ def results(race: Race) -> list[Result]:
             score=round(competitor.score, 4) if race.scored else None,
             reason=competitor.reason or None,
             penalty_reason=competitor.penalty_reason or None,
+            variant=competitor.entry.variant,
         )
         for competitor in race.standings
     ]

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from math import hypot
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from racer.api import Frame
+from racer.catalog.car_variant import short_label
 from racer.files.schema import Schema, Text
 from racer.race.competitor import Competitor
 from racer.race.rules import REFEREE_TICKS, Rules
@@ -38,6 +39,13 @@ class Entrant(Schema):
     sound: SoundSpec = Field(default_factory=SoundSpec)
     electric: bool = False
     """Whether the car has electric motors and no engine."""
+    variant: Text | None = None
+    """The text that chose a changed car for an opponent, such as `wrc+center=my_diff`, or None."""
+
+    @model_serializer(mode="wrap")
+    def _without_unused_variant(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Serialize the entrant, leaving out a `variant` of None, which earlier releases would refuse."""
+        return {key: value for key, value in dump(self).items() if value is not None or key != "variant"}
 
     @classmethod
     def of(cls, competitor: Competitor, player: Competitor) -> "Entrant":
@@ -48,7 +56,8 @@ class Entrant(Schema):
         spec = competitor.vehicle.spec
         look = spec.look.model_copy(update=competitor.entry.paint)
         players_look = player.vehicle.spec.look.model_copy(update=player.entry.paint)
-        return cls.in_car(competitor.entry.name, competitor.entry.player, spec, look, players_look.color)
+        entrant = cls.in_car(competitor.entry.name, competitor.entry.player, spec, look, players_look.color)
+        return entrant.model_copy(update={"variant": competitor.entry.variant})
 
     @classmethod
     def in_car(
@@ -70,6 +79,11 @@ class Entrant(Schema):
             sound=spec.sound,
             electric=spec.has_motor and "engine" not in spec.parts,
         )
+
+    @property
+    def car_label(self) -> str:
+        """The car as results name it: its variant if it has one, or else the name of its model."""
+        return short_label(self.variant) if self.variant else self.car_name
 
     @property
     def center_x(self) -> float:

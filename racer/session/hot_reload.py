@@ -13,12 +13,13 @@ class HotReload:
 
     def __init__(self, tuning: LiveTuning) -> None:
         self._tuning = tuning
+        self._rival_files = [file for rival in tuning.config.rival_cars() for file in rival.files]
         self._stamps = self._content_stamps()
 
     def _content_stamps(self) -> Stamps:
         config = self._tuning.config
-        files = []
-        for car in (config.car, *config.other_players, *config.rivals):
+        files = list(self._rival_files)
+        for car in (config.car, *config.other_players):
             with suppress(InputError):
                 files.append(config.catalog.car_path(car))
         return config.catalog.stamps() | stamp_files(files)

@@ -219,8 +219,8 @@ class LiveTuning:
         for slot in self.slots:
             slot.layers = [TomlDocument.read(layer.path) if layer.path else layer for layer in slot.layers]
         others = [competitor for competitor in race.competitors if competitor is not race.player]
-        for competitor, spec in zip(others, self._config.other_specs(), strict=True):
-            race.refit(competitor, spec)
+        for competitor, entry in zip(others, self._config.other_entries(), strict=True):
+            race.refit(competitor, entry.spec)
         self.stock = self.resolve([])
         self._apply()
 

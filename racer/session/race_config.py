@@ -18,6 +18,7 @@ from racer.race.rules import Rules
 from racer.race.teams import PLAYER_NAMES, YOU, team_name
 from racer.session.race_session import RaceSession
 from racer.session.regulations import Regulations
+from racer.session.rivals import RivalCar, resolve_rival
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 
@@ -26,7 +27,7 @@ MAX_OPPONENTS = 63
 
 @dataclass(kw_only=True)
 class RaceConfig:
-    """A race's level, cars, rules and seed. The player starts last, behind stock cars."""
+    """A race's level, cars, rules and seed. The player starts last."""
 
     catalog: Catalog
     level: Level
@@ -36,7 +37,7 @@ class RaceConfig:
     setups: Sequence[TomlDocument] = field(default_factory=list)
     seed: int = 0
     rivals: Sequence[str] = ()
-    """The car models that the opponents drive, shared out among them in rotation.
+    """The cars or variants that the opponents drive, shared out among them in rotation.
 
     If this is empty, the opponents drive the same model as the player.
     """
@@ -107,14 +108,27 @@ class RaceConfig:
         """
         return Random(f"{self.seed} {self.level.id}").sample(range(self.opponents), self.opponents)
 
-    def other_specs(self) -> list[CarSpec]:
-        """Return the spec of every car except player 1's, in order from the front of the grid."""
+    def rival_cars(self) -> list[RivalCar]:
+        """Return the cars that are shared out among the opponents, read again from their files."""
         surface = self.level.main_surface
-        rivals = [resolve_car(self.catalog, car, surface) for car in self.rivals or [self.car]]
         if self.rival_setups:
-            rivals = [resolve_car(self.catalog, self.car, surface, [setup]) for setup in self.rival_setups]
-        players = [resolve_car(self.catalog, car, surface) for car in reversed(self.other_players)]
-        return [rivals[number % len(rivals)] for number in self._grid()] + players
+            setups = self.rival_setups
+            return [RivalCar(resolve_car(self.catalog, self.car, surface, [setup])) for setup in setups]
+        if self.rivals:
+            return [resolve_rival(self.catalog, text, self.car, surface) for text in self.rivals]
+        return [RivalCar(resolve_car(self.catalog, self.car, surface))]
+
+    def other_entries(self) -> list[Entry]:
+        """Return the entry of every car except player 1's, in order from the front of the grid."""
+        rivals = self.rival_cars()
+        entries = []
+        for number in self._grid():
+            rival = rivals[number % len(rivals)]
+            entries.append(Entry(team_name(number), rival.spec, variant=rival.variant))
+        for number in range(len(self.other_players), 0, -1):
+            spec = resolve_car(self.catalog, self.other_players[number - 1], self.level.main_surface)
+            entries.append(Entry(PLAYER_NAMES[number], spec, player=True))
+        return entries
 
     def start(self, *players: Driver) -> RaceSession:
         """Start the race, and return its session.
@@ -124,17 +138,14 @@ class RaceConfig:
         own_spec = self.own_spec(self.setups)
         if self.regulations:
             self.regulations.enforce(self.own_spec(), own_spec)
-        other_specs = self.other_specs()
+        entries = self.other_entries()
         # The opponents' ranking depends only on the seed, so it stays the same throughout a championship.
         ranks = Random(self.seed).sample(range(self.opponents), self.opponents)
-        entries: list[Entry] = []
         drivers: list[Driver] = []
-        for number, spec in zip(self._grid(), other_specs, strict=False):
-            entries.append(Entry(team_name(number), spec))
+        for number in self._grid():
             skill = skill_of(self.skill, ranks[number], self.opponents)
             drivers.append(AiDriver(skill, f"{self.seed} {number}", rival=True))
         for number in range(len(self.other_players), 0, -1):
-            entries.append(Entry(PLAYER_NAMES[number], other_specs[-number], player=True))
             drivers.append(players[number] if players else AiDriver(seed=-self.seed - number))
         own_name = PLAYER_NAMES[0] if self.other_players else YOU
         entries.append(Entry(own_name, own_spec, True, self.paint))

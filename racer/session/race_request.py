@@ -29,7 +29,7 @@ class RaceRequest:
     opponents: int | None = None
     """The number of AI cars. The default is 0 if the race type has no opponents or the level has no route."""
     rivals: Sequence[str] = ()
-    """The ids or paths of the cars that opponents drive. "all" stands for every car in the catalog."""
+    """The cars or variants that opponents drive. "all" stands for every car in the catalog."""
     skill: str | None = None
     """The name of the opponents' skill level."""
     other_players: Sequence[str] = ()

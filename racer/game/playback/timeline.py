@@ -95,7 +95,7 @@ class Timeline:
         x = self._x(playback.time if playing else shown_time)
         panel.clear()
         panel.text((18, 21), "REPLAY", Palette.TORQUE, 15)
-        who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_name}"
+        who = f"P{playback.poses[car].position:.0f}  {entrant.name}  ·  {entrant.car_label}"
         panel.text((92, 21), panel.fit(who, 14, 270), size=14)
         panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
         panel.text(

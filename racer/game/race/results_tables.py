@@ -109,7 +109,7 @@ def draw_table(
             penalty = penalty_text(competitor.penalty_s, competitor.penalty_reason)
             panel.text((170, y), panel.fit(penalty, 13, 170), Palette.BAD, 13)
         else:
-            panel.text((170, y), panel.fit(entrant.car_name, 13, 160), Palette.DIM, 13)
+            panel.text((170, y), panel.fit(entrant.car_label, 13, 160), Palette.DIM, 13)
         if competitor.race_time is None:
             words = _no_time_text(race, competitor)
             panel.text((time_x, y), panel.fit(words, 13, 94), Palette.DIM, 13, "right")

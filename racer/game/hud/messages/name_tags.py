@@ -24,19 +24,24 @@ def car_box(source: RaceSource, car: int, camera: Camera) -> Rect:
 
 
 @lru_cache(maxsize=32)
-def _tag(name: str, color: Color, scale: float) -> Panel:
+def _tag(name: str, variant: str, color: Color, scale: float) -> Panel:
     ruler = Panel(1, 1, scale)
     name = ruler.fit(name, 12, 90)
-    panel = Panel(ruler.measure(name, 12) + 17, 17, scale, 170)
+    variant = ruler.fit(variant, 11, 150)
+    width = max(ruler.measure(name, 12), ruler.measure(variant, 11))
+    panel = Panel(width + 17, 30 if variant else 17, scale, 170)
     panel.rect((4, 4, 3, 9), color)
     panel.text((11, 8.5), name, Palette.TEXT, 12)
+    if variant:
+        panel.text((11, 21.5), variant, Palette.LOCK, 11)
     return panel
 
 
 def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camera) -> None:
-    """Draw the nearest rivals' names above their cars. `own` is the index of the player's car.
+    """Draw the nearest rivals' names and variants above their cars.
 
-    A name is left out if it would cover the player's car, a panel or another name.
+    `own` is the index of the player's car. A name is left out if it would cover that car, a panel or
+    another name.
     """
     poses = source.poses
     view = Rect(0, 0, camera.width, camera.height)
@@ -46,7 +51,8 @@ def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camer
     for car in sorted(nearest):
         entrant = source.entrants[car]
         body = car_box(source, car, camera)
-        tag = _tag(entrant.name, rgb(entrant.look.color), panels.scale)
+        variant = entrant.car_label if entrant.variant else ""
+        tag = _tag(entrant.name, variant, rgb(entrant.look.color), panels.scale)
         box = tag.image.get_rect(midbottom=(body.centerx, body.top + _CLEARANCE * panels.scale))
         if view.contains(box) and box.collidelist(taken) < 0:
             taken.append(box)

@@ -95,7 +95,7 @@ class ReplayList(Page):
             return
         panel.text((x, TOP + 34), panel.fit(header.level_name, 24, width - 90), size=24)
         panel.text((x + width, TOP + 36), format_time(header.seconds)[:-3], Palette.DIM, 16, "right")
-        cars = {entrant.name: entrant.car_name for entrant in header.entrants}
+        cars = {entrant.name: entrant.car_label for entrant in header.entrants}
         for row, result in enumerate(header.results[:12]):
             y = TOP + 82 + 33 * row
             color = Palette.TORQUE if result.player else Palette.TEXT
