@@ -5,6 +5,7 @@ from datetime import date
 from racer.api import RaceEvent
 from racer.career.record_run import CHANGED, RecordRun
 from racer.career.records import Record, Records, record_key
+from racer.career.shared_lap import SharedLap
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS, Pose
 from racer.replay.recorder import Recorder
@@ -62,6 +63,8 @@ class TimedRun(RecordRun):
         self._lap_started = 0.0
         self.ghost: Replay | None = None
         self._ghost_trace = LapTrace()
+        self.shared_lap: SharedLap | None = None
+        """Someone else's lap that is being raced in place of the record's ghost, if any."""
         # If this car has no record yet, the player chases the quickest ghost of any other car.
         candidates = [self.record] if self.record else records.on(level)
         for record in candidates:
@@ -69,6 +72,19 @@ class TimedRun(RecordRun):
                 self._use_ghost(ghost)
                 break
         self._check_car(race)
+
+    def race_against(self, lap: SharedLap) -> None:
+        """Make `lap` the ghost for the rest of the run. The player's records are not affected."""
+        self.shared_lap = lap
+        self._use_ghost(lap.ghost)
+
+    @property
+    def shared_splits(self) -> list[float]:
+        """The split times of `shared_lap` in seconds, ending with its lap time. Empty if there is none."""
+        if self.shared_lap is None:
+            return []
+        ends = [sector * self._length / SECTORS for sector in range(1, SECTORS)]
+        return [*map(self._ghost_trace.time_at, ends), self.shared_lap.time]
 
     def _use_ghost(self, ghost: Replay) -> None:
         self.ghost = ghost
@@ -162,7 +178,8 @@ class TimedRun(RecordRun):
         if not self._recorder.error:
             recent = self._recorder.replay(since=self._lap_started)
             ghost = recent.lap(self._competitor.index, self._lap_started, self._lap_started + time)
-            self._use_ghost(ghost)
+            if self.shared_lap is None:
+                self._use_ghost(ghost)
         self.record = self._records.keep(self.record, ghost)
 
     def ghost_pose(self, time: float) -> Pose | None:

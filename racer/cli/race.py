@@ -88,6 +88,7 @@ def command(at: float | None, plugins: tuple[Path, ...], as_json: bool, **flags:
                     display.for_game(),
                     choices.autopilot,
                     choices.assists,
+                    shared_lap=choices.shared_lap,
                 )
             else:
                 if display.overlays or display.options:

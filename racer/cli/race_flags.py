@@ -1,12 +1,15 @@
 """The flags of `racer race` that choose the race: its level, cars, drivers and mode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 import click
 
+from racer.career.shared_lap import SharedLap
 from racer.catalog.catalog import Catalog
 from racer.cli.car_flags import car_options, chosen_car
-from racer.cli.common_flags import option_group
+from racer.cli.common_flags import FILE, option_group
 from racer.files.errors import InputError, quote
 from racer.files.input_warnings import warn_once
 from racer.race.ai.difficulty_levels import SKILLS
@@ -45,6 +48,9 @@ race_options = option_group(
     click.option("--free", is_flag=True, help="Drive freely, with no countdown and no finish."),
     click.option("--trial", is_flag=True, help="A time trial, with your ghost."),
     click.option(
+        "--ghost", type=FILE, metavar="F", help="With --trial, race the best lap of a replay or ghost."
+    ),
+    click.option(
         "--second-car", metavar="ID|FILE", help="Split the screen, with a second player in this car."
     ),
     click.option("--third-car", metavar="ID|FILE", help="With --second-car, a third player."),
@@ -73,6 +79,7 @@ class RaceFlags:
     assists: str | None
     free: bool
     trial: bool
+    ghost: Path | None
     second_car: str | None
     third_car: str | None
     fourth_car: str | None
@@ -85,14 +92,23 @@ class RaceFlags:
             raise InputError("choose one of --free, --trial and --second-car")
         if self.mode and (self.free or self.trial):
             raise InputError("choose one of --mode, --free and --trial")
+        if self.ghost and not self.trial and (self.mode or "").lower() != TRIAL.id:
+            raise InputError("a ghost is raced in a time trial; add --trial", key="--ghost")
         if self.driver and self.autopilot:
             raise InputError("choose one of --driver and --autopilot")
         if (self.third_car and not self.second_car) or (self.fourth_car and not self.third_car):
             raise InputError("--third-car needs --second-car, and --fourth-car needs both")
 
+    @cached_property
+    def shared_lap(self) -> SharedLap | None:
+        """The lap that `--ghost` names, if any."""
+        return SharedLap(self.ghost.expanduser()) if self.ghost else None
+
     def resolve(self, catalog: Catalog) -> tuple[RaceType, RaceConfig]:
         """Return the type and the configuration of the race. Raise `InputError` if it cannot be run."""
         race_type, config = self._request(catalog).resolve(catalog, reverse_key="--reverse")
+        if self.shared_lap:
+            self.shared_lap.check_level(config.level)
         if race_type is TRIAL and self.opponents:
             raise InputError("a time trial has no opponents", key="--opponents")
         if self.second_car and not race_type.has_opponents:
@@ -103,9 +119,7 @@ class RaceFlags:
             if self.opponents:
                 raise InputError("this mode has no opponents", key="--opponents")
             config.opponents = 0
-        if len(self.rivals) > config.opponents:
-            left_out = ", ".join(map(quote, self.rivals[config.opponents :]))
-            warn_once("--rival", f"there are more rivals than --opponents, so {left_out} will not race")
+        self._warn_of_rivals_left_out(config)
         if config.level.route is None and not config.mode:
             race_type = FREE
             config.rules = FREE.rules(config.level)
@@ -113,14 +127,26 @@ class RaceFlags:
             race_type = SPLIT
         return race_type, config
 
+    def _warn_of_rivals_left_out(self, config: RaceConfig) -> None:
+        """Warn of each named rival that gets no opponent. The cars that "all" stands for are not named."""
+        racing = config.rivals[: config.opponents]
+        left_out = [quote(rival) for rival in self.rivals if rival in config.rivals and rival not in racing]
+        if left_out:
+            names = ", ".join(left_out)
+            warn_once("--rival", f"there are more rivals than --opponents, so {names} will not race")
+
     def _request(self, catalog: Catalog) -> RaceRequest:
-        car, setups = chosen_car(catalog, self.car, self.setup, self.fits, self.sets)
+        lap = self.shared_lap
+        car = self.car
+        if lap and not car and not self.setup:
+            car = lap.car(catalog)
+        car, setups = chosen_car(catalog, car, self.setup, self.fits, self.sets)
         mode = self.mode
         if self.free:
             mode = FREE.id
         elif self.trial:
             mode = TRIAL.id
-        return RaceRequest(
+        request = RaceRequest(
             level=self.level,
             reverse=self.reverse,
             car=car,
@@ -134,3 +160,7 @@ class RaceFlags:
             other_players=[name for name in (self.second_car, self.third_car, self.fourth_car) if name],
             seed=self.seed,
         )
+        if lap and not self.level:
+            level = lap.level(catalog)
+            return replace(request, level=level, reverse=self.reverse or level.is_reversed)
+        return request

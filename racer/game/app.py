@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from math import inf
+from pathlib import Path
 from random import Random
 from time import perf_counter
 
@@ -57,6 +58,10 @@ class Screen:
 
     def handle(self, event: pygame.event.Event) -> None:
         """Handle a raw window event, such as mouse movement, typed text or a change of focus."""
+
+    def take_file(self, path: Path) -> bool:
+        """Use a file that was dropped on the window, or return False to leave it to the screens below."""
+        return False
 
     def interrupt(self) -> None:
         """Called when the window loses focus, or a gamepad is disconnected."""
@@ -215,6 +220,9 @@ class App:
         if event.type == pygame.QUIT:
             self.leave(keep=0)
             return
+        if event.type == pygame.DROPFILE:
+            self.attempt(partial(self._offer_file, Path(event.file)))
+            return
         if notice := self.input.devices.handle(event):
             self.toasts.say(notice.text, notice.warning)
         if (notice and notice.lost) or event.type == pygame.WINDOWFOCUSLOST:
@@ -223,6 +231,12 @@ class App:
         screen.handle(event)
         for press in presses:
             self._handle_press(press)
+
+    def _offer_file(self, path: Path) -> None:
+        for screen in self.screens[::-1]:
+            if screen.take_file(path):
+                return
+        raise InputError("this window takes no files; to race a lap, run `racer race --trial --ghost FILE`")
 
     def _handle_press(self, press: Press) -> None:
         if self.done:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from racer.career.shared_lap import SharedLap
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import Challenge, SetupData
@@ -104,6 +105,7 @@ def show_race(
     options: DisplayOptions,
     autopilot: bool,
     assists: str | None,
+    shared_lap: SharedLap | None = None,
 ) -> RaceSession:
     """Run the game, starting in a race, until the player quits or `quit_when` returns true.
 
@@ -113,6 +115,8 @@ def show_race(
     config.assists = assists or app.settings.assists
     app.outputs = RaceOutputs(replay=outputs.replay)
     setup = RaceSetup(app, race_type, config)
+    if shared_lap:
+        setup.race_against(shared_lap)
     screen = RaceScreen(app, config, setup.activity(), autopilot or options.headless, outputs)
     screen.quit_when = quit_when
     screen.view.hud_style = options.hud or screen.view.hud_style

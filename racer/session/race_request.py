@@ -8,6 +8,7 @@ from racer.catalog.catalog import Catalog, defaults
 from racer.files.toml_document import TomlDocument
 from racer.session.race_config import RaceConfig
 from racer.session.race_types import RACE, RaceType, choose_mode
+from racer.track.level import Level
 from racer.track.reversed_level import in_direction
 
 
@@ -15,7 +16,7 @@ from racer.track.reversed_level import in_direction
 class RaceRequest:
     """A user's choices for a race, before any id has been looked up. None chooses the game's default."""
 
-    level: str | PathLike[str] | None = None
+    level: str | PathLike[str] | Level | None = None
     reverse: bool = False
     """Whether to race the level backwards."""
     car: str | PathLike[str] | None = None
@@ -46,7 +47,9 @@ class RaceRequest:
         A bad choice raises `InputError`. If the level cannot be reversed, the error calls the `reverse`
         option by the name `reverse_key`.
         """
-        level = catalog.level(fspath(self.level or catalog.default_level))
+        level = self.level or catalog.default_level
+        if not isinstance(level, Level):
+            level = catalog.level(fspath(level))
         level = in_direction(level, self.reverse, reverse_key)
         race_type, plugin_mode = choose_mode(catalog, self.mode or RACE.id)
         car = fspath(self.car or catalog.default_car)

@@ -12,7 +12,7 @@ from racer.session.hot_reload import HotReload
 from racer.session.live_tuning import LiveTuning
 from racer.session.race_request import RaceRequest
 
-from support.builders import catalog
+from support.builders import catalog, cli
 
 
 def config_with(*rivals, content=None):
@@ -67,3 +67,9 @@ def test_a_rivals_setup_is_reloaded_and_survives_a_restart(tmp_path):
 def test_a_bad_variant_is_refused_with_its_cause(text, message):
     with pytest.raises(InputError, match=message):
         config_with(text).start()
+
+
+def test_a_rival_that_gets_no_opponent_is_reported():
+    rivals = ["--rival", "all", "--rival", "center=open"]
+    result = cli("race", "--headless", "--at", -2.9, "--opponents", 1, *rivals)
+    assert "so 'center=open' will not race" in result.stderr

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from racer.career.shared_lap import SharedLap
 from racer.career.timed_run import TimedRun
 from racer.game.activities import trial_panels, trial_results
 from racer.game.activities.record_activity import RecordActivity
@@ -33,12 +34,21 @@ class TimeTrial(RecordActivity):
 
     rewind_note = "No record now."
     trial: TimedRun
+    shared_lap: SharedLap | None = None
+    """Someone else's lap to race at each start, in place of the record's ghost."""
 
     def begin(self, app: App, run: RacePresenter) -> None:
         recorder = run.session.record()
         self.trial = TimedRun(run.race, recorder, run.tuning.stock, app.career.records, run.tuning.assists)
+        if self.shared_lap:
+            self.trial.race_against(self.shared_lap)
         self._waited_s = 0.0
         self._follow(self.trial, run)
+
+    def race_against(self, lap: SharedLap) -> None:
+        """Make `lap` the ghost, in the run under way and after any restart."""
+        self.shared_lap = lap
+        self.trial.race_against(lap)
 
     def prepare(self, run: RacePresenter, seconds: float) -> str:
         if run.race.time >= 0 or self.trial.no_record_reason:
@@ -61,8 +71,10 @@ class TimeTrial(RecordActivity):
 
     def panels(self, run: RacePresenter) -> list[HudPanel]:
         draw = partial(trial_panels.draw_sectors, trial=self.trial)
-        compact = trial_panels.COMPACT_SIZE, partial(trial_panels.draw_compact, trial=self.trial)
-        return [HudPanel("sectors", "standing", trial_panels.SIZE, draw, compact)]
+        size = trial_panels.size_for(self.trial, trial_panels.SIZE)
+        compact_size = trial_panels.size_for(self.trial, trial_panels.COMPACT_SIZE)
+        compact = compact_size, partial(trial_panels.draw_compact, trial=self.trial)
+        return [HudPanel("sectors", "standing", size, draw, compact)]
 
     def lap_praise(self) -> str:
         return "" if self.trial.record is self.trial.beaten else "New record"

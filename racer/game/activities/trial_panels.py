@@ -10,17 +10,31 @@ from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
 from racer.game.hud.panels import racing_panels
 from racer.game.hud.panels.lap_times import WIDTH
+from racer.game.render.vehicle_sprite import GHOST_COLOR
 from racer.race.time_format import format_time
 from racer.session.medal_order import MEDALS, medal_rank, next_medal
 from racer.session.regulations import OPEN
 
 SIZE = (WIDTH, 132)
 COMPACT_SIZE = (racing_panels.WIDTH, 70)
+NAME_ROW_HEIGHT = 18
+"""The height of the row that says whose lap is being raced, in panel units."""
 _REMEDIES = {
     NOW_OPEN: "Restart to enter the open class",
     CHANGED: "Set Setup to Stock under Change race",
     PLUGIN_DRIVER: "Set Driver to You under Change race",
 }
+
+
+def size_for(trial: TimedRun, size: tuple[int, int]) -> tuple[int, int]:
+    """Return a panel's `size`, with room added for the name of a shared lap if one is being raced."""
+    width, height = size
+    return (width, height + NAME_ROW_HEIGHT) if trial.shared_lap else size
+
+
+def _draw_shared_name(panel: Panel, name: str, x: float) -> None:
+    words = panel.fit(f"Against {name}", 12, panel.width - 2 * x)
+    panel.text((x, panel.height - 13), words, GHOST_COLOR, 12)
 
 
 def gain_color(seconds: float) -> Color:
@@ -39,20 +53,21 @@ def target_text(trial: TimedRun, share: float) -> str:
 
 
 def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
-    """Return (time, gap to the record) in seconds for each sector completed in this lap.
+    """Return (time, gap to the shared lap or else the record) in seconds for each sector done in this lap.
 
-    A positive gap is slower than the record, and None means that there is no record to compare with. Until a
-    sector of this lap is complete, the previous lap is used.
+    A positive gap is slower, and None means that there is no lap to compare with. Until a sector of this lap
+    is complete, the previous lap is used.
     """
     splits = trial.splits
-    against = trial.record
+    record = trial.record
     if not splits and trial.laps:
         splits = trial.laps[-1]
-        against = trial.beaten
+        record = trial.beaten
     times = [end - start for start, end in pairwise((0.0, *splits))]
-    if against is None or len(against.splits) != SECTORS:
+    against = trial.shared_splits or (record.splits if record else [])
+    if len(against) != SECTORS:
         return [(time, None) for time in times]
-    rivals = pairwise((0.0, *against.splits))
+    rivals = pairwise((0.0, *against))
     return [(time, time - end + start) for time, (start, end) in zip(times, rivals, strict=False)]
 
 
@@ -63,8 +78,13 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
     """
     record = trial.record
     is_open = trial.car_class == OPEN
-    panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
-    panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
+    if shared := trial.shared_lap:
+        panel.text((14, 17), "GHOST", GHOST_COLOR, 11)
+        panel.text((72, 17), format_time(shared.time), size=14)
+        _draw_shared_name(panel, shared.name, 14)
+    else:
+        panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
+        panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
     if (gap := trial.gap) is not None:
         panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
     times = sector_times(trial)
@@ -102,7 +122,12 @@ def draw_compact(panel: Panel, trial: TimedRun) -> None:
     """
     record = trial.record
     right = panel.width - 9
-    panel.text((9, 13), f"RECORD {format_time(record.time)}" if record else "NO RECORD YET", Palette.DIM, 11)
+    if shared := trial.shared_lap:
+        panel.text((9, 13), f"GHOST {format_time(shared.time)}", GHOST_COLOR, 11)
+        _draw_shared_name(panel, shared.name, 9)
+    else:
+        heading = f"RECORD {format_time(record.time)}" if record else "NO RECORD YET"
+        panel.text((9, 13), heading, Palette.DIM, 11)
     if (gap := trial.gap) is not None:
         panel.text((right, 14), f"{gap:+.2f}", gain_color(gap), 18, "right")
     times = sector_times(trial)

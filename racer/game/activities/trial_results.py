@@ -1,11 +1,12 @@
 """The table of laps, and the medal, at the end of a time trial."""
 
-from racer.api import Palette
+from racer.api import Color, Palette
 from racer.career.medals import PAR_RATIOS, medal_for
 from racer.career.timed_run import TimedRun
 from racer.game.activities.score_panels import draw_award
 from racer.game.gfx.panel import Panel
 from racer.game.race.results_tables import ROW_HEIGHT, TOP, WIDTH, draw_heading
+from racer.game.render.vehicle_sprite import GHOST_COLOR
 from racer.race.time_format import format_time
 from racer.session.medal_order import next_medal
 from racer.session.regulations import OPEN
@@ -16,7 +17,10 @@ _SECTOR_XS = (200, 290, 380)
 
 def laps_height(trial: TimedRun) -> int:
     """Return the height that `draw_laps` needs, in panel units."""
-    return TOP + ROW_HEIGHT * min(MAX_LAPS, len(trial.laps)) + 96
+    rows = min(MAX_LAPS, len(trial.laps))
+    if trial.shared_lap:
+        rows += 1
+    return TOP + ROW_HEIGHT * rows + 96
 
 
 def draw_laps(panel: Panel, trial: TimedRun, level_name: str) -> None:
@@ -30,14 +34,22 @@ def draw_laps(panel: Panel, trial: TimedRun, level_name: str) -> None:
         panel.text((x, 66), label, Palette.DIM, 11, "right")
     by_time = sorted(enumerate(trial.laps, 1), key=lambda lap: lap[1][-1])
     quickest = sorted(by_time[:MAX_LAPS])
-    for row, (number, splits) in enumerate(quickest):
-        y = TOP + row * ROW_HEIGHT
+    y = TOP
+    for number, splits in quickest:
         color = Palette.TORQUE if splits[-1] == best else Palette.TEXT
-        panel.text((26, y), f"Lap {number}" if len(trial.laps) > 1 else "This run", color, 15)
-        for x, end, start in zip(_SECTOR_XS, splits, (0.0, *splits), strict=False):
-            panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
-        panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
-    _draw_medal_box(panel, trial, best, TOP + len(quickest) * ROW_HEIGHT - 2)
+        _draw_lap(panel, y, f"Lap {number}" if len(trial.laps) > 1 else "This run", splits, color)
+        y += ROW_HEIGHT
+    if trial.shared_lap:
+        _draw_lap(panel, y, trial.shared_lap.name, trial.shared_splits, GHOST_COLOR)
+        y += ROW_HEIGHT
+    _draw_medal_box(panel, trial, best, y - 2)
+
+
+def _draw_lap(panel: Panel, y: float, label: str, splits: list[float], color: Color) -> None:
+    panel.text((26, y), panel.fit(label, 15, 120), color, 15)
+    for x, end, start in zip(_SECTOR_XS, splits, (0.0, *splits), strict=False):
+        panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
+    panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
 
 
 def _draw_medal_box(panel: Panel, trial: TimedRun, best: float | None, top: float) -> None:

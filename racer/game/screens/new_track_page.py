@@ -4,7 +4,6 @@ from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pygame
 from pygame import FRect
 
 from racer.api import Palette
@@ -19,6 +18,7 @@ from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import BOTTOM, LEFT, Page
+from racer.replay.replay_file import SUFFIX as REPLAY_SUFFIX
 from racer.session.race_types import RACE
 from racer.track.generation.generator import SEEDS, generate, themes
 from racer.track.importing.detect_format import read_routes, whole_routes
@@ -178,12 +178,12 @@ class NewTrackPage(Page):
             ),
         ]
 
-    def handle(self, event: pygame.event.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            path = Path(event.file)
-            self.app.attempt(lambda: self._make(DroppedFile(path, whole_routes(read_routes(path)), 0)))
-            self.enter()
-        super().handle(event)
+    def take_file(self, path: Path) -> bool:
+        if self is not self.app.screens[-1] or path.suffix.lower() == REPLAY_SUFFIX:
+            return False
+        self.app.attempt(lambda: self._make(DroppedFile(path, whole_routes(read_routes(path)), 0)))
+        self.enter()
+        return True
 
     def paint(self, panel: Panel) -> None:
         draw_menu_card(panel, self.menu, BOTTOM - 130, 2)

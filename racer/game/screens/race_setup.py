@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from racer.api.specs import RACE_SLOTS
+from racer.career.shared_lap import SharedLap
 from racer.catalog.race_parts import parts_of_slot, race_part, without_values_for
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.game.activities.single_race import activity_for
+from racer.game.activities.time_trial import TimeTrial
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.input.player_driver import PEDALS_AND_STEERING
@@ -68,6 +70,8 @@ class RaceSetup(Page):
         self.race_type = race_type
         self.title = race_type.title
         self.config = config or last_config(app, race_type)
+        self._shared_lap: SharedLap | None = None
+        self._races_shared_lap = False
         if race_type.split_screen:
             self.menu = Menu(self._items, row_height=33, max_rows=14)
         else:
@@ -76,7 +80,28 @@ class RaceSetup(Page):
 
     def activity(self) -> Activity:
         """Create the `Activity` for this type of race, which adds its own HUD panels and results."""
-        return activity_for(self.race_type, self._keep_setup)
+        activity = activity_for(self.race_type, self._keep_setup)
+        if isinstance(activity, TimeTrial) and self._races_shared_lap:
+            activity.shared_lap = self._offered_lap
+        return activity
+
+    def race_against(self, lap: SharedLap) -> None:
+        """Choose `lap` as the ghost of the time trials that this page starts on the lap's level."""
+        self._shared_lap = lap
+        self._races_shared_lap = True
+
+    @property
+    def _offered_lap(self) -> SharedLap | None:
+        """The shared lap, if there is one and it is of the chosen level."""
+        lap = self._shared_lap
+        return lap if lap and lap.is_on(self.config.level) else None
+
+    def _ghost_item(self, lap: SharedLap) -> MenuItem:
+        def toggle(places: int) -> None:
+            self._races_shared_lap = not self._races_shared_lap
+
+        name = lap.name if self._races_shared_lap else "Your own"
+        return MenuItem("Ghost", None, name, toggle, "Your laps set records against either.")
 
     def _keep_setup(self, config: RaceConfig) -> None:
         self.config = replace(self.config, setups=config.setups)
@@ -302,6 +327,8 @@ class RaceSetup(Page):
             items += self._player_items()
         else:
             items += [self._car_item("Car", 0, "Choose to see them all."), *self._setup_items()]
+        if lap := self._offered_lap:
+            items.append(self._ghost_item(lap))
         if race_type.has_opponents:
             items += self._race_part_items("mode", "Race", "Other ways to win. Plugins can add more.")
         if config.rules.laps and mode_has_laps and is_circuit:

@@ -1,5 +1,7 @@
 """The title menu, shown over a running demo race."""
 
+from pathlib import Path
+
 import pygame
 
 from racer.api import Palette, Point
@@ -13,6 +15,7 @@ from racer.game.options.wheels_page import WheelsPage
 from racer.game.screens.background_race import BackgroundRace
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.cups.cup_list import CupList
+from racer.game.screens.dropped_lap import race_dropped_lap
 from racer.game.screens.new_track_page import NewTrackPage
 from racer.game.screens.race_setup import RaceSetup, last_config
 from racer.game.screens.wins.wins_page import WinsPage
@@ -43,6 +46,10 @@ class Title(Page):
         self.app.attempt(self._describe_last_race)
         self._announce_new_liveries()
         super().enter()
+
+    def take_file(self, path: Path) -> bool:
+        race_dropped_lap(self.app, path)
+        return True
 
     def _announce_new_liveries(self) -> None:
         """Show a message naming any liveries that were unlocked since this page was last shown."""
