@@ -27,7 +27,7 @@ _UNITS = {
 def ranked_names(frame: Frame) -> list[str]:
     """Return every channel's name, with those that are most worth graphing first.
 
-    The first are channels that a differential or a hover chassis declares. The order does not depend on
+    The first are channels that a differential or a hover chassis declares. Their order does not depend on
     `frame.published`, which loses a part's channels from an edit until the next tick.
     """
     declared = []
@@ -43,7 +43,8 @@ def ranked_names(frame: Frame) -> list[str]:
     featured = (leading + following)[: max(2, len(leading))]
     owners = ("", "yaw_moment", *frame.parts)
     defaults = [name for name in DEFAULT_CHANNELS if name in frame and name.rpartition(".")[0] in owners]
-    return list(dict.fromkeys([*featured, *defaults, *declared, *sorted(frame)]))
+    published = sorted(name for name in frame.published if name in frame)
+    return list(dict.fromkeys([*featured, *defaults, *declared, *published, *sorted(frame)]))
 
 
 def _spec(frame: Frame, name: str) -> ChannelSpec | None:

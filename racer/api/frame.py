@@ -60,7 +60,7 @@ class Frame(Mapping[str, float]):
     parts: Mapping[str, PartSpec]
     """The declaration of the part that is fitted in each position."""
     published: Collection[str]
-    """The names of the channels that parts have published. A declared channel not yet published reads 0."""
+    """The channels that parts have published. Until then a declared one reads 0, and any other is absent."""
     car: CarFacts
     """The car's fixed properties, such as its mass and wheelbase."""
     rays: Sequence[Ray]

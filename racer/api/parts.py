@@ -3,7 +3,7 @@
 Each base class is also a working part, which the game runs in place of a part that has failed.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -82,7 +82,7 @@ class Part:
     published: dict[str, float]
     """The latest value of each channel given to `publish`."""
 
-    _declared: Set[str] = frozenset()
+    _refusal: Callable[[str], str] | None = None
     _seed = ""
     _draws = 0
 
@@ -118,18 +118,19 @@ class Part:
     def publish(self, **channels: float) -> None:
         """Set channels by name, as in `self.publish(boost=0.5)`. The HUD and telemetry show them.
 
-        Raises `ValueError` for a channel that the manifest does not declare.
+        A channel needs no entry in the manifest, which only adds its label, unit and range. Raises
+        `ValueError` for a name that the game uses, such as `lock`, and for over 32 undeclared names.
         """
         published = self.published
         count_before = len(published)
         published |= channels
-        if len(published) == count_before:
+        if len(published) == count_before or self._refusal is None:
             return
-        if undeclared := published.keys() - self._declared:
-            for name in undeclared:
-                del published[name]
-            name = min(undeclared)
-            raise ValueError(f"plugin.toml declares no channel '{name}'{did_you_mean(name, self._declared)}")
+        problems = {name: problem for name in channels if (problem := self._refusal(name))}
+        for name in problems:
+            del published[name]
+        if problems:
+            raise ValueError(next(iter(problems.values())))
 
 
 class Differential(Part):

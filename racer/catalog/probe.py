@@ -94,11 +94,10 @@ def outputs(host: PartHost) -> dict[str, Any]:
 
     A command field with a value for each wheel becomes one `WHEEL.FIELD` entry per wheel.
     """
-    channels = {name: float(host.part.published.get(name, 0)) for name in host.configured.spec.channels}
     command: dict[str, Any] = {}
     for name, value in asdict(host.command).items():
         if host.configured.spec.slot == "controller" and isinstance(value, list | tuple):
             command |= {f"{wheel}.{name}": each for wheel, each in zip(WHEELS, value, strict=True)}
         else:
             command[name] = value
-    return {**command, "mode": host.mode, **channels}
+    return {**command, "mode": host.mode, **host.channels()}

@@ -21,6 +21,7 @@ from racer.check.growing_state import growth_warnings
 from racer.check.part_stress import sweep
 from racer.check.race_part_trials import race_trials
 from racer.check.shared_state import shared_state_warnings, snapshot
+from racer.check.undeclared_channels import undeclared_channel_notes
 from racer.check.unseeded_random import RandomWatch
 from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
@@ -166,12 +167,14 @@ def _part(plugin: FolderPlugin, spec: PartSpec, findings: CheckReport) -> None:
 
     watch = RandomWatch(spec.id, [plugin.folder])
     before = snapshot(spec)
+    published: set[str] = set()
     try:
-        runs, faults = watch.run(lambda: sweep(spec))
+        runs, faults = watch.run(lambda: sweep(spec, published))
         findings.warnings += watch.warnings
         if not faults:
             findings.warnings += shared_state_warnings(spec, before, load_again, bool(watch.warnings))
             findings.warnings += growth_warnings(spec)
+            findings.warnings += undeclared_channel_notes(spec, published)
             findings.passed.append(f"part {spec.id}: {runs} cases of signals and parameters")
     except PLUGIN_ERRORS as error:
         # A part from a hook has no manifest, so its parameters and presets have not been validated.

@@ -92,10 +92,11 @@ def settings(spec: PartSpec) -> list[tuple[str, ConfiguredPart]]:
     return found
 
 
-def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
+def sweep(spec: PartSpec, published: set[str]) -> tuple[int, list[Fault]]:
     """Run a part through every test case. Return the number of cases run, and the distinct faults.
 
-    Each fault's message names the first case that raised it.
+    Each fault's message names the first case that raised it. The names of the channels that the part
+    publishes are added to `published`.
     """
     found: dict[tuple[str, int], Fault] = {}
     runs = 0
@@ -113,6 +114,7 @@ def sweep(spec: PartSpec) -> tuple[int, list[Fault]]:
                     if message.startswith(HUNG):
                         return runs, list(found.values())
                     break
+            published.update(map(str, host.part.published))
     return runs, list(found.values())
 
 

@@ -11,6 +11,7 @@ from racer.catalog.resolve_car import configure_part, resolve_car
 from racer.check.blank_canvas import BlankCanvas
 from racer.check.growing_state import STEP_S, GrowthWatch
 from racer.check.part_stress import settings
+from racer.check.undeclared_channels import undeclared_channel_notes
 from racer.files.faults import HUNG, Fault
 from racer.files.toml_document import TomlDocument
 from racer.race.ai.driver import AiDriver
@@ -85,11 +86,12 @@ def draw_mode(session: RaceSession) -> tuple[BlankCanvas, BlankCanvas]:
     return panel, ground
 
 
-def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
+def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault], published: set[str]) -> list[Fault]:
     """Run one test race of a driver or mode, and return the faults that occurred.
 
     The race rescues the player's car, and at intervals has the mode draw, and saves and reloads the state. A
-    warning is appended to `warnings` for each attribute of the part that keeps growing.
+    warning is appended to `warnings` for each attribute of the part that keeps growing. The names of the
+    channels that the part publishes are added to `published`.
     """
     car = resolve_car(catalog, trial.car, trial.level.main_surface)
     slot = trial.configured.spec.slot
@@ -112,6 +114,7 @@ def _run(catalog: Catalog, trial: _Trial, warnings: list[Fault]) -> list[Fault]:
         session.step()
     draw_mode(session)
     warnings += growth.warnings()
+    published.update(map(str, race.hosts[slot].part.published))
     return [
         replace(f, message=f"{f.message} [{trial.description}, at {race.time:.1f} s]") for f in race.faults
     ]
@@ -121,12 +124,15 @@ def race_trials(catalog: Catalog, spec: PartSpec, warnings: list[Fault]) -> list
     """Run a driver or a mode in every trial race, and return the distinct faults.
 
     Each fault's message names the first race that raised it. A warning is appended to `warnings` for each
-    attribute that keeps growing.
+    attribute that keeps growing, and for each undeclared channel.
     """
     found: dict[tuple[str, int], Fault] = {}
+    published: set[str] = set()
     for trial in _trials(catalog, spec):
-        for fault in _run(catalog, trial, warnings):
+        for fault in _run(catalog, trial, warnings, published):
             found.setdefault((fault.file, fault.line), fault)
         if any(fault.message.startswith(HUNG) for fault in found.values()):
             break
+    if not found:
+        warnings += undeclared_channel_notes(spec, published)
     return list(found.values())

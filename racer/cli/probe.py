@@ -85,19 +85,24 @@ def command(
         print_table(("Output", "Value"), ((name, shown(value)) for name, value in results[0].items()))
 
 
+def _output_names(results: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Return the name of every output. An undeclared channel may be in only some of the results."""
+    return list(dict.fromkeys(name for result in results for name in result))
+
+
 def _print_case_results(cases: Sequence[_Case], results: Sequence[Mapping[str, Any]]) -> None:
     """Print a table with a row for each set of input signals, and the part's outputs for it.
 
     The part's first output is always shown. Any other output is shown only if it differs between the rows.
     """
-    main_key, *other_keys = results[0]
+    main_key, *other_keys = _output_names(results)
     keys = [main_key]
     for key in other_keys:
-        if any(result[key] != results[0][key] for result in results):
+        if any(result.get(key) != results[0].get(key) for result in results):
             keys.append(key)
     rows = []
     for case, result in zip(cases, results, strict=True):
-        values = [*case.given.values(), *(result[key] for key in keys)]
+        values = [*case.given.values(), *(result.get(key) for key in keys)]
         rows.append([shown(value) for value in values])
     print_table([f">{name}" for name in (*cases[0].given, *keys)], rows)
 
@@ -110,7 +115,7 @@ def _print_telemetry_results(results: Sequence[Mapping[str, Any]]) -> None:
     """
     # The columns are aligned by hand, because `print_table` is too slow for a whole lap of rows.
     columns = []
-    for key in results[0]:
+    for key in _output_names(results):
         cells = [printable(shown(result.get(key))) for result in results]
         if key in ("time", "recorded_lock", "lock") or len(set(cells)) > 1:
             width = max(len(cell) for cell in (key, *cells))

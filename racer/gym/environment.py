@@ -18,6 +18,7 @@ from racer.gym.observation import AHEAD_M, CHANNELS, LIMIT, observe
 from racer.gym.reward import EpisodeScore
 from racer.sim import Simulation
 from racer.track.level_schema import MAX_LAPS
+from racer.vehicle.parts.channel_names import channels_in_code
 
 Vector = NDArray[np.float32]
 
@@ -73,8 +74,9 @@ class DifflockEnv(Env[Vector, Vector]):
         """The underlying simulation, for reading its frame, events and faults."""
         if self._agent == "center" and getattr(self.sim.frame.parts.get("center"), "id", "") != _AGENT_PART:
             raise InputError("the agent is the centre differential, so no other can be fitted", key="fit")
-        if unknown := [name for name in channels if name not in self.sim.frame]:
-            raise InputError(unknown_name_message("channel", unknown[0], self.sim.frame), key="channels")
+        known = [*self.sim.frame, *channels_in_code(self.sim.frame.parts)]
+        if unknown := [name for name in channels if name not in known]:
+            raise InputError(unknown_name_message("channel", unknown[0], known), key="channels")
         self.action_space = Box(-1.0, 1.0, (len(ACTIONS[self._agent]),))
         self.observation_space = Box(-LIMIT, LIMIT, self._observe().shape)
         self._score = EpisodeScore(self.sim, seconds)

@@ -36,7 +36,7 @@ def observe(sim: Simulation, channels: Mapping[str, float], ahead_m: Sequence[fl
     here = sim.road_ahead(0.0)
     x, y = frame["x"], frame["y"]
     heading = frame["heading"]
-    values = [frame[name] / scale for name, scale in channels.items()]
+    values = [frame.get(name, 0.0) / scale for name, scale in channels.items()]
     offset = (y - here.y) * cos(here.heading) - (x - here.x) * sin(here.heading)
     half_width = here.left_m if offset > 0 else here.right_m
     values += [offset / half_width, remainder(heading - here.heading, tau)]

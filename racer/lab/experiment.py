@@ -20,6 +20,7 @@ from racer.lab.trace import Trace
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.parts.channel_names import channels_in_code
 
 MANOEUVRES = {
     manoeuvre.name: manoeuvre
@@ -129,7 +130,8 @@ class Experiment:
         for slot, part in parts.items():
             for name, channel in part.spec.channels.items():
                 units[f"{slot}.{name}"] = channel.unit
-        return units
+        specs = {position: part.spec for position, part in (*car.parts.items(), *parts.items())}
+        return dict.fromkeys(channels_in_code(specs), "") | units
 
     def measuring(self, metrics: Iterable[Metric], plotted: Iterable[str] = ()) -> "Experiment":
         """Return a copy of the experiment that also reports `metrics` and records the `plotted` channels."""

@@ -250,8 +250,8 @@ class Race(Stateful):
                 channels["score"] = competitor.score
                 labels["score_label"] = rules.score_label
         for slot, host in hosts.items():
-            for name in (*host.wanted.spec.channels, *host.configured.spec.channels):
-                channels[f"{slot}.{name}"] = float(host.part.published.get(name, 0.0))
+            for name, value in host.channels().items():
+                channels[f"{slot}.{name}"] = value
         frame = competitor.vehicle.frame(channels)
         frame.labels = MappingProxyType({**frame.labels, **labels})
         specs = {slot: host.configured.spec for slot, host in hosts.items()}

@@ -309,8 +309,8 @@ class Vehicle(Stateful, ABC):
             channels[f"{host.position}.dial.{name}"] = reading(param, host.values[name])
             channels["dial_index"] = float(controls.dial_index % len(turnable))
         for position, host in self.hosts.items():
-            for name in (*host.wanted.spec.channels, *host.configured.spec.channels):
-                channels[f"{position}.{name}"] = float(host.part.published.get(name, 0.0))
+            for name, value in host.channels().items():
+                channels[f"{position}.{name}"] = value
         return channels
 
     @abstractmethod

@@ -165,14 +165,6 @@ def test_a_misspelt_update_is_refused_at_its_line(tmp_path):
     assert "no method 'update'" in fault.message and (fault.file, fault.line) == (str(folder / "diff.py"), 5)
 
 
-def test_an_undeclared_channel_is_named_at_the_line_that_publishes_it(tmp_path):
-    folder = write_plugin(
-        tmp_path, body="pass\n        self.publish(haet=1)", more="[parts.mine.channels.heat]"
-    )
-    [fault] = cli_json(*SHORT, "--plugins", folder, "--fit=rear=mine")["faults"]
-    assert "did you mean 'heat'" in fault["message"] and fault["line"] == 7
-
-
 def test_asking_for_the_part_of_a_broken_plugin_gives_the_cause(tmp_path):
     message = refused("probe", "mine", "--plugins", write_plugin(tmp_path, body="return ("))
     assert "did not load" in message and "diff.py, line 6" in message

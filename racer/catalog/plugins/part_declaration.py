@@ -1,6 +1,5 @@
 """Reads the parts that a manifest declares, with their parameters, presets and channels."""
 
-import keyword
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
@@ -19,6 +18,7 @@ from racer.catalog.shipped_ids import is_shipped
 from racer.files.errors import InputError, look_up, match_name, quote, unknown_name_message
 from racer.files.schema import Lowered, Name, Schema, Text
 from racer.files.toml_document import TomlDocument
+from racer.vehicle.parts.channel_names import channel_name_problem, identifier_problem
 from racer.vehicle.parts.slots import SLOTS, SlotSpec
 
 _DIAL_KINDS = ("number", "switch", "choice")
@@ -27,8 +27,8 @@ BUILT_IN_IDS = {"mode": ("race", "trial", "split", "free"), "driver": ("tidy", "
 
 
 def _identifier(name: str) -> str:
-    if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
-        raise ValueError(f"{quote(name)} must be a letter and then letters, digits or _, as in Python")
+    if problem := identifier_problem(name):
+        raise ValueError(problem)
     return name
 
 
@@ -160,8 +160,8 @@ class PartReader:
 
     def _check_channel(self, part: str, slot: SlotSpec, name: str, channel: _Channel) -> None:
         with self.document.at("parts", part, "channels", name):
-            if name in slot.taken_names:
-                raise InputError(f"every {slot.name} already reports '{name}'; choose another name")
+            if problem := channel_name_problem(slot.name, name):
+                raise InputError(problem)
             if channel.min >= channel.max:
                 raise InputError(f"min ({channel.min:g}) must be below max ({channel.max:g})")
         for key, value in (("warn_above", channel.warn_above), ("warn_below", channel.warn_below)):

@@ -22,7 +22,7 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         self.watched = False
         self._read_channels = read
         self._values: dict[str, float] = {}
-        self._published: dict[str, tuple[PartHost, str]] = {}
+        self._controllers: dict[str, PartHost] = {}
 
     def follow(self, controllers: Sequence[PartHost]) -> None:
         """Make the channels that `controllers` publish readable through this mapping.
@@ -32,11 +32,7 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         """
         by_id = {host.wanted.spec.id: host for host in controllers if host.wanted.spec.id not in POSITIONS}
         by_position = {host.position: host for host in controllers}
-        self._published = {
-            f"{owner}.{name}": (host, name)
-            for owner, host in (by_id | by_position).items()
-            for name in host.wanted.spec.channels
-        }
+        self._controllers = by_id | by_position
 
     def refresh(self) -> None:
         """Capture the channel values that parts will see in the coming tick."""
@@ -49,15 +45,21 @@ class LastTickChannels(Stateful, Mapping[str, float]):
         return self._values
 
     def __getitem__(self, name: str) -> float:
-        if name in self._published:
-            host, own_name = self._published[name]
+        if self._controllers:
+            owner, _, own_name = name.partition(".")
+            host = self._controllers.get(owner)
             # A failed controller has no channels under its id, so parts that read them use their defaults.
-            if own_name in host.part.published:
+            if host and own_name in host.part.published and not host.channel_names.refusal(own_name):
                 return float(host.part.published[own_name])
         return self._read()[name]
 
     def __iter__(self) -> Iterator[str]:
-        given = (name for name, (host, own) in self._published.items() if own in host.part.published)
+        given = (
+            f"{owner}.{name}"
+            for owner, host in self._controllers.items()
+            for name in host.part.published
+            if not host.channel_names.refusal(name)
+        )
         return iter(self._read() | dict.fromkeys(given))
 
     def __len__(self) -> int:

@@ -16,6 +16,7 @@ from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.attribute_size import MAX_VALUES
+from racer.vehicle.parts.channel_names import ChannelNames
 from racer.vehicle.parts.part_state import attribute_sizes, load_part, save_part
 from racer.vehicle.parts.read_only_signals import read_only
 from racer.vehicle.parts.slots import SLOTS, slot_at
@@ -77,12 +78,13 @@ class PartHost(Stateful):
     def _start(self, configured: ConfiguredPart) -> None:
         self.configured = configured
         """The part that is running."""
+        self.channel_names = ChannelNames(configured.spec)
         self._has_run = False
         try:
             self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
-            self.part._declared = frozenset(configured.spec.channels)
+            self.part._refusal = self.channel_names.refusal
             self.part._seed = self._seed
             self.part.reset()
         except PLUGIN_ERRORS as error:
@@ -216,6 +218,10 @@ class PartHost(Stateful):
         """The part's mode label, shortened and made safe to display."""
         mode = getattr(self.part, "mode", "")
         return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
+
+    def channels(self) -> dict[str, float]:
+        """Return the part's own channels by name. Those declared by a part that has failed read 0."""
+        return dict.fromkeys(self.wanted.spec.channels, 0.0) | self.channel_names.values(self.part.published)
 
     def attribute_sizes(self, limit: int = MAX_VALUES) -> dict[str, int]:
         """Return how many values each of the part's attributes holds, by name, leaving out scalars.

@@ -15,7 +15,7 @@ from racer.vehicle.parts.attribute_size import MAX_VALUES, count_values
 from racer.vehicle.parts.read_only_signals import unshared_dict
 from racer.vehicle.state_saving import SCALARS
 
-SETTINGS = frozenset(("params", "position", "car", "_declared", "_seed"))
+SETTINGS = frozenset(("params", "position", "car", "_refusal", "_seed"))
 """Names of a part's attributes that hold its configuration, and so are left out of snapshots."""
 
 

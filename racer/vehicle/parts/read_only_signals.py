@@ -88,8 +88,8 @@ class _ChannelsView(Mapping[str, float]):
 
     def __setitem__(self, name: str, value: object) -> NoReturn:
         raise TypeError(
-            "signals.channels is read-only, since every part shares it; declare a channel of your own"
-            " and set it with self.publish"
+            "signals.channels is read-only, since every part shares it; set a channel of your own"
+            " with self.publish"
         )
 
 

@@ -62,7 +62,7 @@ class SlotSpec:
         """The validator of the slot's commands."""
         return CommandCheck(self.command)
 
-    @property
+    @cached_property
     def taken_names(self) -> set[str]:
         """The names that a part may not give to a channel of its own."""
         names = {"mode", *self.channels}

@@ -28,6 +28,8 @@ _FIRST_LISTED = ("differential", "controller", "motor")
 GaugesByPosition: TypeAlias = dict[str, dict[str, ChannelSpec]]
 """The gauges to show, by part position and then by channel name."""
 _MAX_KEYS_LENGTH = 5
+UNDECLARED = ChannelSpec()
+"""Marks the gauge of a channel that no manifest declares. It has no range, so it is a number with no bar."""
 
 
 def listed(frame: Frame, with_race_parts: bool = True) -> GaugesByPosition:
@@ -50,6 +52,10 @@ def listed(frame: Frame, with_race_parts: bool = True) -> GaugesByPosition:
         if f"{position}.{name}" in frame.published
     ]
     groups: GaugesByPosition = {position: {} for position, _ in parts}
+    for name in sorted(frame.published):
+        position, _, short = name.partition(".")
+        if position in groups and short not in frame.parts[position].channels and name in frame:
+            published.append((name, UNDECLARED))
     if "throttle" in groups and "throttle.demand" in frame:
         groups["throttle"]["throttle.demand"] = ChannelSpec(label="demand")
     for name, spec in (*dials, *published):
@@ -161,7 +167,9 @@ def draw_gauges(panel: Panel, frame: Frame, groups: GaugesByPosition, dial_keys:
             if name == selected:
                 label = with_keys(label, dial_keys)
                 color = Palette.GOOD
-            if spec.flag:
+            if spec is UNDECLARED:
+                _draw_number(panel, at, frame[name], label)
+            elif spec.flag:
                 warning = is_warning(spec, frame[name])
                 if warning:
                     color = Palette.BAD
@@ -182,6 +190,14 @@ def _draw_heading(panel: Panel, frame: Frame, position: str, y: float) -> None:
     if (end := left + panel.measure(part, 11) + 6) < right:
         panel.line((end, y), (right, y), Palette.TRACK)
     panel.text((WIDTH - _EDGE, y), mode, size=11, align="right")
+
+
+def _draw_number(panel: Panel, at: Point, value: float, label: str) -> None:
+    x, y = at
+    is_plain = value == 0 or 0.01 <= abs(value) < 1e6
+    text = format_value(value, abs(value) / 2) if is_plain else f"{value:.1e}"
+    panel.text((x, y + 7), panel.fit(label, 11, _GAUGE_WIDTH), Palette.DIM, 11)
+    panel.text((x, y + 19), text, Palette.TEXT, 11)
 
 
 def _draw_gauge(
