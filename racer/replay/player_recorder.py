@@ -3,6 +3,7 @@
 That data is the frames, the inputs, and whatever else is needed to drive those inputs again in a rerun.
 """
 
+import json
 from operator import attrgetter
 from struct import Struct
 from typing import Any, NamedTuple
@@ -52,6 +53,14 @@ class PlayerRecorder:
         self._tick_fields = tick_channel_names(self._vehicle.spec.is_hover)
         self._tick_row = Struct(f"<{len(self._tick_fields)}d")
         self.mark = PlayerMark(self._vehicle.spec, self._fitted())
+        self.warmed: dict[str, Any] = {}
+        """The states of the parts that were warmed up for the coming tick, by position."""
+
+    def note_warmed(self, positions: list[str]) -> None:
+        """Keep the states of the changed parts at `positions`, to record them with the change of car."""
+        if text := self._keyframer.capture():
+            states = json.loads(text)["parts"]
+            self.warmed = {position: states[position] for position in positions}
 
     def _fitted(self) -> dict[str, ConfiguredPart]:
         return {position: host.wanted for position, host in self._vehicle.hosts.items()}
@@ -92,8 +101,9 @@ class PlayerRecorder:
             restarted = [
                 position for position, part in parts.items() if part is not self.mark.parts.get(position)
             ]
-            pieces += self._entry("cars", tick - 1, raced_car_text(vehicle.spec, restarted))
+            pieces += self._entry("cars", tick - 1, raced_car_text(vehicle.spec, restarted, self.warmed))
             self.mark = self.mark._replace(spec=vehicle.spec, parts=parts)
+            self.warmed = {}
         if round(self._race.time * TICK_HZ) % TICK_HZ == 0:
             pieces += self.keyframe(tick)
         return pieces

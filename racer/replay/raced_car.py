@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from pydantic import Field
+
 from racer.catalog.param_validation import plain
 from racer.files.schema import Name, Schema
 from racer.vehicle.car_schema import BodySpec, TyreSpec
@@ -32,6 +34,8 @@ class RacedCar(Schema):
     parts: dict[Name, RacedPart]
     restarted: list[Name]
     """The positions, such as `center`, whose parts were reset when the car changed to this setup."""
+    warmed: dict[Name, dict[str, Any]] = Field({})
+    """The state, as in a keyframe, of each of those parts that a corner loop then warmed up, by position."""
 
 
 def _part(configured: ConfiguredPart) -> dict[str, Any]:
@@ -42,12 +46,16 @@ def _part(configured: ConfiguredPart) -> dict[str, Any]:
     return {"part": spec.id, "preset": configured.preset, "params": params}
 
 
-def raced_car_text(spec: CarSpec, restarted: list[str]) -> str:
+def raced_car_text(spec: CarSpec, restarted: list[str], warmed: dict[str, Any] | None = None) -> str:
     """Return a car spec as one line of `RacedCar` JSON.
 
-    `restarted` lists the positions whose parts were reset when the car changed to this spec.
+    `restarted` lists the positions whose parts were reset when the car changed to this spec. `warmed` has
+    the states of those that were then warmed up.
     """
     parts = {position: _part(configured) for position, configured in spec.parts.items()}
     body = spec.body.model_dump()
     tyres = spec.tyres.model_dump()
-    return json.dumps({"body": body, "tyres": tyres, "parts": parts, "restarted": restarted})
+    car: dict[str, Any] = {"body": body, "tyres": tyres, "parts": parts, "restarted": restarted}
+    if warmed:
+        car["warmed"] = warmed
+    return json.dumps(car)

@@ -88,6 +88,12 @@ class Recorder:
             return f"A drive with no end keeps only its latest hours, so it begins at {begins}"
         return ""
 
+    def note_warmed(self, car: int, positions: list[str]) -> None:
+        """Record that the parts at `positions` of a player's car do not start from their reset state."""
+        for player in self._players:
+            if player.car == car:
+                player.note_warmed(positions)
+
     def after_tick(self, poses: list[Pose] | None, events: list[RaceEvent]) -> None:
         """Record the tick that has just run. `poses` is the sample from `LiveSource.after_tick`, if any."""
         if self.stopped or self.error:
@@ -224,6 +230,7 @@ class Recorder:
             self._copy.truncate(self._copy_offset + mark.position)
         for player, player_mark in zip(self._players, mark.players, strict=True):
             player.mark = player_mark
+            player.warmed = {}
         self._live.resync()
 
     def recording(self, since: float | None = None) -> Recording:

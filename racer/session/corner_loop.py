@@ -5,7 +5,10 @@ from math import dist
 
 from racer.api import RaceEvent
 from racer.session.lap_trace import LapTrace
+from racer.session.loop_warm_up import LoopWarmUp
+from racer.session.null_result import loop_reason
 from racer.session.race_session import RaceSession
+from racer.session.rerun_difference import SEPARATE_M
 from racer.session.rewind_history import PlayerTick, Stretch
 from racer.vehicle.constants import DT
 
@@ -28,21 +31,31 @@ class PassResult:
     """The repeat's largest slip angle minus the original drive's largest slip angle, in radians."""
     apart_m: float
     """Distance between where the car ended the repeat and where it ended the original drive, in metres."""
+    no_difference: str
+    """A sentence on why a change had no effect, or "" if it had one or the two drives do not show why."""
 
 
-def compare_passes(old: list[PlayerTick], new: list[PlayerTick]) -> PassResult:
-    """Compare two drives through the same stretch of a race, which were made with the same inputs."""
+def compare_passes(old: list[PlayerTick], new: list[PlayerTick], changed: list[str]) -> PassResult:
+    """Compare two drives through the same stretch of a race, which were made with the same inputs.
+
+    `changed` has the positions whose parts differ between the drives.
+    """
     old = old[: len(new)]
     start = old[0].distance
     furthest = min(max(tick.distance for tick in old), max(tick.distance for tick in new)) - start
     time_s = None
     if furthest > 0:
         time_s = _trace_of(new, start).time_at(furthest) - _trace_of(old, start).time_at(furthest)
+    pairs = list(zip(old, new, strict=True))
+    no_difference = ""
+    if all(dist((one.x, one.y), (other.x, other.y)) <= SEPARATE_M for one, other in pairs):
+        no_difference = loop_reason(changed, [(one.parts, other.parts) for one, other in pairs])
     return PassResult(
         time_s=time_s,
         exit_speed=new[-1].speed - old[-1].speed,
         peak_slip=_peak_slip(new) - _peak_slip(old),
         apart_m=dist((old[-1].x, old[-1].y), (new[-1].x, new[-1].y)),
+        no_difference=no_difference,
     )
 
 
@@ -75,6 +88,7 @@ class CornerLoop:
         self.passes = 0
         self._original_spec = session.race.player.vehicle.spec
         self._spec = self._original_spec
+        self._warm_up = LoopWarmUp(session, original.start)
         self._restart()
 
     def names(self) -> tuple[str, str]:
@@ -91,8 +105,17 @@ class CornerLoop:
         label = "same car" if new == old else "changed"
         return label, "as driven"
 
+    def _changed_positions(self) -> list[str]:
+        """Return the positions of the changed parts, or none if one failed and so was not really tried."""
+        if any(host.failed for host in self._session.race.player.vehicle.hosts.values()):
+            return []
+        old = self.original.start.car.parts
+        new = self._spec.parts
+        return [position for position in {**old, **new} if old.get(position) != new.get(position)]
+
     def _restart(self) -> None:
         self._session.rewind_to(self.original.start)
+        self._warm_up.run()
         self.driven: list[PlayerTick] = []
         """The player's controls and the car's state for each tick so far of the current repeat."""
         self.passes += 1
@@ -114,6 +137,6 @@ class CornerLoop:
         events = session.step({race.player.index: ticks[len(self.driven)].controls})
         self.driven.append(PlayerTick.of(race))
         if len(self.driven) == len(ticks) or race.player.finish_time is not None or race.over:
-            self.result = compare_passes(ticks, self.driven)
+            self.result = compare_passes(ticks, self.driven, self._changed_positions())
             self._restart()
         return events

@@ -144,7 +144,7 @@ class RaceSession(Stateful):
         csv = self.outputs.csv
         marks = recorder.mark() if recorder else None, csv.mark() if csv else None
         with large_attributes_skipped():
-            return Snapshot(self.race.ticks, self.save_state(), *marks)
+            return Snapshot(self.race.ticks, self.save_state(), self.race.player.vehicle.spec, *marks)
 
     def rewind_to(self, snapshot: Snapshot) -> None:
         """Rewind the race to `snapshot`, which must come from this session's history.

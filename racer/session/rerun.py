@@ -12,6 +12,7 @@ from racer.files.toml_document import TomlDocument
 from racer.replay.frame_range import FrameRange
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS
 from racer.replay.replay import Replay
+from racer.session.null_result import rerun_reasons
 from racer.session.rerun_car import ReplayError, RerunCars
 from racer.session.rerun_difference import ChannelDifference, Divergence, is_as_recorded
 from racer.session.rerun_drive import RerunDrive
@@ -140,6 +141,10 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
     drive = RerunDrive(replay, index, cars)
     first, start_notes = _start(drive, replay, index, first)
     notes = [*replay.rerun_logs[index].notes, *start_notes]
+    for position, seconds in drive.warm_up().items():
+        notes.append(
+            f"The new {position} part was warmed up on the {seconds:.1f} s recorded before the start."
+        )
     new = drive.record_to(last)
     difference = ChannelDifference(replay, index, new, first)
     diverges = difference.divergence()
@@ -149,6 +154,10 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
         notes.append("The first difference is beside a cone or a bale that a rival may have moved.")
     sample = first // SAMPLE_TICKS
     count = len(new.poses)
+    recorded_frames = FrameRange(replay, index, range(sample, sample + count))
+    frames = FrameRange(new, 0, range(count))
+    if diverges and difference.separates is None and not drive.session.race.faults:
+        notes += [f"The cars never part. {reason}" for reason in rerun_reasons(recorded_frames, frames)]
     outcome = Rerun(
         diverges=diverges,
         apart_m=float(difference.apart[-1]),
@@ -156,8 +165,8 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
         separates=difference.separates,
         start=round(new.begins, 4),
         end=round(new.ends, 4),
-        recorded_frames=FrameRange(replay, index, range(sample, sample + count)),
-        frames=FrameRange(new, 0, range(count)),
+        recorded_frames=recorded_frames,
+        frames=frames,
         notes=[*notes, *cars.notes],
         faults=list(drive.session.race.faults),
     )

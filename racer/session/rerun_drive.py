@@ -11,14 +11,19 @@ from racer.race.competitor import Entry
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.race import Race
 from racer.replay.keyframe import Keyframer, load_keyframe
+from racer.replay.part_keyframe import load_part_keyframe
 from racer.replay.raced_car import RacedCar
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import TickEntry
 from racer.session.race_session import RaceSession
 from racer.session.rerun_car import ReplayError, RerunCars, read_raced_car
+from racer.session.rerun_difference import is_as_recorded
+from racer.session.signal_tape import SignalTape
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.constants import DT
+from racer.vehicle.constants import DT, TICK_HZ
 
+WARM_UP_S = 30
+"""Seconds of the recording before a rerun's start on which a newly fitted part is warmed up."""
 MAX_INPUT = 1e6
 """Recorded inputs are clamped to this absolute value, in case the replay is damaged."""
 _INPUT_TYPES = [type(getattr(Controls(), name)) for name in INPUTS]
@@ -28,12 +33,13 @@ _DATA_ERRORS = (ArithmeticError, AttributeError, LookupError, RecursionError, Ty
 class RerunDrive:
     """Drives car `index` of a replay again, alone, using its recorded inputs.
 
-    Ticks are counted from the replay's start.
+    Ticks are counted from the replay's start. If there is a `tape`, the unchanged car's parts add their
+    signals to it.
     """
 
     session: RaceSession
 
-    def __init__(self, replay: Replay, index: int, cars: RerunCars) -> None:
+    def __init__(self, replay: Replay, index: int, cars: RerunCars, tape: SignalTape | None = None) -> None:
         self._replay = replay
         self._index = index
         self._cars = cars
@@ -43,6 +49,12 @@ class RerunDrive:
         self._refits = {tick: read_raced_car(text) for tick, text in self._log.cars}
         self._tick = 0
         self._keyframe_tick = 0
+        self._tape = tape
+        self._reset_by_refit: set[str] = set()
+
+    def _as_raced(self, raced: RacedCar) -> CarSpec:
+        spec = self._cars.as_raced(raced)
+        return self._tape.fitted_to(spec) if self._tape else spec
 
     def _raced_before(self, tick: int) -> RacedCar:
         """Return the recorded car that was in use just before `tick`."""
@@ -75,18 +87,22 @@ class RerunDrive:
         with self._keyframe_errors():
             load_keyframe(race, text)
 
+    def _load_at(self, spec: CarSpec, keyframe: TickEntry) -> None:
+        self._tick = keyframe.tick
+        self._keyframe_tick = keyframe.tick
+        self._load(spec, keyframe.text)
+
     def start_at(self, tick: int, keyframe: TickEntry) -> list[str]:
         """Drive the unchanged car from `keyframe` to `tick`, and then apply the user's changes.
 
         Return the names of the changes that could not be made to a running car.
         """
-        self._tick = keyframe.tick
-        self._keyframe_tick = keyframe.tick
+        self._reset_by_refit = set()
         changed = self._cars.changed(self._raced_before(tick))
         if keyframe.tick == tick:
-            self._load(changed, keyframe.text)
+            self._load_at(changed, keyframe)
             return []
-        self._load(self._cars.as_raced(self._raced_before(keyframe.tick)), keyframe.text)
+        self._load_at(self._as_raced(self._raced_before(keyframe.tick)), keyframe)
         self._drive(tick, with_changes=False)
         race = self.session.race
         if changed == race.player.vehicle.spec:
@@ -94,7 +110,49 @@ class RerunDrive:
         if text := Keyframer(race, race.player).capture():
             self._load(changed, text)
             return []
-        return race.refit(race.player, changed)
+        hosts = race.player.vehicle.hosts
+        running = {position: host.part for position, host in hosts.items()}
+        waiting = race.refit(race.player, changed)
+        self._reset_by_refit = {each for each in hosts if hosts[each].part is not running.get(each)}
+        return waiting
+
+    def warm_up(self) -> dict[str, float]:
+        """Run each part that `start_at` left in its reset state on the signals recorded before the start.
+
+        Return the seconds for which each part ran, by position.
+        """
+        vehicle = self.session.race.player.vehicle
+        raced = self._raced_before(self._tick).parts
+        fresh = [
+            position
+            for position, part in vehicle.spec.parts.items()
+            if position in self._reset_by_refit
+            or position not in raced
+            or raced[position].part != part.spec.id
+        ]
+        tape = SignalTape(fresh)
+        if not tape.rows:
+            return {}
+        RerunDrive(self._replay, self._index, self._cars, tape)._drive_up_to(self._tick)
+        seconds = {position: tape.warm_up(vehicle.hosts[position]) for position in fresh}
+        return {position: each for position, each in seconds.items() if each}
+
+    def _drive_up_to(self, end: int) -> None:
+        """Drive the unchanged car through the `WARM_UP_S` before the tick `end`.
+
+        If the car has left the recording, as after a contact with a rival, the next keyframe puts it back.
+        """
+        keyframes = sorted(each for each in self._log.keyframes if each.tick < end)
+        too_early = [each for each in keyframes if each.tick <= end - WARM_UP_S * TICK_HZ][:-1]
+        keyframes = keyframes[len(too_early) :]
+        for number, keyframe in enumerate(keyframes):
+            is_running = number > 0 and keyframe.tick > 0
+            if not (
+                is_running and is_as_recorded(self.session.race.player.vehicle, self._log, keyframe.tick)
+            ):
+                self._load_at(self._as_raced(self._raced_before(keyframe.tick)), keyframe)
+            is_last = keyframe is keyframes[-1]
+            self._drive(end if is_last else keyframes[number + 1].tick, with_changes=False)
 
     def record_to(self, tick: int) -> Replay:
         """Drive on to `tick` with the user's changes to the car, and return a replay of that drive.
@@ -123,9 +181,11 @@ class RerunDrive:
         race = self.session.race
         hosts = race.player.vehicle.hosts
         running = {position: host.part for position, host in hosts.items()}
-        race.refit(race.player, self._cars.changed(raced) if with_changes else self._cars.as_raced(raced))
+        race.refit(race.player, self._cars.changed(raced) if with_changes else self._as_raced(raced))
         # A hot reload resets a part even if its values are unchanged, so repeat any such recorded reset.
         for position in hosts.keys() & raced.restarted:
             same = raced.parts.get(position) == before.parts.get(position)
             if same and hosts[position].part is running[position]:
                 hosts[position].reset()
+        for position in hosts.keys() & raced.warmed.keys():
+            load_part_keyframe(hosts[position], raced.warmed[position])

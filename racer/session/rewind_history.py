@@ -10,7 +10,9 @@ from racer.api import Controls
 from racer.race.race import Race
 from racer.replay.race_source import SAMPLE_TICKS, Pose
 from racer.replay.recorder import RecorderMark
+from racer.session.null_result import PartsRecord
 from racer.session.telemetry_csv import CsvMark
+from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.state_saving import State
 
@@ -24,11 +26,12 @@ class Snapshot:
     """A session's saved state at one tick, which the race can be rewound to.
 
     `recorded` and `telemetry` mark where the recording and the telemetry file ended at that tick, so that a
-    rewind can cut them back.
+    rewind can cut them back. `car` is the player's car as it was then set up.
     """
 
     tick: int
     state: State
+    car: CarSpec
     recorded: RecorderMark | None
     telemetry: CsvMark | None
 
@@ -42,12 +45,16 @@ class PlayerTick(NamedTuple):
     distance: float
     speed: float
     slip_angle: float
+    parts: PartsRecord
 
     @classmethod
     def of(cls, race: Race) -> "PlayerTick":
         """Return the player's data for the tick that has just run."""
         car = race.player.vehicle
-        return cls(car.controls, car.x, car.y, race.player.distance, hypot(car.vx, car.vy), car.slip_angle)
+        speed = hypot(car.vx, car.vy)
+        return cls(
+            car.controls, car.x, car.y, race.player.distance, speed, car.slip_angle, PartsRecord.of(car)
+        )
 
 
 class RaceHistory:

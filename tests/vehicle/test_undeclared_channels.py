@@ -48,7 +48,7 @@ def test_it_reaches_telemetry_replays_reruns_probe_and_the_lab(tmp_path):
     plugin = write_plugin(tmp_path, body=LATE)
     mine = ("--plugins", plugin, "--fit=center=mine")
     table, replay = tmp_path / "a.csv", tmp_path / "a.replay"
-    cli_json("race", "--headless", "--free", "--seconds=2", *mine, "--telemetry", table, "--record", replay)
+    cli_json("race", "--headless", "--free", "--at=2", *mine, "--telemetry", table, "--record", replay)
     rows = list(csv.DictReader(table.read_text().splitlines()))
     assert rows[0]["center.late"] == "" and float(rows[-1]["center.late"]) > 2
     log = read_replay(replay).channel_logs[0]

@@ -33,16 +33,17 @@ class ChannelNames:
     """The channel names of one running part: those that it declares, and those that it has added."""
 
     def __init__(self, spec: PartSpec) -> None:
-        self._spec = spec
+        self._slot = spec.slot
+        self._declared = tuple(spec.channels)
         self._accepted = set(spec.channels)
 
     def refusal(self, name: str) -> str:
         """Return why the part cannot publish `name`. If it can, count the name as used and return ""."""
         if name in self._accepted:
             return ""
-        if problem := channel_name_problem(self._spec.slot, str(name)):
+        if problem := channel_name_problem(self._slot, str(name)):
             return problem
-        if len(self._accepted) - len(self._spec.channels) >= MAX_UNDECLARED:
+        if len(self._accepted) - len(self._declared) >= MAX_UNDECLARED:
             return (
                 f"{quote(name)} is one too many: a part may publish {MAX_UNDECLARED} channels that"
                 " plugin.toml does not declare. Use the same names in every tick"
@@ -52,7 +53,7 @@ class ChannelNames:
 
     def values(self, published: Mapping[str, Any]) -> dict[str, float]:
         """Return the part's channels by name. A declared channel that is not in `published` reads 0."""
-        channels = dict.fromkeys(self._spec.channels, 0.0)
+        channels = dict.fromkeys(self._declared, 0.0)
         for name, value in published.items():
             # A part can write to `published` itself, so a name may not have been checked yet.
             if name in self._accepted or not self.refusal(name):

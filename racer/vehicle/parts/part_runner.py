@@ -230,6 +230,10 @@ class PartHost(Stateful):
         """
         return attribute_sizes(self.part, self._signals, limit)
 
+    def command_values(self) -> dict[str, Any] | None:
+        """Return a copy of the fields of the last command, by name, or None if there is no command yet."""
+        return self._slot.check.values_of(self.command) if self.command else None
+
     def save_state(self) -> State:
         """Return a snapshot of the part's attributes, its dials and its last command."""
         try:
@@ -241,7 +245,7 @@ class PartHost(Stateful):
             "swaps": self._swaps,
             "failed": self.failed,
             "dials": dict(self._turned),
-            "command": self._slot.check.values_of(self.command) if self.command else None,
+            "command": self.command_values(),
         }
 
     def adapted(self, state: State, other: "PartHost") -> State:
@@ -249,12 +253,20 @@ class PartHost(Stateful):
 
         If the two hosts were fitted with different parts, loading the result resets this host's part instead.
         """
-        return state | {"swaps": self._swaps if self.wanted == other.wanted else None}
+        return self.as_own(state) if self.wanted == other.wanted else state | {"swaps": None}
+
+    def as_own(self, state: State) -> State:
+        """Convert `state`, a snapshot of another host with the same part, so that this host can load it."""
+        return state | {"swaps": self._swaps}
+
+    def is_swapped_since(self, state: State) -> bool:
+        """Return whether the part has been swapped, reloaded or retuned since the snapshot `state`."""
+        return bool(state["swaps"] != self._swaps)
 
     def load_state(self, state: State) -> None:
         """Restore a snapshot. If the part was swapped after the snapshot was taken, it is reset instead."""
         self.command = self._slot.command(**state["command"]) if state["command"] else None
-        if state["swaps"] != self._swaps:
+        if self.is_swapped_since(state):
             self.reset()
             return
         if state["failed"] != self.failed:

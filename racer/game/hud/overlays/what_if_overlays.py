@@ -7,6 +7,7 @@ stretch of the race with the player's recorded inputs.
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import degrees, dist
+from textwrap import wrap
 
 from racer.api import Canvas, Color, Frame, Overlay, Palette, Point
 from racer.game.hud.panels.speedometer import KMH, MPH
@@ -21,6 +22,8 @@ SETUP_COLOR = (190, 150, 255)
 LABEL_APART_M = 0.6
 """Distance from the player's car beyond which a shadow car is labelled, in metres."""
 PATH_TICKS = 10
+REASON_COLUMNS = 34
+"""Maximum number of characters in a line of the loop panel's reason why a change made no difference."""
 MAX_NAME = 13
 """Maximum number of characters of a part's id that are shown on the corner loop's panel."""
 
@@ -117,6 +120,11 @@ class LoopPanel(LoopOverlay):
         canvas.text((118, 16), "vs", Palette.DIM, 12, "center")
         canvas.text((224, 16), old, GHOST_COLOR, 13, "right")
         canvas.bar((12, 29, 212, 4), len(loop.driven) / len(loop.original.ticks), Palette.TORQUE)
+        if loop.result and loop.result.no_difference:
+            canvas.text((12, 50), "No difference", Palette.TEXT, 15)
+            for row, line in enumerate(wrap(loop.result.no_difference, REASON_COLUMNS)):
+                canvas.text((12, 74 + 17 * row), line, Palette.DIM, 13)
+            return
         for row, label in enumerate(("Time", "Exit speed", "Deepest slide", "Apart at the end")):
             canvas.text((12, 48 + 21 * row), label, Palette.DIM, 13)
         for row, (text, gain) in enumerate(self._values(loop)):
