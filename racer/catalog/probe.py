@@ -100,4 +100,7 @@ def outputs(host: PartHost) -> dict[str, Any]:
             command |= {f"{wheel}.{name}": each for wheel, each in zip(WHEELS, value, strict=True)}
         else:
             command[name] = value
-    return {**command, "mode": host.mode, **host.channels()}
+    channels: dict[str, float] = {}
+    host.add_channels(channels)
+    own = {name.partition(".")[2]: value for name, value in channels.items()}
+    return {**command, "mode": host.mode, **own}

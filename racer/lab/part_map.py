@@ -104,7 +104,11 @@ def part_map(
 
     rows = [[outputs_at(x_value, y_value) for x_value in x.values] for y_value in y.values]
     cells = [cell for row in rows for cell in row]
-    numeric = [name for name in cells[0] if all(isinstance(cell.get(name), int | float) for cell in cells)]
+    # An undeclared channel reads 0 where the part did not publish it, as a declared one does.
+    names = dict.fromkeys(name for cell in cells for name in cell)
+    for cell in cells:
+        cell.update(dict.fromkeys(names.keys() - cell.keys(), 0.0))
+    numeric = [name for name in names if all(isinstance(cell[name], int | float) for cell in cells)]
 
     def is_constant(name: str) -> bool:
         return len({cell[name] for cell in cells}) == 1

@@ -249,9 +249,8 @@ class Race(Stateful):
             if self.scored:
                 channels["score"] = competitor.score
                 labels["score_label"] = rules.score_label
-        for slot, host in hosts.items():
-            for name, value in host.channels().items():
-                channels[f"{slot}.{name}"] = value
+        for host in hosts.values():
+            host.add_channels(channels)
         frame = competitor.vehicle.frame(channels)
         frame.labels = MappingProxyType({**frame.labels, **labels})
         specs = {slot: host.configured.spec for slot, host in hosts.items()}

@@ -308,9 +308,8 @@ class Vehicle(Stateful, ABC):
         for host, name, param in turnable:
             channels[f"{host.position}.dial.{name}"] = reading(param, host.values[name])
             channels["dial_index"] = float(controls.dial_index % len(turnable))
-        for position, host in self.hosts.items():
-            for name, value in host.channels().items():
-                channels[f"{position}.{name}"] = value
+        for host in self.hosts.values():
+            host.add_channels(channels)
         return channels
 
     @abstractmethod

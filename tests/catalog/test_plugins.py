@@ -93,8 +93,8 @@ def test_a_plugin_that_fails_to_import_is_skipped(tmp_path, source, words):
         (
             "center",
             "differential",
-            "self.publish(q=1); return super().update(signals, dt)",
-            "declares no channel 'q'",
+            "self.publish(slip=1); return super().update(signals, dt)",
+            "already reports 'slip'",
         ),
         ("center", "differential", "return self.params.gone", "plugin.toml declares no parameter 'gone'"),
         ("throttle", "throttle", "return 0.5", "returned a float"),

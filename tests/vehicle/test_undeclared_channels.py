@@ -97,6 +97,16 @@ def test_every_name_that_the_game_reports_for_a_part_is_reserved(car):
             assert short in slot_at(position).taken_names, name
 
 
+@pytest.mark.parametrize(("slot", "result"), [("driver", "Controls()"), ("mode", "None")])
+def test_a_driver_or_a_mode_needs_no_declaration(tmp_path, slot, result):
+    plugin = write_plugin(tmp_path, body=f"self.publish(aim=2); return {result}", slot=slot)
+    code = plugin / "diff.py"
+    code.write_text(code.read_text().replace("signals, dt", "*given"))
+    table = tmp_path / "a.csv"
+    cli_json("race", "--headless", "--at=0.1", "--plugins", plugin, f"--{slot}=mine", "--telemetry", table)
+    assert list(csv.DictReader(table.read_text().splitlines()))[-1][f"{slot}.aim"] == "2.0"
+
+
 def test_check_mentions_an_undeclared_channel_and_passes(tmp_path):
     more = "[parts.mine.channels.heat]\n[parts.mine.channels.wear]"
     plugin = write_plugin(tmp_path, body="self.publish(haet=1, wear=1, wears=2)" + OPEN, more=more)

@@ -32,10 +32,12 @@ def channel_name_problem(slot: str, name: str) -> str:
 class ChannelNames:
     """The channel names of one running part: those that it declares, and those that it has added."""
 
-    def __init__(self, spec: PartSpec) -> None:
+    def __init__(self, spec: PartSpec, position: str) -> None:
         self._slot = spec.slot
-        self._declared = tuple(spec.channels)
-        self._accepted = set(spec.channels)
+        self._position = position
+        self._accepted = {name: f"{position}.{name}" for name in spec.channels}
+        """The full name, `POSITION.NAME`, of each channel that the part may publish."""
+        self._declared = dict.fromkeys(self._accepted.values(), 0.0)
 
     def refusal(self, name: str) -> str:
         """Return why the part cannot publish `name`. If it can, count the name as used and return ""."""
@@ -48,17 +50,17 @@ class ChannelNames:
                 f"{quote(name)} is one too many: a part may publish {MAX_UNDECLARED} channels that"
                 " plugin.toml does not declare. Use the same names in every tick"
             )
-        self._accepted.add(name)
+        self._accepted[name] = f"{self._position}.{name}"
         return ""
 
-    def values(self, published: Mapping[str, Any]) -> dict[str, float]:
-        """Return the part's channels by name. A declared channel that is not in `published` reads 0."""
-        channels = dict.fromkeys(self._declared, 0.0)
+    def add_values(self, channels: dict[str, float], published: Mapping[str, Any]) -> None:
+        """Add the part's channels to `channels` by full name. A declared one not in `published` reads 0."""
+        channels |= self._declared
+        accepted = self._accepted
         for name, value in published.items():
             # A part can write to `published` itself, so a name may not have been checked yet.
-            if name in self._accepted or not self.refusal(name):
-                channels[name] = float(value)
-        return channels
+            if name in accepted or not self.refusal(name):
+                channels[accepted[name]] = float(value)
 
 
 def names_in_code(spec: PartSpec) -> list[str]:

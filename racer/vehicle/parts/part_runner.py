@@ -78,7 +78,7 @@ class PartHost(Stateful):
     def _start(self, configured: ConfiguredPart) -> None:
         self.configured = configured
         """The part that is running."""
-        self.channel_names = ChannelNames(configured.spec)
+        self.channel_names = ChannelNames(configured.spec, self.position)
         self._has_run = False
         try:
             self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
@@ -219,9 +219,12 @@ class PartHost(Stateful):
         mode = getattr(self.part, "mode", "")
         return printable(mode[:MAX_MODE_LENGTH]) if isinstance(mode, str) else ""
 
-    def channels(self) -> dict[str, float]:
-        """Return the part's own channels by name. Those declared by a part that has failed read 0."""
-        return dict.fromkeys(self.wanted.spec.channels, 0.0) | self.channel_names.values(self.part.published)
+    def add_channels(self, channels: dict[str, float]) -> None:
+        """Add the part's own channels to `channels`. Those declared by a part that has failed read 0."""
+        if self.failed:
+            for name in self.wanted.spec.channels:
+                channels[f"{self.position}.{name}"] = 0.0
+        self.channel_names.add_values(channels, self.part.published)
 
     def attribute_sizes(self, limit: int = MAX_VALUES) -> dict[str, int]:
         """Return how many values each of the part's attributes holds, by name, leaving out scalars.
