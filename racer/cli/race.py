@@ -12,6 +12,7 @@ import click
 
 from racer.catalog.catalog import Catalog
 from racer.cli.common_flags import from_flags, json_option, plugins_option
+from racer.cli.debug_flags import debug_json, debug_options, print_debugging
 from racer.cli.display_flags import DisplayFlags, check_display, display_options
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.plugin_loading import using_catalog
@@ -24,6 +25,7 @@ from racer.files.faults import Fault
 from racer.race.race import Race
 from racer.race.results import results
 from racer.race.rules import COUNTDOWN_S, ENDLESS_MODE_S
+from racer.session.debugger import Debugger
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
@@ -58,6 +60,7 @@ class _OutputFlags:
 @sound_option
 @click.option("--at", type=float, metavar="SECONDS", help="End this long after the start (-3 is the grid).")
 @display_options
+@debug_options
 @click.option(
     "--sink", "sinks", multiple=True, metavar="NAME[=TARGET]", help="Live telemetry, such as udp=9870."
 )
@@ -72,11 +75,12 @@ def command(at: float | None, plugins: tuple[Path, ...], as_json: bool, **flags:
     _check_end_time(at)
     choices.check()
     display.fall_back_to_headless("this race runs headless")
-    is_done = partial(_is_done, at, display.headless)
+    debugger = Debugger(flags["trace"], flags["break_when"])
+    is_done = partial(_is_done, at, display.headless, debugger)
 
     with using_catalog(plugins) as catalog:
         race_type, config = choices.resolve(catalog)
-        with _open_outputs(files, catalog, display.headless, at) as outputs:
+        with _open_outputs(files, catalog, display.headless, at, debugger) as outputs:
             if display.needs_drawing:
                 from racer.game.launch import show_race
 
@@ -98,11 +102,12 @@ def command(at: float | None, plugins: tuple[Path, ...], as_json: bool, **flags:
                 outputs.warn(session.race.faults)
 
     if as_json:
-        print_json(race_json(session))
+        print_json({**race_json(session), **debug_json(debugger)})
         return
-    stopped_for_screenshot = display.screenshot is not None and at is not None
-    if session.race.player.finish_time is not None or (display.headless and not stopped_for_screenshot):
+    stopped_early = (display.screenshot is not None and at is not None) or debugger.stop is not None
+    if session.race.player.finish_time is not None or (display.headless and not stopped_early):
         _print_results(session.race)
+    print_debugging(debugger)
     earlier_replays = outputs.replay.earlier if outputs.replay else []
     print_written(display.screenshot, files.telemetry, *earlier_replays, files.record, files.sound)
 
@@ -123,8 +128,10 @@ def _check_end_time(at: float | None) -> None:
         raise InputError(f"{at:g} is outside the range {-COUNTDOWN_S:g} to {MAX_RUN_S:g}", key="--at")
 
 
-def _is_done(at: float | None, headless: bool, race: Race) -> bool:
+def _is_done(at: float | None, headless: bool, debugger: Debugger, race: Race) -> bool:
     """Return whether the command should stop the race. `at` is the race time to stop at, in seconds."""
+    if headless and debugger.stop:
+        return True
     if at is not None:
         return race.time > at - DT / 2
     if not headless:
@@ -157,7 +164,7 @@ def _print_results(race: Race) -> None:
 
 @contextmanager
 def _open_outputs(
-    flags: _OutputFlags, catalog: Catalog, headless: bool, at: float | None
+    flags: _OutputFlags, catalog: Catalog, headless: bool, at: float | None, debugger: Debugger
 ) -> Iterator[RaceOutputs]:
     """Open the files and streams that `flags` ask for, yield them, and close them afterwards."""
     warned = set(catalog.faults)
@@ -178,4 +185,6 @@ def _open_outputs(
         sound = None
         if flags.sound:
             sound = stack.enter_context(sound_writer(flags.sound, headless, at)).after_tick
-        yield RaceOutputs(csv=csv, sinks=sinks, replay=replay, warn=warn_of_new_faults, sound=sound)
+        yield RaceOutputs(
+            csv=csv, sinks=sinks, replay=replay, warn=warn_of_new_faults, sound=sound, debugger=debugger
+        )

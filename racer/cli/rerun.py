@@ -9,6 +9,7 @@ import click
 from racer.catalog.setup_file import flags_setup
 from racer.cli.car_flags import fit_and_set_options
 from racer.cli.common_flags import FILE, json_option, plugins_option
+from racer.cli.debug_flags import debug_json, debug_options, print_debugging
 from racer.cli.display_flags import DisplayFlags, display_options
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.plugin_loading import plugins_muted, using_catalog
@@ -17,6 +18,7 @@ from racer.files.errors import InputError
 from racer.files.output_failures import reporting_write_errors
 from racer.lab.optional_deps import require_library
 from racer.replay.replay_file import read_replay
+from racer.session.debugger import Debugger
 from racer.session.rerun import Rerun, RerunRequest, player_index, rerun_replay, verdict
 from racer.session.rerun_car import ReplayError
 
@@ -33,6 +35,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 @click.option("--headless", is_flag=True, help="Open no window.")
 @click.option("--plot", type=OUTPUT, metavar="F.png", help="Plot the rerun against the recording.")
 @display_options
+@debug_options
 @plugins_option
 @json_option
 def command(
@@ -54,7 +57,9 @@ def command(
     replay = read_replay(file)
     if plot:
         _check_plot(plot)
-    request = RerunRequest(start, end, player, car, [flags_setup(fits, sets)])
+    display.fall_back_to_headless("the rerun is not shown")
+    debugger = Debugger(flags["trace"], flags["break_when"])
+    request = RerunRequest(start, end, player, car, [flags_setup(fits, sets)], debugger, display.headless)
     with using_catalog(plugins) as catalog:
         try:
             rerun, new_replay = rerun_replay(catalog, replay, request)
@@ -68,15 +73,16 @@ def command(
             plot_rerun(plot, f"{replay.level.name}: {verdict(rerun)}", rerun)
     if not as_json:
         _print_outcome(rerun)
-    display.fall_back_to_headless("the rerun is not shown")
+        print_debugging(debugger)
     if display.needs_drawing:
         from racer.game.launch import show_rerun
 
         options = display.for_game()
+        car_index = player_index(replay, player)
         with plugins_muted():
-            show_rerun(catalog, new_replay, replay, player_index(replay, player), verdict(rerun), options)
+            show_rerun(catalog, new_replay, replay, car_index, verdict(rerun), debugger, options)
     if as_json:
-        print_json({"level": replay.level.id, **_as_json(rerun)})
+        print_json({"level": replay.level.id, **_as_json(rerun), **debug_json(debugger)})
     else:
         print_written(plot, display.screenshot)
 

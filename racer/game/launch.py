@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
 from racer.career.shared_lap import SharedLap
@@ -22,7 +23,9 @@ from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
 from racer.race.ai.car_limits import part_time_limit_s
 from racer.race.race import Race
+from racer.replay.race_source import SAMPLE_S
 from racer.replay.replay import Replay
+from racer.session.debugger import Debugger
 from racer.session.hud_style import HudStyle
 from racer.session.outputs import RaceOutputs
 from racer.session.race_config import RaceConfig
@@ -122,6 +125,8 @@ def show_race(
     screen.view.hud_style = options.hud or screen.view.hud_style
     for hud in screen.run.huds:
         hud.overlays.request(options.overlays, options.overlay_options, hud.readings.frame)
+    if screen.run.hud.code and screen.running.debugger.position:
+        screen.run.hud.code.open()
     screen.reloading = not options.headless
     app.open(Title(app), setup, screen)
     while options.headless and not app.done:
@@ -157,15 +162,26 @@ def show_replay(catalog: Catalog, replay: Replay, at: float | None, options: Dis
 
 
 def show_rerun(
-    catalog: Catalog, rerun: Replay, recording: Replay, car: int, note: str, options: DisplayOptions
+    catalog: Catalog,
+    rerun: Replay,
+    recording: Replay,
+    car: int,
+    note: str,
+    debugger: Debugger,
+    options: DisplayOptions,
 ) -> None:
     """Play `rerun`, a replay made by driving a car again with its inputs from `recording`.
 
     The original car, at index `car` of `recording`, is shown as a ghost. `note` is shown above the timeline.
-    In headless mode, only the last frame is drawn.
+    It opens paused at `debugger`'s first stop, if any. In headless mode, only the last frame is drawn.
     """
     app = open_app(catalog, options)
-    _play_back(app, RerunScreen(app, rerun, recording, car, note), None, options)
+    screen = RerunScreen(app, rerun, recording, car, note, debugger)
+    at = None
+    if debugger.first_stop:
+        at = rerun.begins + ceil(rerun.sample_index(debugger.first_stop.time) - 1e-6) * SAMPLE_S
+        screen.playing = False
+    _play_back(app, screen, at, options)
 
 
 def _play_back(app: App, screen: ReplayScreen, at: float | None, options: DisplayOptions) -> None:
@@ -177,6 +193,8 @@ def _play_back(app: App, screen: ReplayScreen, at: float | None, options: Displa
     screen.settle()
     if screen.view.hud:
         screen.overlays.request(options.overlays, options.overlay_options, screen.view.hud.readings.frame)
+        if screen.view.hud.code:
+            screen.view.hud.code.open()
     app.open(screen)
     _finish(app, screen, options)
 

@@ -7,6 +7,7 @@ from racer.api import RaceEvent
 from racer.files.faults import Fault
 from racer.replay.live_source import LiveSource
 from racer.replay.race_source import Pose
+from racer.session.debugger import Debugger
 from racer.session.replay_output import ReplayOutput
 from racer.session.telemetry_csv import CsvSink
 from racer.session.telemetry_sinks import Sinks
@@ -31,6 +32,8 @@ class RaceOutputs:
     It receives the race's `LiveSource`, the cars' poses (None if they were not sampled in this tick) and the
     tick's events.
     """
+    debugger: Debugger | None = None
+    """What traces the player's parts, and stops the race at a breakpoint."""
 
 
 NO_OUTPUTS = RaceOutputs()

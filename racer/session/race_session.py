@@ -130,6 +130,9 @@ class RaceSession(Stateful):
         self.outputs = outputs
         if outputs.replay:
             outputs.replay.attach(self.record())
+        if outputs.debugger:
+            outputs.debugger.attach(self.race)
+            self.observers.append(outputs.debugger)
 
     def keep_history(self) -> RaceHistory:
         """Start keeping the race's recent history, which `rewind_to` needs, and return that history.

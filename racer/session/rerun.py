@@ -12,7 +12,9 @@ from racer.files.toml_document import TomlDocument
 from racer.replay.frame_range import FrameRange
 from racer.replay.race_source import SAMPLE_S, SAMPLE_TICKS
 from racer.replay.replay import Replay
+from racer.session.debugger import Debugger
 from racer.session.null_result import rerun_reasons
+from racer.session.outputs import RaceOutputs
 from racer.session.rerun_car import ReplayError, RerunCars
 from racer.session.rerun_difference import ChannelDifference, Divergence, is_as_recorded
 from racer.session.rerun_drive import RerunDrive
@@ -59,6 +61,9 @@ class RerunRequest:
     player: int = 1
     car: str | None = None
     setups: Sequence[TomlDocument] = ()
+    debugger: Debugger | None = None
+    ends_at_stop: bool = False
+    """Whether the rerun ends, at its next sample, once one of the debugger's breakpoints is reached."""
 
 
 def player_index(replay: Replay, player: int) -> int:
@@ -145,7 +150,10 @@ def rerun_replay(catalog: Catalog, replay: Replay, request: RerunRequest) -> tup
         notes.append(
             f"The new {position} part was warmed up on the {seconds:.1f} s recorded before the start."
         )
-    new = drive.record_to(last)
+    if debugger := request.debugger:
+        debugger.keep_for_replay()
+        drive.session.send_to(RaceOutputs(debugger=debugger))
+    new = drive.record_to(last, debugger if request.ends_at_stop else None)
     difference = ChannelDifference(replay, index, new, first)
     diverges = difference.divergence()
     if diverges and diverges.contact:

@@ -12,9 +12,11 @@ from racer.race.driver_interface import ScriptedDriver
 from racer.race.race import Race
 from racer.replay.keyframe import Keyframer, load_keyframe
 from racer.replay.part_keyframe import load_part_keyframe
+from racer.replay.race_source import SAMPLE_TICKS
 from racer.replay.raced_car import RacedCar
 from racer.replay.replay import INPUTS, Replay
 from racer.replay.rerun_log import TickEntry
+from racer.session.debugger import Debugger
 from racer.session.race_session import RaceSession
 from racer.session.rerun_car import ReplayError, RerunCars, read_raced_car
 from racer.session.rerun_difference import is_as_recorded
@@ -154,15 +156,17 @@ class RerunDrive:
             is_last = keyframe is keyframes[-1]
             self._drive(end if is_last else keyframes[number + 1].tick, with_changes=False)
 
-    def record_to(self, tick: int) -> Replay:
+    def record_to(self, tick: int, until_stop: Debugger | None = None) -> Replay:
         """Drive on to `tick` with the user's changes to the car, and return a replay of that drive.
 
-        Times in the new replay match those of the original replay.
+        Times in the new replay match those of the original replay. The drive ends early at the first sample
+        after the debugger `until_stop` has reached a breakpoint.
         """
         begins = self._replay.begins + self._tick * DT
         with self._keyframe_errors():
             recorder = self.session.record()
-            self._drive(tick, with_changes=True)
+            while self._tick < tick and not (until_stop and until_stop.first_stop):
+                self._drive(min(tick, self._tick + SAMPLE_TICKS), with_changes=True)
             new = recorder.replay()
         events = [replace(event, time=event.time + begins - new.begins) for event in new.events]
         return replace(new, begins=begins, events=events, rules=self._replay.rules, level=self._replay.level)

@@ -5,7 +5,7 @@ import itertools
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec
+from importlib.util import decode_source, module_from_spec
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -21,8 +21,15 @@ class _UncachedLoader(SourceFileLoader):
     The cache would miss an edit that is made within a second and leaves the file's size unchanged.
     """
 
+    _loaded = b""
+
     def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
+        self._loaded = self.get_data(self.path)
+        return self.source_to_code(self._loaded, self.path)
+
+    def get_source(self, fullname: str) -> str:
+        """Return the source that was loaded, which is what runs even after the file has been edited."""
+        return decode_source(self._loaded)
 
 
 class _Finder:

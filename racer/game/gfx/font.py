@@ -1,4 +1,4 @@
-"""Text rendering: Fjalla One, slanted, for headings and figures, and Roboto for everything else."""
+"""Text rendering: Fjalla One, slanted, for headings and figures, Inconsolata for code, and else Roboto."""
 
 import re
 from functools import lru_cache
@@ -16,6 +16,7 @@ _BODY = str(files("font_roboto") / "files" / "Roboto-Medium.ttf")
 _HEADING = str(files("font_fjallaone") / "files" / "FjallaOne-Regular.ttf")
 _FALLBACK_HEADING = str(files("font_roboto") / "files" / "Roboto-BoldItalic.ttf")
 """The font for a heading with letters that Fjalla One lacks, such as Greek and Cyrillic letters."""
+_CODE = str(files("racer.game.gfx") / "fonts" / "Inconsolata-Regular.ttf")
 _IN_HEADING_FONT = re.compile("[ -~\xa1-\xac\xae-\xff…–—‘’“”]*")
 _DIGIT_OR_WORDS = re.compile(r"\d|\D+")
 
@@ -88,6 +89,23 @@ def render_text(text: str, color: Color, pixels: int, heading: bool = False) -> 
         image = _font(path, factor * pixels).render(text, True, color)
     if factor > 1 and image.width > 1:
         return pygame.transform.smoothscale_by(image, 1 / factor)
+    return image
+
+
+@lru_cache(maxsize=600)
+def render_code(spans: tuple[tuple[str, Color], ...], pixels: int, alpha: int = 255) -> pygame.Surface:
+    """Return an image of coloured pieces of code on one line. Each character is `pixels` / 2 wide."""
+    font = _font(_CODE, 2 * pixels)
+    length = sum(len(text) for text, _ in spans)
+    image = pygame.Surface((2 * ceil(length * pixels / 2), font.get_height()), pygame.SRCALPHA)
+    x = 0
+    for text, color in spans:
+        shown = "".join(character if character.isprintable() else " " for character in text)
+        image.fill((*color, 0), (x, 0, len(text) * pixels, image.height))
+        image.blit(font.render(shown, True, color), (x, 0), None, pygame.BLEND_RGBA_MAX)
+        x += len(text) * pixels
+    image = pygame.transform.smoothscale_by(image, 0.5)
+    image.set_alpha(alpha)
     return image
 
 

@@ -10,6 +10,8 @@ from racer.api import Canvas, Frame
 from racer.files.faults import Fault
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import Panel
+from racer.game.hud.code.code_dock import CodeDock
+from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
 from racer.game.hud.figure_clock import FigureClock
@@ -29,6 +31,7 @@ from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
 from racer.race.mode_runner import ModeRunner
 from racer.replay.race_source import RaceSource
+from racer.session.debugger import Debugger
 from racer.session.hud_style import HudStyle
 
 KEYS_SHOWN_S = 1.5
@@ -71,6 +74,8 @@ class Hud:
         self._drawn_frame: Frame | None = None
         self._drawn_layout: object = None
         self.overlays = overlays
+        self.code: CodeDock | None = None
+        """The code view, if the car's parts can be traced. See `add_code_view`."""
         self.settings = Settings()
         self._mode_runner = mode_runner
         """The runner of the plugin game mode, if any. None in a replay.
@@ -108,13 +113,19 @@ class Hud:
 
     @property
     def style(self) -> HudStyle:
-        """The HUD style that is drawn. While the garage is open, the style is always "engineer"."""
-        return "engineer" if self.state.garage_size else self.state.style
+        """The HUD style that is drawn. It is "engineer" while the garage or the code view is open."""
+        shows_code = self.code is not None and self.code.needs_workbench and self.state.style != "off"
+        return "engineer" if self.state.garage_size or shows_code else self.state.style
 
     @property
     def is_docked(self) -> bool:
         """Whether the panels are in the workbench's docks, and not over the race."""
         return self.style == "engineer" and not self.narrow
+
+    def add_code_view(self, debugger: Debugger, faults: Sequence[Fault] = ()) -> CodeDock:
+        """Create a code view. It must be among the overlays from the next time that they are loaded."""
+        self.code = CodeDock(CodeView(debugger, faults, self.overlay_input.show_channel), self.overlays)
+        return self.code
 
     def arrange(self, viewport: Rect, scale: float) -> Rect:
         """Lay out any docks in `viewport`, and return the rectangle left for the race."""
@@ -133,7 +144,11 @@ class Hud:
 
     def handle(self, event: pygame.event.Event) -> bool:
         """Pass a mouse or text event to the overlays and the docks, and return whether it was used."""
-        if self.overlay_input.handle(event):
+        is_used = self.overlay_input.handle(event)
+        if self.code and event.type == pygame.MOUSEMOTION:
+            state, at = self.overlay_input.pointed_at()
+            self.code.view.point_at(at if state is self.code.state else None)
+        if is_used:
             return True
         if not self.is_docked:
             return False
@@ -202,8 +217,13 @@ class Hud:
             self._short,
         )
 
+    def with_variables(self, frame: Frame) -> Frame:
+        """Return `frame` with a channel for each variable that is being traced."""
+        return self.code.view.debugger.with_variables(frame) if self.code else frame
+
     def observe(self, frame: Frame, stands_still: bool = False) -> None:
         """Take the car's latest frame. If time `stands_still`, the figures become exactly this frame's."""
+        frame = self.with_variables(frame)
         self._figures.observe(self.readings.frame, frame, self._display.clock_s)
         if stands_still:
             self._figures.is_due = True

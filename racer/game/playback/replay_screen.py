@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pygame
 
-from racer.api import Overlay, clamp
+from racer.api import Frame, Overlay, clamp
 from racer.files.folders import home_folder
 from racer.files.locks import locked
 from racer.files.text import free_path
@@ -83,13 +83,12 @@ class ReplayScreen(Screen):
     def _view_of(self, car: int) -> PlayerView:
         app = self.app
         frame = self.playback.frame(car)
-        self._load_overlays()
-        return PlayerView(
-            app.display,
-            self.playback,
-            car,
-            Hud(app.display, self.playback, car, frame, self.overlays) if frame else None,
-        )
+        hud = self._create_hud(car, frame) if frame else None
+        self._load_overlays(hud)
+        return PlayerView(app.display, self.playback, car, hud)
+
+    def _create_hud(self, car: int, frame: Frame) -> Hud:
+        return Hud(self.app.display, self.playback, car, frame, self.overlays)
 
     def _huds(self) -> list[Hud]:
         return [self.view.hud] if self.view.hud else []
@@ -97,9 +96,9 @@ class ReplayScreen(Screen):
     def _pause(self) -> None:
         self.playing = False
 
-    def _load_overlays(self) -> None:
+    def _load_overlays(self, hud: Hud | None) -> None:
         found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
-        self.overlays.load(found, restarted=True)
+        self.overlays.load([*found, hud.code.view] if hud and hud.code else found, restarted=True)
 
     @property
     def view(self) -> PlayerView:
@@ -131,7 +130,7 @@ class ReplayScreen(Screen):
         self._unsettled_s = None
         self.split_screen.renderer.tiles.clear_marks()
         self.split_screen.renderer.wheel_effects.end_marks()
-        self._load_overlays()
+        self._load_overlays(hud)
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last = playback.index
         log = playback.replay.channel_logs.get(self.view.car)
@@ -141,7 +140,7 @@ class ReplayScreen(Screen):
                 hud.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
         if hud and log:
             for index in range(max(0, last - FRAMES_KEPT), first):
-                self.overlays.observe(log.frame(index))
+                self.overlays.observe(hud.with_variables(log.frame(index)))
         for index in range(first, last + 1):
             self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
             if hud and log:
@@ -219,6 +218,10 @@ class ReplayScreen(Screen):
             elif click:
                 self.handle_action(timeline.action_at(at))
 
+    def _stops_at(self, index: int) -> bool:
+        """Return whether playing should pause at the sample `index`, which it has just reached."""
+        return False
+
     def _play(self, seconds: float) -> None:
         playback = self.playback
         before = self.playback.time
@@ -228,6 +231,10 @@ class ReplayScreen(Screen):
             poses = playback.replay.sample(index)
             self.split_screen.follow(poses, playback.replay.begins + index * SAMPLE_S)
             self.app.audio.follow(poses, (), self.split_screen)
+            if self._stops_at(index):
+                playback.seek(playback.replay.begins + index * SAMPLE_S + 1e-6)
+                self.playing = False
+                break
         self.app.audio.follow((), playback.events_since(before), self.split_screen)
 
     def update(self, seconds: float) -> None:
@@ -240,7 +247,7 @@ class ReplayScreen(Screen):
         elif self.playing and not self.controls.help_open:
             elapsed = min(seconds, MAX_FRAME_S) * self.speed
             self._play(elapsed)
-            self.playing = self.playback.time < self.playback.replay.ends
+            self.playing = self.playing and self.playback.time < self.playback.replay.ends
             self.app.audio.listen(self.split_screen, self.speed)
         if not self.playing:
             self.playback.poses = self.playback.replay.poses_at(self._cursor_time)

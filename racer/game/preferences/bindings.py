@@ -63,6 +63,8 @@ WHEEL_PREFIX = "wheel_"
 The rest of the name is the action, because each wheel keeps its own bindings.
 """
 OVERLAY_KEYS = (*"1234567890", "F5", "F6", "F7", "F8", "F9", "F10")
+CODE_KEY = "I"
+"""The key of the code view, which is never given to another overlay."""
 
 
 def _padded(keys: Sequence[str], count: int = PAD_COLUMN) -> list[str]:

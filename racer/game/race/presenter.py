@@ -68,6 +68,8 @@ class RacePresenter:
             driver.reset(tuning.config.assists)
         self.huds = [self._create_hud(number, each) for number, each in enumerate(overlays)]
         self.hud = self.huds[0]
+        if session.outputs.debugger and len(self.huds) == 1:
+            self.hud.add_code_view(session.outputs.debugger, race.open_faults)
         views = [
             PlayerView(app.display, live, car.index, hud)
             for car, hud in zip(self.players, self.huds, strict=True)
@@ -113,6 +115,8 @@ class RacePresenter:
                     LoopPathsOverlay(lambda: self.rewind.loop),
                     LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
                 ]
+            if hud.code:
+                overlays.append(hud.code.view)
             hud.overlays.load(overlays, restarted)
 
     @property

@@ -356,7 +356,7 @@ class RaceScreen(Screen):
             actions = {"rewind": "Drive from here", "loop": "Loop from here", "freeze": "Back to now"}
             return "   ·   ".join(f"{words}: {control_for(action)}" for action, words in actions.items())
         rewind = self.run.rewind
-        notes = [self.running.slow_note, self.view.note]
+        notes = [self.running.slow_note, self.running.stop_note, self.view.note]
         if self._leaving:
             notes.append("Waiting for the others to finish")
         notes.append("The cars ahead are starting" if self._waiting_to_start else self._start_note)

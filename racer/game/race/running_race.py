@@ -16,6 +16,7 @@ from racer.game.input.player_driver import PlayerDriver
 from racer.game.race.activity import Activity
 from racer.game.race.presenter import RacePresenter
 from racer.game.view.race_clock import RaceClock
+from racer.session.debugger import Debugger
 from racer.session.hot_reload import HotReload
 from racer.session.live_tuning import LiveTuning
 from racer.session.outputs import NO_OUTPUTS, RaceOutputs
@@ -59,7 +60,8 @@ class RunningRace:
         self.activity = activity
         self._after_tick = after_tick
         self._drivers = drivers
-        self._outputs = outputs
+        self.debugger = outputs.debugger or Debugger()
+        self._outputs = replace(outputs, debugger=self.debugger)
         self.tuning = LiveTuning(replace(config, paint=app.paint))
         self.hot_reload = HotReload(self.tuning)
         self.clock = RaceClock()
@@ -142,6 +144,8 @@ class RunningRace:
         ticks, race_seconds = (0, 0.0) if paused or rewinding else self.clock.advance(seconds)
         if ticks and (self.clock.frozen or self.clock.speed < 1):
             self.activity.invalidate("slow motion")
+        if code := self.run.hud.code:
+            code.before_ticks(self.run.hud.readings.frame)
         self._run_ticks(ticks)
         while skip_while() and perf_counter() < self._frame_began + FAST_FORWARD_S:
             self._tick()
@@ -160,6 +164,8 @@ class RunningRace:
         began = perf_counter()
         for done in range(1, count + 1):
             self._tick()
+            if self.debugger.stop and self.clock.frozen:
+                return
             spent_s = perf_counter() - began
             if spent_s > self._app.tick_budget_s and done < count:
                 self._slow_frames += 1
@@ -170,7 +176,15 @@ class RunningRace:
     def _tick(self) -> None:
         if not (self.halted or self._app.done):
             self.run.tick()
+            if self.debugger.stop:
+                self.clock.frozen = True
             self._after_tick()
+
+    @property
+    def stop_note(self) -> str:
+        """A note for the status line if a breakpoint has frozen the race, or ""."""
+        stop = self.debugger.stop
+        return f"Stopped: {stop.reason}" if stop and self.clock.frozen else ""
 
     @property
     def slow_note(self) -> str:

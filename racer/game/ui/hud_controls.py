@@ -66,7 +66,12 @@ class HudControls:
 
     def switch_hud(self) -> None:
         """Change between the racing HUD and the engineer's HUD."""
-        self.hud_style = other_style(self.hud_style)
+        code = self._hud.code if self._hud else None
+        if code and code.needs_workbench:
+            code.release_workbench()
+            self.hud_style = "race"
+        else:
+            self.hud_style = other_style(self.hud_style)
 
     def handle_mouse(self, event: pygame.event.Event) -> bool:
         """Pass a mouse or text event to the HUD and the cursor, and return whether either used it."""

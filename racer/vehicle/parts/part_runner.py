@@ -73,6 +73,9 @@ class PartHost(Stateful):
 
         Set it to 0 to turn timing on.
         """
+        self.debugger: Any = None
+        """The `Debugger` that is told of a failure, and that makes the call if `is_traced`."""
+        self.is_traced = False
         self._start(configured)
 
     def _start(self, configured: ConfiguredPart) -> None:
@@ -128,10 +131,14 @@ class PartHost(Stateful):
         self._swaps += 1
         self._start(configured)
 
-    def _fail(self, error: BaseException, method: str = "update") -> None:
+    def _fail(self, error: BaseException, method: str = "update", signals: Signals | None = None) -> None:
+        """Report a failure and start a replacement. `signals` is given if the part failed in a tick."""
         spec = self.configured.spec
         self.failed = True
-        self._report(Fault.caught(spec.id, error, getattr(spec.cls, method, None)))
+        fault = Fault.caught(spec.id, error, getattr(spec.cls, method, None))
+        if self.debugger is not None:
+            self.debugger.note_failure(self, fault, error, signals)
+        self._report(fault)
         fallback = self._last_good or fallback_part(self.position)
         self._last_good = None
         self._turned = {}
@@ -160,7 +167,9 @@ class PartHost(Stateful):
             self._signals = read_only(signals)
         try:
             part = self.part
-            if self.spent_s is None:
+            if self.is_traced:
+                command = self.debugger.trace(self, self._signals, dt)
+            elif self.spent_s is None:
                 command = part.update(self._signals, dt)
             else:
                 began = perf_counter()
@@ -173,7 +182,7 @@ class PartHost(Stateful):
         except PLUGIN_ERRORS as error:
             # A fallback part can fail only on signals that are not numbers.
             signals_are_bad = self.configured.spec.cls is self._slot.base
-            self._fail(error)
+            self._fail(error, signals=self._signals)
             return self.run(Signals() if signals_are_bad else signals, dt)
         self.command = command
         self._has_run = True

@@ -13,6 +13,7 @@ from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
+from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.held_text import HeldTextPanel, HeldWorldText
 from racer.game.hud.overlays.time_cursor import TimeAxis, TimeCursor
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
@@ -97,7 +98,8 @@ class Overlays:
         for overlay in overlays:
             title = printable(str(overlay.title))
             key = str(overlay.key).upper()
-            state = OverlayState(overlay, title, key if key in free else "", bool(overlay.shown))
+            has_key = key in free or isinstance(overlay, CodeView)
+            state = OverlayState(overlay, title, key if has_key else "", bool(overlay.shown))
             if old := before.get(title):
                 state.shown = old.shown
                 state.asked = old.asked
@@ -116,7 +118,7 @@ class Overlays:
             if not state.key and free:
                 state.key = free.pop(0)
         order = list(OVERLAY_KEYS)
-        self.slots.sort(key=lambda state: order.index(state.key) if state.key else len(order))
+        self.slots.sort(key=lambda state: order.index(state.key) if state.key in order else len(order))
         for frame in self._recent:
             self._pass_to_overlays(frame)
 
@@ -185,6 +187,9 @@ class Overlays:
         This also sets `overlay.chosen` to the player's choice for each option, or the first choice by
         default. The available choices are cached until the car's parts or channels change.
         """
+        if self.cursor.frame and self._recent:
+            # A channel that did not yet exist at the cursor must stay on offer.
+            frame = self._recent[-1]
         cache_key = (frame.spares, len(frame), len(frame.published))
         if state.offered_for != cache_key:
 
@@ -229,15 +234,15 @@ class Overlays:
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
         """Apply the command line's overlay flags.
 
-        If `names` is not empty, show only the overlays named, or every overlay for "all". A corner loop's
-        overlays are never turned off, since they appear only when the player asks for a loop.
+        If `names` is not empty, show only the overlays named, or for "all" every one but the code view.
+        A corner loop's overlays are never turned off, since they appear only when the player asks for a loop.
         Each of `picks` is a pair of "OVERLAY.OPTION" and a choice, and also turns that overlay on.
         """
         known = {state.title.lower().replace(" ", "-"): state for state in self.slots}
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
         if wanted:
             for name, state in known.items():
-                if name in wanted or "all" in wanted:
+                if name in wanted or ("all" in wanted and not isinstance(state.overlay, CodeView)):
                     self.switch(state, True)
                 elif not isinstance(state.overlay, LoopOverlay):
                     self.switch(state, False)
@@ -327,7 +332,7 @@ class Overlays:
         """Draw the panel overlays over the race, in the free parts of `area`."""
         places = []
         for state in self.panel_overlays(frame):
-            if size := self.size_of(state):
+            if not isinstance(state.overlay, CodeView) and (size := self.size_of(state)):
                 panel = self.painted(state, panels, frame, size, panels.scale)
                 box = _claim(panels.taken, panel.image.size, area, round(GAP * panels.scale))
                 panels.show(panel, box)

@@ -90,7 +90,7 @@ class OverlayInput:
             return True
         if event.type not in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL):
             return False
-        state, at = self._pointed_at()
+        state, at = self.pointed_at()
         if event.type == pygame.MOUSEWHEEL:
             return state is not None and self._send(state, lambda: state.overlay.on_wheel(at, event.y))
         is_left = event.button == pygame.BUTTON_LEFT
@@ -98,7 +98,7 @@ class OverlayInput:
             self.stop_typing()
         return is_left and state is not None and self._send(state, lambda: state.overlay.on_click(at))
 
-    def _pointed_at(self) -> tuple[OverlayState | None, Point]:
+    def pointed_at(self) -> tuple[OverlayState | None, Point]:
         """Return the overlay under the pointer, if any, and the pointer's place in its panel units."""
         x, y = self._pointer
         for state in reversed(self._overlays.slots):

@@ -21,8 +21,14 @@ Size = tuple[int, int]
 
 
 def width_of(columns: int, scale: float) -> int:
-    """Return the width in pixels of a dock with this many columns. A dock with none takes no room."""
-    return round((columns * COLUMN_WIDTH + SCROLLBAR_WIDTH) * scale) if columns else 0
+    """Return the width in pixels of a dock with this many columns."""
+    return round((columns * COLUMN_WIDTH + SCROLLBAR_WIDTH) * scale)
+
+
+def height_of(sizes: Sequence[Size], width: int, scale: float) -> int:
+    """Return the height that panels of these sizes take in a column of `width`. All are in pixels."""
+    gap = round(GAP * scale)
+    return sum(gap + max(size[1] for size in row) for row in _rows(sizes, width, gap))
 
 
 def _rows(sizes: Sequence[Size], width: int, gap: int) -> list[list[Size]]:
@@ -57,10 +63,11 @@ class Dock:
         """Take the rectangle `box`, and return a rectangle for each of `sizes`. All are in pixels.
 
         Panels fill one column before the next, and only the last column may be taller than the window.
+        A column is as wide as the widest panel.
         """
         self.box = box
         self._scale = scale
-        width = round(COLUMN_WIDTH * scale)
+        width = max([round(COLUMN_WIDTH * scale), *(size[0] for size in sizes)])
         gap = round(GAP * scale)
         left = box.left
         top = gap

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from racer.api import Point
+from racer.api import Point, clamp
 from racer.game.gfx.panel import Panel
+from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
+from racer.game.hud.held_text import HeldTextPanel
 from racer.game.hud.hud_layout import HudContent, HudLayout
 from racer.game.hud.hud_panel import HudPanel, Painter
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
@@ -27,8 +29,14 @@ STRIP_SHARE = 0.27
 """The share of the window's height that the strip of graphs under the race takes."""
 TWO_COLUMNS_WIDTH = 1900
 """The window width, in panel units, from which the right dock may have a second column."""
+CODE_SHARE = 0.4
+"""The share of the window's width that the code view takes, within `CODE_WIDTHS`."""
+CODE_WIDTHS = (dock.COLUMN_WIDTH, 860)
+MIN_CODE_SHARE = 0.62
+"""The least share of the window's height that the code view keeps when other panels are in its dock."""
 _MINIMAP_SHARE = 0.49
 _SCROLL_KEYS = {"home": -1, "end": 1, "right_stick_up": -1, "right_stick_down": 1}
+_CODE_KEY_ROWS = 12
 _KEY_STEP = 200
 """The distance that one press of Home or End scrolls, in panel units."""
 
@@ -124,11 +132,38 @@ class Workbench(HudLayout):
         paint = partial(self._overlays.painted, state, self._panels, content.frame, size, share * self.scale)
         return _DockItem(name, self._pixels(size, share), paint)
 
-    def _right_items(self, content: HudContent, overlays: list[OverlayState]) -> list[_DockItem]:
+    def _code_item(self, state: OverlayState, view: CodeView, size: Size, content: HudContent) -> _DockItem:
+        """Return the code view's item. All that it shows is one tick's, so it waits for the text to renew."""
+
+        def paint() -> Panel:
+            panel = state.panel
+            if panel is None or (panel.width, panel.height, panel.scale) != (*size, self.scale):
+                panel = HeldTextPanel(*size, self.scale, 255)
+                state.panel = panel
+            elif not (self._panels.renew_text or view.is_stale):
+                return panel
+            self._overlays.options(state, content.frame)
+            panel.clear()
+            view.draw(panel, content.frame if self._panels.renew_text or not view.frame else view.frame)
+            return panel
+
+        self._overlay_names.append((state, "code"))
+        return _DockItem("code", self._pixels(size), paint)
+
+    def _code_size(self, window: Rect, beside: list[_DockItem]) -> Size:
+        """Return the code view's size in panel units, given the other items in its dock."""
+        width = clamp(CODE_SHARE * window.width / self.scale, *CODE_WIDTHS)
+        others = dock.height_of([item.size for item in beside], round(width * self.scale), self.scale)
+        height = max(MIN_CODE_SHARE * window.height, window.height - others) / self.scale
+        return int(width), int(height - 2 * dock.GAP - 1)
+
+    def _right_items(
+        self, content: HudContent, overlays: list[OverlayState], window: Rect
+    ) -> list[_DockItem]:
         results = []
         others = []
         for state in overlays:
-            if size := self._overlays.size_of(state):
+            if not isinstance(state.overlay, CodeView) and (size := self._overlays.size_of(state)):
                 item = self._overlay_item(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content)
                 # Loop and A/B results go above the garage, since they answer a change made there.
                 if state.overlay.present_only:
@@ -137,7 +172,14 @@ class Workbench(HudLayout):
                     others.append(item)
         garage = [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
         standing = self._items_of([*content.panels_at("standing"), *self._mode_panels(content)])
-        return [*results, *garage, *standing, *others]
+        code = [
+            self._code_item(
+                state, state.overlay, self._code_size(window, [*results, *standing, *others]), content
+            )
+            for state in overlays
+            if isinstance(state.overlay, CodeView)
+        ]
+        return [*results, *garage, *code, *standing, *others]
 
     def arrange(self, content: HudContent, window: Rect, window_scale: float) -> Rect:
         """Give every panel its rectangle, and return the rectangle left for the race."""
@@ -146,15 +188,9 @@ class Workbench(HudLayout):
         self._overlay_names = []
         overlays = self._overlays.panel_overlays(content.frame)
         left = self._left_items(content)
-        right = self._right_items(content, [each for each in overlays if not each.overlay.stretches])
-        columns = 1 if right else 0
-        if (
-            window.width / self.scale >= TWO_COLUMNS_WIDTH
-            and sum(item.size[1] for item in right) > window.height
-        ):
-            columns = 2
+        right = self._right_items(content, [each for each in overlays if not each.overlay.stretches], window)
         left_box = Rect(0, 0, dock.width_of(1, self.scale), window.height)
-        right_box = Rect(0, 0, dock.width_of(columns, self.scale), window.height).move_to(right=window.right)
+        right_box = Rect(0, 0, self._right_width(right, window), window.height).move_to(right=window.right)
         self.boxes = {}
         for side, box, items in ((self.left, left_box, left), (self.right, right_box, right)):
             places = side.arrange(box, [item.size for item in items], self.scale)
@@ -163,6 +199,16 @@ class Workbench(HudLayout):
         self._items = [*left, *right]
         self._arrange_under_race(content, [each for each in overlays if each.overlay.stretches], window)
         return self.race_box
+
+    def _right_width(self, items: list[_DockItem], window: Rect) -> int:
+        """Return the right dock's width in pixels: nothing, the code view's, or one or two columns."""
+        for item in items:
+            if item.name == "code":
+                return item.size[0] + round(dock.SCROLLBAR_WIDTH * self.scale)
+        is_wide = window.width / self.scale >= TWO_COLUMNS_WIDTH
+        if is_wide and sum(item.size[1] for item in items) > window.height:
+            return dock.width_of(2, self.scale)
+        return dock.width_of(1, self.scale) if items else 0
 
     def _arrange_under_race(self, content: HudContent, overlays: list[OverlayState], window: Rect) -> None:
         """Place the time bar and the overlays that stretch, and shorten the race's rectangle.
@@ -215,7 +261,15 @@ class Workbench(HudLayout):
         self._overlays.note_places([(state, self.boxes[name]) for state, name in self._overlay_names], bar)
 
     def scroll_by_key(self, direction: int) -> None:
-        """Scroll both docks one step: down if `direction` is 1, and up if it is -1."""
+        """Scroll both docks one step: down if `direction` is 1, and up if it is -1.
+
+        While the right dock is at its top, the code view scrolls to its own end first.
+        """
+        for state, _ in self._overlay_names:
+            view = state.overlay
+            is_in_view = self.right.scroll == 0 and "garage" not in self.boxes
+            if isinstance(view, CodeView) and is_in_view and view.scroll(direction * _CODE_KEY_ROWS):
+                return
         self.left.scroll_by(direction * _KEY_STEP)
         self.right.scroll_by(direction * _KEY_STEP)
 
