@@ -28,7 +28,9 @@ def result_text(trace: TickTrace, statement: Statement) -> str:
         text = ", ".join(named_values(_by_name(statement.sets, step.set)))
     if step.outcome is not HIDDEN and not (statement.kind == "return" and step.outcome == trace.command):
         text = describe(step.outcome)
-    return f"{text} ×{step.passes}".strip() if step.passes > 1 else text
+    # A `for` line runs once more than its body, so its count would mislead.
+    is_counted = step.passes > 1 and not (statement.kind == "plain" and statement.body)
+    return f"{text} ×{step.passes}".strip() if is_counted else text
 
 
 def input_texts(trace: TickTrace, statement: Statement) -> list[str]:

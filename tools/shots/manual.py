@@ -44,9 +44,11 @@ def _start_race(
     return screen
 
 
-def _slide(game: HeadlessGame) -> RaceScreen:
-    """Return a race whose player is sliding out of the first hairpin after a handbrake turn."""
+def slide(game: HeadlessGame, overlays: Sequence[str], seconds: float = 1.9) -> RaceScreen:
+    """Return a race whose player began a handbrake turn into the first hairpin `seconds` ago."""
     screen = _start_race(game, defaults().level, defaults().car, 3)
+    screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
+    game.app.draw()
     while screen.player.distance < 316:
         game.app.update(FRAME_S)
     began = screen.race.time
@@ -58,7 +60,7 @@ def _slide(game: HeadlessGame) -> RaceScreen:
         return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
     screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
-    game.run_until(screen, began + 1.9)
+    game.run_until(screen, began + seconds)
     return screen
 
 
@@ -132,11 +134,10 @@ def _side_by_side(picture: pygame.Surface, columns: list[list[pygame.Rect]]) -> 
 
 def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     """Yield the name and the image of each picture in the manual."""
-    screen = _slide(game)
-    screen.running.overlays.request(
-        ["torque-curves", "tyres", "graphs", "lock-map"], [], screen.run.hud.readings.frame
-    )
+    slide(game, ["torque-curves", "tyres", "graphs", "lock-map"])
     yield "overlays", game.picture()
+    slide(game, ["code", "graphs"])
+    yield "code", game.picture()
 
     screen = _start_race(game, "col_des_aigles", "prototype", 5)
     screen.running.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)
