@@ -9,7 +9,8 @@ from types import FrameType
 from racer.api import Part, Signals
 from racer.debugging.source_file import SourceFile, module_source
 from racer.debugging.tick_trace import Step, TickTrace
-from racer.debugging.tracer import TracedCall, own_code_test, read_all, variables_of
+from racer.debugging.tracer import TracedCall, is_own, own_modules, variables_of
+from racer.debugging.values import read_all
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
@@ -32,8 +33,10 @@ def failure_of(
 
     `traced` is the trace of the failed call, if it has one. `signals` is given if the call was to `update`.
     """
-    is_own = own_code_test(host.configured.spec.cls)
-    calls = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_own(frame)]
+    modules = own_modules(host.configured.spec.cls)
+    calls = [
+        (frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_own(frame, modules)
+    ]
     if calls:
         frame, line = calls[-1]
         trace = traced or _trace_from(calls, getattr(host, "part", None), fault.part)
@@ -62,6 +65,7 @@ def _trace_from(calls: list[tuple[FrameType, int]], part: Part | None, part_id: 
         definition = source.functions.get(frame.f_code.co_firstlineno)
         if definition is None:
             continue
+        scopes = frame.f_locals, frame.f_globals
         inside = [each for each in source.statements() if each.lines.start in definition.body]
         setters = Counter(reference.text for each in (definition, *inside) for reference in each.sets)
         trace.steps[definition] = Step(1)
@@ -69,7 +73,7 @@ def _trace_from(calls: list[tuple[FrameType, int]], part: Part | None, part_id: 
             names = [reference.text for reference in statement.sets]
             is_certain = all(setters[name] == 1 and name in frame.f_locals for name in names)
             if names and is_certain and statement.lines.stop <= line:
-                trace.steps[statement] = Step(1, set=read_all(statement.sets, frame))
+                trace.steps[statement] = Step(1, set=read_all(statement.sets, *scopes))
         if failing := source.statement_at.get(line):
-            trace.steps[failing] = Step(1, read=read_all(failing.reads, frame))
+            trace.steps[failing] = Step(1, read=read_all(failing.reads, *scopes))
     return trace

@@ -16,8 +16,9 @@ class Reference(NamedTuple):
     """One mention of a variable in the source, such as `lock` or `signals.wheels[0].speed`."""
 
     text: str
+    name: str
     path: tuple[str | int, ...]
-    """The variable's name, followed by each attribute name or list index that is applied to it."""
+    """Each attribute name or list index that is applied to the variable called `name`."""
     line: int
     start: int
     """The column of the first character."""
@@ -116,7 +117,7 @@ class SourceFile:
     def _reference(self, node: ast.expr | ast.arg, path: tuple[str | int, ...], text: str) -> Reference:
         # `ast` counts columns in bytes.
         start = len(self.lines[node.lineno - 1].encode()[: node.col_offset].decode())
-        return Reference(text, path, node.lineno, start, start + len(text))
+        return Reference(text, str(path[0]), path[1:], node.lineno, start, start + len(text))
 
     def statements(self) -> list[Statement]:
         """Return every statement and every `def`, in the order of their lines."""
@@ -138,7 +139,7 @@ def _blocks(node: ast.stmt) -> Iterator[list[ast.stmt]]:
 
 
 def _path(node: ast.expr) -> tuple[str | int, ...]:
-    """Return the `Reference.path` of an expression, or () if it is more than attributes and indexes."""
+    """Return an expression's variable name and each attribute or index after it, or () if it has more."""
     if isinstance(node, ast.Name):
         return (node.id,)
     if isinstance(node, ast.Attribute) and (owner := _path(node.value)):
@@ -157,13 +158,11 @@ def parsed_source(path: str, text: str) -> SourceFile:
 
 
 @lru_cache(maxsize=64)
-def _loaded_source(loader: InspectLoader, module: str, path: str) -> SourceFile:
-    return parsed_source(path, loader.get_source(module) or "")
+def _loaded_source(loader: object, module: str, path: str) -> SourceFile:
+    text = loader.get_source(module) if isinstance(loader, InspectLoader) else None
+    return parsed_source(path, text or "")
 
 
 def module_source(names: Mapping[str, Any]) -> SourceFile:
     """Return the source of the module whose globals are `names`. A plugin's is the version that runs."""
-    loader = names.get("__loader__")
-    if not isinstance(loader, InspectLoader):
-        return parsed_source("", "")
-    return _loaded_source(loader, names["__name__"], names.get("__file__", ""))
+    return _loaded_source(names.get("__loader__"), names["__name__"], names.get("__file__", ""))

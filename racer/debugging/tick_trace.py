@@ -45,29 +45,24 @@ class TickTrace:
         """The files whose code ran, in the order in which they were entered."""
         return list(dict.fromkeys(statement.source for statement in self.steps))
 
-    def values_of(self, statement: Statement) -> list[tuple[Reference, Kept]]:
-        """Return the variables that a statement read, and then those that it set, with their values."""
-        step = self.steps.get(statement)
-        if step is None:
-            return []
-        pairs = [*zip(statement.reads, step.read, strict=False), *zip(statement.sets, step.set, strict=False)]
-        return [(reference, value) for reference, value in pairs if value is not HIDDEN]
-
     def variable_name(self, statement: Statement, reference: Reference) -> str:
         """Return a name for a variable that tells it from one of the same name in another function."""
+        return _name_of(reference, self._prefix_for(statement))
+
+    def _prefix_for(self, statement: Statement) -> str:
         entry = self.entry
-        if reference.path[0] == "self" or (entry and entry.function == statement.function):
-            return reference.text
-        return f"{statement.function}.{reference.text}"
+        return "" if entry and entry.function == statement.function else f"{statement.function}."
 
     def numbers(self) -> dict[str, float]:
         """Return the last value in this tick of each variable that is a number, by `variable_name`."""
-        return {
-            self.variable_name(statement, reference): number
-            for statement in self.steps
-            for reference, value in self.values_of(statement)
-            if (number := as_number(value)) is not None
-        }
+        found = {}
+        for statement, step in self.steps.items():
+            prefix = self._prefix_for(statement)
+            for references, values in ((statement.reads, step.read), (statement.sets, step.set)):
+                for reference, value in zip(references, values, strict=False):
+                    if (number := as_number(value)) is not None:
+                        found[_name_of(reference, prefix)] = number
+        return found
 
     def as_json(self, time: float) -> dict[str, object]:
         """Return the `trace` object of a command's JSON. `time` is the tick's race time, in seconds."""
@@ -80,3 +75,7 @@ class TickTrace:
             "lines": sorted({line for statement in ran for line in statement.lines}),
             "variables": {name: as_json(value) for name, value in self.variables.items()},
         }
+
+
+def _name_of(reference: Reference, prefix: str) -> str:
+    return reference.text if reference.name == "self" else prefix + reference.text

@@ -1,14 +1,14 @@
 """Runs one call of a part under `sys.settrace`, and records it in a `TickTrace`."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeAlias
 
 from racer.api import Part, Signals
-from racer.debugging.source_file import Reference, SourceFile, Statement, module_source
+from racer.debugging.source_file import SourceFile, Statement, module_source
 from racer.debugging.tick_trace import MAX_PASSES, Step, TickTrace
-from racer.debugging.values import HIDDEN, Kept, keep, read_path
+from racer.debugging.values import HIDDEN, Kept, Names, keep, read_all
 from racer.vehicle.parts.part_state import SETTINGS
 
 MAX_LINES = 3000
@@ -18,25 +18,16 @@ _NOT_STATE = SETTINGS | {"published", "random", "_draws"}
 TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
 
-def own_code_test(cls: type[Part]) -> Callable[[FrameType], bool]:
-    """Return a function that says whether a frame runs a function of the plugin that defines `cls`."""
-    module = cls.__module__
-    package = module.partition(".")[0]
-
-    def is_own(frame: FrameType) -> bool:
-        name = frame.f_globals.get("__name__", "")
-        # The game's stand-in for a failed part is in the `racer` package, whose other code is not the part's.
-        is_inside = name == module if package == "racer" else name.partition(".")[0] == package
-        return is_inside and not frame.f_code.co_name.startswith("<")
-
-    return is_own
+def own_modules(cls: type[Part]) -> str:
+    """Return what the name of each module of the plugin that defines `cls` starts with, if a dot is added."""
+    package = cls.__module__.partition(".")[0]
+    # The game's stand-in for a failed part is in the `racer` package, whose other code is not the part's.
+    return f"{cls.__module__ if package == 'racer' else package}."
 
 
-def read_all(references: Iterable[Reference], frame: FrameType) -> tuple[Kept, ...]:
-    """Return the value that each of `references` has in `frame`."""
-    local = frame.f_locals
-    module = frame.f_globals
-    return tuple([read_path(reference.path, local, module) for reference in references])
+def is_own(frame: FrameType, modules: str) -> bool:
+    """Return whether a frame runs a named function in one of the `modules` from `own_modules`."""
+    return f"{frame.f_globals.get('__name__')}.".startswith(modules) and frame.f_code.co_name[0] != "<"
 
 
 def variables_of(frame: FrameType, part: Part | None) -> dict[str, Kept]:
@@ -58,14 +49,14 @@ class TracedCall:
         self.trace = TickTrace(part_id)
         self.part = part
         self.lines_left = MAX_LINES
-        self._is_own = own_code_test(type(part))
+        self._modules = own_modules(type(part))
         self._previous: Any = None
 
     def run(self, signals: Signals, dt: float) -> Any:
         """Call the part's `update`, and return its command."""
         part: Any = self.part
         self._previous = sys.gettrace()
-        sys.settrace(self)
+        sys.settrace(self._on_call)
         try:
             command = part.update(signals, dt)
         finally:
@@ -75,21 +66,21 @@ class TracedCall:
 
     def stop(self) -> None:
         """Put back the previous trace function, unless the part has started a debugger that has its own."""
-        if sys.gettrace() is self or sys.gettrace() is None:
+        if sys.gettrace() in (self._on_call, None):
             sys.settrace(self._previous)
 
-    def __call__(self, frame: FrameType, event: str, argument: Any) -> TraceFunction | None:
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> TraceFunction | None:
         other: TraceFunction | None = None
         if self._previous is not None:
             other = self._previous(frame, event, argument)
             # Coverage's tracer installs itself again whenever it is called.
             if sys.gettrace() is self._previous:
-                sys.settrace(self)
-        if not self._is_own(frame):
+                sys.settrace(self._on_call)
+        if not is_own(frame, self._modules):
             return other
         source = module_source(frame.f_globals)
         definition = source.functions.get(frame.f_code.co_firstlineno)
-        return _FunctionTracer(self, source, definition, other) if definition else other
+        return _FunctionTracer(self, source, definition, other).on_event if definition else other
 
 
 class _FunctionTracer:
@@ -108,52 +99,54 @@ class _FunctionTracer:
         self._step.passes += 1
         self._has_raised = False
 
-    def __call__(self, frame: FrameType, event: str, argument: Any) -> TraceFunction:
+    def on_event(self, frame: FrameType, event: str, argument: Any) -> TraceFunction:
         if self._other is not None:
             self._other = self._other(frame, event, argument) or self._other
         call = self._call
         if call.trace.is_cut:
-            return self
+            return self.on_event
         if event == "line":
             call.lines_left -= 1
             if call.lines_left == 0:
                 call.trace.is_cut = True
                 call.stop()
-            statement = self._statement_at.get(frame.f_lineno)
+            line = frame.f_lineno
+            statement = self._statement_at.get(line)
             if statement is not None and statement is not self._statement:
-                self._end_statement(frame, frame.f_lineno)
-                self._begin_statement(frame, statement)
+                local = frame.f_locals
+                self._end_statement(local, frame.f_globals, line)
+                self._begin_statement(local, frame.f_globals, statement)
         elif event == "exception":
             self._has_raised = True
         elif event == "return":
             self._return(frame, argument)
-        return self
+        return self.on_event
 
-    def _begin_statement(self, frame: FrameType, statement: Statement) -> None:
+    def _begin_statement(self, local: Names, module: Names, statement: Statement) -> None:
         step = self._steps.get(statement)
         if step is None:
             step = Step()
             self._steps[statement] = step
         step.passes += 1
-        step.read = read_all(statement.reads, frame) if step.passes <= MAX_PASSES else ()
+        step.read = read_all(statement.reads, local, module) if step.passes <= MAX_PASSES else ()
         self._statement = statement
         self._step = step
         self._has_raised = False
 
-    def _end_statement(self, frame: FrameType, next_line: int) -> None:
+    def _end_statement(self, local: Names, module: Names, next_line: int) -> None:
         statement = self._statement
         step = self._step
         if self._has_raised or step.passes > MAX_PASSES:
             step.set = ()
             step.outcome = HIDDEN
         elif statement.sets:
-            step.set = read_all(statement.sets, frame)
+            step.set = read_all(statement.sets, local, module)
         if statement.kind == "test" and not self._has_raised:
             step.outcome = next_line in statement.body
 
     def _return(self, frame: FrameType, value: object) -> None:
-        self._end_statement(frame, 0)
-        if self._statement.kind == "return" and not self._has_raised:
-            self._step.outcome = keep(value)
+        self._end_statement(frame.f_locals, frame.f_globals, 0)
         if self._is_outermost:
             self._call.trace.variables = variables_of(frame, self._call.part)
+        if self._statement.kind == "return" and not self._has_raised:
+            self._step.outcome = keep(value)

@@ -1,7 +1,7 @@
 """Reads and describes a part's values without running any of its code, such as a property or a `__repr__`."""
 
 from collections import deque, namedtuple
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from enum import Enum
 from functools import lru_cache
@@ -12,12 +12,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from racer.debugging.source_file import Reference
 from racer.files.errors import printable
 
 MAX_ITEMS = 6
 """The number of a container's items that are kept."""
 MAX_TEXT = 40
 _SCALARS = frozenset((float, int, bool, str, type(None)))
+_SEQUENCES = frozenset((list, tuple, deque, set, frozenset, np.ndarray))
 _FIELD_TYPES = (MemberDescriptorType, type(namedtuple("_Pair", "first").__dict__["first"]))
 """The kinds of descriptor that only fetch a stored value: those of `__slots__` and of named tuples."""
 
@@ -44,6 +46,8 @@ class Fields(NamedTuple):
 Kept: TypeAlias = float | int | bool | str | complex | Items | Fields | Hidden | None
 """A value as a trace keeps it. It does not change when the part's own object does."""
 HIDDEN = Hidden.VALUE
+Names: TypeAlias = Mapping[str, Any]
+"""The variables of a function or a module."""
 
 
 @lru_cache(maxsize=4096)
@@ -56,11 +60,20 @@ def _is_stored(cls: type, name: str) -> bool:
     return True
 
 
-def read_path(path: tuple[str | int, ...], local: Mapping[str, Any], module: Mapping[str, Any]) -> Kept:
-    """Return the value at a `Reference.path`, given a function's variables and those of its module."""
-    name: Any = path[0]
-    value: Any = local[name] if name in local else module.get(name, HIDDEN)
-    for step in path[1:]:
+def read_all(references: Iterable[Reference], local: Names, module: Names) -> tuple[Kept, ...]:
+    """Return the value of each of `references`, given a function's variables and those of its module."""
+    found = []
+    for reference in references:
+        name = reference.name
+        value = local[name] if name in local else module.get(name, HIDDEN)
+        if reference.path:
+            value = _follow(value, reference.path)
+        found.append(value if type(value) in _SCALARS else keep(value))
+    return tuple(found)
+
+
+def _follow(value: Any, path: tuple[str | int, ...]) -> Any:
+    for step in path:
         cls: Any = type(value)
         if isinstance(step, int):
             if cls not in (list, tuple, deque) or step >= len(value):
@@ -73,7 +86,7 @@ def read_path(path: tuple[str | int, ...], local: Mapping[str, Any], module: Map
                 return HIDDEN
         else:
             return HIDDEN
-    return value if type(value) in _SCALARS else keep(value)
+    return value
 
 
 def keep(value: Any, depth: int = 2) -> Kept:
@@ -82,21 +95,33 @@ def keep(value: Any, depth: int = 2) -> Kept:
     if cls in _SCALARS or cls is complex or cls is Hidden:
         kept: Kept = value
         return kept
+    if not _can_show(cls):
+        return HIDDEN
     if issubclass(cls, Enum):
         return str(object.__getattribute__(value, "_name_"))
-    if cls.__module__ == "numpy" and issubclass(cls, np.generic):
+    if issubclass(cls, np.generic):
         return keep(value.item(), 0)
-    if depth == 0:
+    if depth == 0 or (cls is np.ndarray and value.ndim == 0):
         return HIDDEN
-    if cls in (list, tuple, deque, set, frozenset) or (cls is np.ndarray and value.ndim):
-        return Items(tuple(keep(item, depth - 1) for item in islice(value, MAX_ITEMS)), len(value))
+    if cls in _SEQUENCES:
+        first = [
+            item if type(item) in _SCALARS else keep(item, depth - 1) for item in islice(value, MAX_ITEMS)
+        ]
+        return Items(tuple(first), len(value))
     if cls is dict:
         entries = islice(value.items(), MAX_ITEMS)
         return Fields({describe(keep(key, 0)).strip("'"): keep(item, depth - 1) for key, item in entries})
-    if defaults := _command_defaults(cls):
-        kept_fields = {name: keep(getattr(value, name), depth - 1) for name in defaults}
-        return Fields({name: each for name, each in kept_fields.items() if each != defaults[name]})
-    return HIDDEN
+    defaults = _command_defaults(cls)
+    kept_fields = {name: keep(getattr(value, name), depth - 1) for name in defaults}
+    return Fields({name: each for name, each in kept_fields.items() if each != defaults[name]})
+
+
+@lru_cache(maxsize=1024)
+def _can_show(cls: Any) -> bool:
+    is_numpy = cls.__module__ == "numpy" and issubclass(cls, np.generic)
+    return (
+        cls in _SEQUENCES or cls is dict or issubclass(cls, Enum) or is_numpy or bool(_command_defaults(cls))
+    )
 
 
 @lru_cache(maxsize=256)
