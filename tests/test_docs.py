@@ -33,16 +33,22 @@ def page(name):
 def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folder, outputs = home / "plugins" / "slip_sense", []
+    before_fix = []
     for file, kind, body in re.findall(
-        r"(?:<!-- file: (\S+) -->\n)?```(\w+)\n(.*?)```", page("tutorial.md"), re.S
+        r"(?:<!-- (?:file|edit): (\S+) -->\n)?```(\w+)\n(.*?)```", page("tutorial.md"), re.S
     ):
+        if kind == "diff":
+            flags = ["--headless", "--free", "--level=proving_ground", "--fit=center=slip_sense", "--at=1"]
+            before_fix.append(cli_json("race", *flags, "--trace=center")["trace"]["variables"])
+            old, new = (line[1:] for line in body.splitlines())
+            body = (folder / file).read_text(encoding="utf-8").replace(old, new)
         if file:
             assert (folder / file).exists()
             (folder / file).write_text(body, encoding="utf-8")
         for line in body.splitlines() if kind == "sh" else ():
             words = shlex.split(line)[1:]
             result = cli(
-                *words, *(["--headless", "--at=1"] if "--free" in words and "--at" not in words else [])
+                *words, *(["--headless", "--at=1"] if "--free" in words and "--headless" not in words else [])
             )
             assert (result.exit_code, result.stderr) == (0, ""), line
             outputs.append(result.stdout)
@@ -50,6 +56,8 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
         re.search(r"lock +0.5 +\ncapacity_nm +150 ", "".join(outputs))
         and (tmp_path / "slip_sense.png").exists()
     )
+    assert before_fix[0]["spin"] < -5 and before_fix[0]["self.lock"] < 0.05
+    assert re.search(r"Stopped at .*abs\(signals.speed_difference\) +-> \d", "".join(outputs), re.S)
     tests = subprocess.run([sys.executable, "-m", "pytest", "-q", folder], capture_output=True, text=True)
     assert "2 passed" in tests.stdout
 

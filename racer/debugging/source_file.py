@@ -51,8 +51,6 @@ class SourceFile:
         """The statement that each line belongs to, by line number."""
         self.functions: dict[int, Statement] = {}
         """Each function's `def`, by the number of its first line, which may be a decorator."""
-        self.published: set[str] = set()
-        """The names of the channels that the code passes to `publish`."""
         try:
             tree = ast.parse(text)
         except (SyntaxError, ValueError):
@@ -60,8 +58,6 @@ class SourceFile:
         for node in ast.walk(tree):
             if isinstance(node, _Function):
                 self._add_function(node)
-            elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "publish":
-                self.published |= {keyword.arg for keyword in node.keywords if keyword.arg}
 
     def _add_function(self, node: _Function) -> None:
         heading = range(node.lineno, max(node.lineno + 1, node.body[0].lineno))

@@ -8,7 +8,7 @@ from racer.api import Frame, RaceEvent, Signals
 from racer.debugging.breakpoints import Breakpoints
 from racer.debugging.condition import Condition
 from racer.debugging.failure import Failure, failure_of
-from racer.debugging.part_log import PartLog, source_of_part
+from racer.debugging.part_log import PartLog
 from racer.debugging.tick_trace import TickTrace
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
@@ -17,6 +17,7 @@ from racer.replay.race_source import SAMPLE_TICKS
 from racer.session.observer import Observer
 from racer.session.rewind_history import HISTORY_S
 from racer.vehicle.constants import TICK_HZ
+from racer.vehicle.parts.channel_names import channels_in_code
 from racer.vehicle.parts.part_runner import PartHost
 
 TRACES_KEPT = (HISTORY_S + 5) * TICK_HZ
@@ -97,10 +98,8 @@ class Debugger(Observer):
         """Make `text` the condition that stops the race. Raises `InputError` if it is not a valid one."""
         race = self._race
         frame = race.frame(race.player)
-        numbers = list(frame)
         # A part's undeclared channels are not in a frame until the part has published them.
-        for position, part in frame.parts.items():
-            numbers += [f"{position}.{name}" for name in sorted(source_of_part(part.cls).published)]
+        numbers = [*frame, *channels_in_code(frame.parts)]
         self.breakpoints.condition = Condition(text, numbers, list(frame.labels))
 
     def watch(self, positions: Collection[str]) -> None:
