@@ -38,7 +38,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
         r"(?:<!-- (?:file|edit): (\S+) -->\n)?```(\w+)\n(.*?)```", page("tutorial.md"), re.S
     ):
         if kind == "diff":
-            flags = ["--headless", "--free", "--level=proving_ground", "--fit=center=slip_sense", "--at=1"]
+            flags = ["--headless", "--free", "--level=pine_hollow", "--fit=center=slip_sense", "--at=0.5"]
             before_fix.append(cli_json("race", *flags, "--trace=center")["trace"]["variables"])
             old, new = (line[1:] for line in body.splitlines())
             body = (folder / file).read_text(encoding="utf-8").replace(old, new)

@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 
 from racer.api import Frame
 from racer.debugging.condition import Condition
-from racer.debugging.source_file import SourceFile, Statement
+from racer.debugging.part_source import PartSource, Statement
 from racer.debugging.tick_trace import TickTrace
 
 
@@ -35,7 +35,7 @@ class Breakpoints:
         if chosen:
             self.lines[position] = chosen
 
-    def follow(self, position: str, source: SourceFile) -> None:
+    def follow(self, position: str, source: PartSource) -> None:
         """Move a part's breakpoints onto `source`, if it is a new version of the file that they are in."""
         for old in list(self.lines.get(position, ())):
             if old.source is not source and old.source.path == source.path:
@@ -60,7 +60,7 @@ class Breakpoints:
         return fresh[0] if fresh else ""
 
 
-def _same_statement(old: Statement, source: SourceFile) -> Statement | None:
+def _same_statement(old: Statement, source: PartSource) -> Statement | None:
     """Return the statement of an edited file that is where `old` was, or None if its line was deleted."""
     index = old.lines.start - 1
     for change, start, end, new_start, new_end in SequenceMatcher(

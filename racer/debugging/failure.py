@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from types import FrameType
 
 from racer.api import Part, Signals
-from racer.debugging.source_file import SourceFile, module_source
-from racer.debugging.tick_trace import Step, TickTrace
+from racer.debugging.part_source import PartSource, module_source
+from racer.debugging.tick_trace import StatementRun, TickTrace
 from racer.debugging.tracer import TracedCall, is_own, own_modules, variables_of
 from racer.debugging.values import read_all
 from racer.files.faults import PLUGIN_ERRORS, Fault
@@ -21,7 +21,7 @@ class Failure:
     """A fault, with what is known of the call that caused it."""
 
     fault: Fault
-    source: SourceFile
+    source: PartSource
     line: int
     trace: TickTrace | None
 
@@ -68,12 +68,12 @@ def _trace_from(calls: list[tuple[FrameType, int]], part: Part | None, part_id: 
         scopes = frame.f_locals, frame.f_globals
         inside = [each for each in source.statements() if each.lines.start in definition.body]
         setters = Counter(reference.text for each in (definition, *inside) for reference in each.sets)
-        trace.steps[definition] = Step(1)
+        trace.steps[definition] = StatementRun(1)
         for statement in (definition, *inside):
             names = [reference.text for reference in statement.sets]
             is_certain = all(setters[name] == 1 and name in frame.f_locals for name in names)
             if names and is_certain and statement.lines.stop <= line:
-                trace.steps[statement] = Step(1, set=read_all(statement.sets, *scopes))
+                trace.steps[statement] = StatementRun(1, set=read_all(statement.sets, *scopes))
         if failing := source.statement_at.get(line):
-            trace.steps[failing] = Step(1, read=read_all(failing.reads, *scopes))
+            trace.steps[failing] = StatementRun(1, read=read_all(failing.reads, *scopes))
     return trace

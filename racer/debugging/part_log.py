@@ -5,13 +5,13 @@ from types import FunctionType
 from typing import Any
 
 from racer.api import Part, Signals
-from racer.debugging.source_file import SourceFile, Statement, module_source
+from racer.debugging.part_source import PartSource, Statement, module_source
 from racer.debugging.tick_trace import TickTrace
 from racer.debugging.tracer import TracedCall
 from racer.vehicle.constants import TICK_HZ
 
 
-def source_of_part(cls: type[Part]) -> SourceFile:
+def source_of_part(cls: type[Part]) -> PartSource:
     """Return the file that has a part's `update`, or its own methods if it inherits that from the API."""
     update = getattr(cls, "update", Part.reset)
     methods = [each for each in (update, *vars(cls).values()) if isinstance(each, FunctionType)]
@@ -29,7 +29,7 @@ class PartLog:
         """The trace of the call in the tick that is running."""
         self.runs: Counter[Statement] = Counter()
         """The number of ticks in which each statement has run, since the part's code last changed."""
-        self.sources: list[SourceFile] = []
+        self.sources: list[PartSource] = []
         """The files whose code has run since then, in the order in which they first did."""
         self.ticks = 0
         self._cls: type | None = None

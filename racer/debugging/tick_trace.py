@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from racer.debugging.source_file import Reference, SourceFile, Statement
+from racer.debugging.part_source import PartSource, Reference, Statement
 from racer.debugging.values import HIDDEN, Kept, as_json, as_number
 
 MAX_PASSES = 12
@@ -10,7 +10,7 @@ MAX_PASSES = 12
 
 
 @dataclass(slots=True)
-class Step:
+class StatementRun:
     """What one statement did in one tick. If it ran several times, the values are those of the last."""
 
     passes: int = 0
@@ -28,7 +28,7 @@ class TickTrace:
 
     part: str
     """The part's id."""
-    steps: dict[Statement, Step] = field(default_factory=dict)
+    steps: dict[Statement, StatementRun] = field(default_factory=dict)
     variables: dict[str, Kept] = field(default_factory=dict)
     """The outermost function's variables as it ended, and the part's attributes as `self.NAME`."""
     command: Kept = HIDDEN
@@ -41,7 +41,7 @@ class TickTrace:
         return next(iter(self.steps), None)
 
     @property
-    def sources(self) -> list[SourceFile]:
+    def sources(self) -> list[PartSource]:
         """The files whose code ran, in the order in which they were entered."""
         return list(dict.fromkeys(statement.source for statement in self.steps))
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from racer.debugging.source_file import Reference, Statement
+from racer.debugging.part_source import Reference, Statement
 from racer.debugging.tick_trace import TickTrace
 from racer.debugging.values import HIDDEN, Fields, Kept, describe
 

@@ -6,8 +6,8 @@ from types import FrameType
 from typing import Any, TypeAlias
 
 from racer.api import Part, Signals
-from racer.debugging.source_file import SourceFile, Statement, module_source
-from racer.debugging.tick_trace import MAX_PASSES, Step, TickTrace
+from racer.debugging.part_source import PartSource, Statement, module_source
+from racer.debugging.tick_trace import MAX_PASSES, StatementRun, TickTrace
 from racer.debugging.values import HIDDEN, Kept, Names, keep, read_all
 from racer.vehicle.parts.part_state import SETTINGS
 
@@ -87,7 +87,7 @@ class _FunctionTracer:
     """The trace function of one running function. `other` is the one that another tool has for it."""
 
     def __init__(
-        self, call: TracedCall, source: SourceFile, definition: Statement, other: TraceFunction | None
+        self, call: TracedCall, source: PartSource, definition: Statement, other: TraceFunction | None
     ) -> None:
         self._call = call
         self._steps = call.trace.steps
@@ -95,7 +95,7 @@ class _FunctionTracer:
         self._other = other
         self._is_outermost = not self._steps
         self._statement = definition
-        self._step = self._steps.setdefault(definition, Step())
+        self._step = self._steps.setdefault(definition, StatementRun())
         self._step.passes += 1
         self._has_raised = False
 
@@ -125,7 +125,7 @@ class _FunctionTracer:
     def _begin_statement(self, local: Names, module: Names, statement: Statement) -> None:
         step = self._steps.get(statement)
         if step is None:
-            step = Step()
+            step = StatementRun()
             self._steps[statement] = step
         step.passes += 1
         step.read = read_all(statement.reads, local, module) if step.passes <= MAX_PASSES else ()

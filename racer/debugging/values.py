@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from racer.debugging.source_file import Reference
+from racer.debugging.part_source import Reference
 from racer.files.errors import printable
 
 MAX_ITEMS = 6

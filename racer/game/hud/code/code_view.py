@@ -12,14 +12,14 @@ from pygame import FRect
 from racer.api import Canvas, Frame, Overlay, Palette, Point, clamp
 from racer.debugging.failure import Failure
 from racer.debugging.part_log import source_of_part
-from racer.debugging.source_file import Reference, Statement, parsed_source
+from racer.debugging.part_source import Reference, Statement, parsed_source
 from racer.debugging.tick_trace import TickTrace
 from racer.debugging.trace_text import command_texts, input_texts, named_values, result_text
 from racer.files.faults import Fault
 from racer.game.gfx.panel import Panel
 from racer.game.hud.code.condition_field import HEIGHT as FIELD_HEIGHT
 from racer.game.hud.code.condition_field import ConditionField
-from racer.game.hud.code.listing import Row, rows_of, wrapped
+from racer.game.hud.code.listing import ListingRow, rows_of, wrapped
 from racer.game.hud.code.listing_painter import (
     ROW_HEIGHT,
     CodeScene,
@@ -64,7 +64,7 @@ class CodeView(Overlay):
         """The only position on offer, when the traces have been made beforehand."""
         self._scene = CodeScene((), None)
         self._painter: ListingPainter | None = None
-        self._rows: list[Row] = []
+        self._rows: list[ListingRow] = []
         self._top = 0
         self._scrolled_for: object = None
         self._buttons: list[tuple[FRect, Callable[[], object]]] = []
@@ -169,7 +169,7 @@ class CodeView(Overlay):
         panel.paragraph((_EDGE, top + 30), fault.fault.message, panel.width - 2 * _EDGE, Palette.BAD, 13, 3)
         return top + 78
 
-    def _draw_footer(self, panel: Panel, top: float, pointed: Row | None) -> None:
+    def _draw_footer(self, panel: Panel, top: float, pointed: ListingRow | None) -> None:
         trace = self._scene.trace
         panel.line((_EDGE, top), (panel.width - _EDGE, top), Palette.TRACK)
         columns = int((panel.width - _LABEL_WIDTH - 2 * _EDGE) / character_width(panel))
@@ -282,7 +282,7 @@ class CodeView(Overlay):
         self._field.problem = f"{reference.text} has had no number to graph"
 
 
-def _called_name(row: Row, column: int) -> str:
+def _called_name(row: ListingRow, column: int) -> str:
     """Return the name of the function whose call is at a column of a row, or ""."""
     if (
         row.kind != "code"

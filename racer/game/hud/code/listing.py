@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import ceil
 from typing import Literal, NamedTuple
 
-from racer.debugging.source_file import SourceFile, Statement
+from racer.debugging.part_source import PartSource, Statement
 
 RESULT_COLUMNS = 11
 """The number of characters at the right of each row that are kept for its result."""
@@ -17,11 +17,11 @@ _MAX_VALUE_ROWS = 3
 _MAX_ROWS_PER_LINE = 8
 
 
-class Row(NamedTuple):
+class ListingRow(NamedTuple):
     """One row: a file's name, a piece of a line of code, or room for a statement's results or inputs."""
 
     kind: Literal["file", "code", "results", "inputs"]
-    source: SourceFile
+    source: PartSource
     line: int = 0
     statement: Statement | None = None
     indent: int = 0
@@ -54,13 +54,19 @@ def _pieces(text: str, columns: int) -> Iterator[tuple[int, int, int]]:
         indent = first_indent + _WRAP_INDENT
 
 
-def _value_rows(kind: Literal["results", "inputs"], last: Row, names: set[str], columns: int) -> list[Row]:
+def _value_rows(
+    kind: Literal["results", "inputs"], last: ListingRow, names: set[str], columns: int
+) -> list[ListingRow]:
     width = sum(len(name) + _VALUE_COLUMNS for name in names)
     count = min(_MAX_VALUE_ROWS, ceil(width / (columns - last.indent)))
-    return [Row(kind, last.source, last.line, last.statement, last.indent, n, count) for n in range(count)]
+    return [
+        ListingRow(kind, last.source, last.line, last.statement, last.indent, n, count) for n in range(count)
+    ]
 
 
-def _with_value_rows(rows: list[Row], statement: Statement, columns: int, with_inputs: bool) -> list[Row]:
+def _with_value_rows(
+    rows: list[ListingRow], statement: Statement, columns: int, with_inputs: bool
+) -> list[ListingRow]:
     """Return the rows of a statement's last line, with room added for its values."""
     last = rows[-1]._replace(indent=rows[0].indent + _WRAP_INDENT)
     results = {each.text for each in statement.sets} - {"self", "signals", "dt"}
@@ -77,8 +83,8 @@ def _with_value_rows(rows: list[Row], statement: Statement, columns: int, with_i
 
 @lru_cache(maxsize=8)
 def rows_of(
-    sources: Sequence[SourceFile], columns: int, with_inputs: bool, failing: Statement | None
-) -> list[Row]:
+    sources: Sequence[PartSource], columns: int, with_inputs: bool, failing: Statement | None
+) -> list[ListingRow]:
     """Return the rows of `sources`, one file after another, for a view of `columns` characters.
 
     Every statement has rows for its inputs if `with_inputs`, and the `failing` one always has.
@@ -86,13 +92,14 @@ def rows_of(
     rows = []
     for source in sources:
         if len(sources) > 1:
-            rows.append(Row("file", source))
+            rows.append(ListingRow("file", source))
         statement_at = {line: each for each in source.statements() for line in each.lines}
         for number, text in enumerate(source.lines, 1):
             statement = statement_at.get(number)
             room = columns - RESULT_COLUMNS if statement and statement.kind != "def" else columns
             pieces = [
-                Row("code", source, number, statement, *piece) for piece in _pieces(text.rstrip(), room)
+                ListingRow("code", source, number, statement, *piece)
+                for piece in _pieces(text.rstrip(), room)
             ]
             pieces[0] = pieces[0]._replace(is_first=True)
             if statement and number == statement.lines[-1]:

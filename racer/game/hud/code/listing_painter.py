@@ -8,12 +8,12 @@ from pathlib import Path
 from pygame import FRect
 
 from racer.api import Color, Palette, Point
-from racer.debugging.source_file import Reference, SourceFile, Statement
+from racer.debugging.part_source import PartSource, Reference, Statement
 from racer.debugging.tick_trace import TickTrace
 from racer.debugging.trace_text import input_texts, result_text
 from racer.game.gfx.font import render_code
 from racer.game.gfx.panel import Panel
-from racer.game.hud.code.listing import Row, shortened, wrapped
+from racer.game.hud.code.listing import ListingRow, shortened, wrapped
 from racer.game.hud.code.syntax import colors_of
 
 TEXT_SIZE = 13
@@ -31,9 +31,9 @@ _UNLIT_ALPHA = 150
 class CodeScene:
     """What the code view shows: a part's files, and one tick of it."""
 
-    sources: tuple[SourceFile, ...]
+    sources: tuple[PartSource, ...]
     trace: TickTrace | None
-    failing: tuple[SourceFile, int] | None = None
+    failing: tuple[PartSource, int] | None = None
     """The file and the line of a fault."""
     has_breakpoint: Callable[[Statement], bool] = lambda statement: False
     has_never_run: Callable[[Statement], bool] = lambda statement: False
@@ -65,19 +65,19 @@ class ListingPainter:
         self.columns = int((box.width - GUTTER - _RIGHT_MARGIN) / self._character)
         self.capacity = max(1, int(box.height / ROW_HEIGHT))
         """The number of rows that fit."""
-        self._rows: Sequence[Row] = ()
+        self._rows: Sequence[ListingRow] = ()
 
     def _x(self, column: float) -> float:
         return self.box.left + GUTTER + column * self._character
 
-    def row_at(self, at: Point | None) -> Row | None:
+    def row_at(self, at: Point | None) -> ListingRow | None:
         """Return the row at a point of the panel, if there is one."""
         if at is None or not self.box.collidepoint(at):
             return None
         index = int((at[1] - self.box.top) / ROW_HEIGHT)
         return self._rows[index] if index < len(self._rows) else None
 
-    def column_at(self, row: Row, x: float) -> int:
+    def column_at(self, row: ListingRow, x: float) -> int:
         """Return the column of the row's line that is at `x`. It is outside the row's own if `x` is."""
         return row.start - row.indent + int((x - self._x(0)) // self._character)
 
@@ -95,7 +95,7 @@ class ListingPainter:
             (each for each in on_line if max(each.start, row.start) <= column < min(each.end, row.end)), None
         )
 
-    def draw(self, rows: Sequence[Row], scene: CodeScene, pointer: Point | None) -> None:
+    def draw(self, rows: Sequence[ListingRow], scene: CodeScene, pointer: Point | None) -> None:
         """Draw `rows` from the top of the box, and underline the variable under the `pointer`."""
         self._rows = rows
         pointed = self.reference_at(pointer)
@@ -113,7 +113,7 @@ class ListingPainter:
             if pointed and row is self.row_at(pointer):
                 self._underline(row, pointed, y)
 
-    def _draw_background(self, row: Row, y: float, scene: CodeScene) -> bool:
+    def _draw_background(self, row: ListingRow, y: float, scene: CodeScene) -> bool:
         """Light a row that ran or failed, and return whether it did either."""
         lines = row.statement.lines if row.statement else [row.line]
         has_failed = (
@@ -131,7 +131,7 @@ class ListingPainter:
             )
         return has_failed or has_run
 
-    def _draw_source(self, row: Row, y: float, scene: CodeScene, is_lit: bool) -> None:
+    def _draw_source(self, row: ListingRow, y: float, scene: CodeScene, is_lit: bool) -> None:
         panel = self._panel
         alpha = 255 if is_lit or scene.trace is None or row.statement is None else _UNLIT_ALPHA
         if row.is_first:
@@ -147,7 +147,7 @@ class ListingPainter:
         draw_code(panel, (self._x(row.indent), y), spans, alpha)
 
     def _draw_values(
-        self, row: Row, statement: Statement, y: float, scene: CodeScene, trace: TickTrace
+        self, row: ListingRow, statement: Statement, y: float, scene: CodeScene, trace: TickTrace
     ) -> None:
         room = self.columns - row.indent
         if row.kind == "code":
@@ -167,7 +167,7 @@ class ListingPainter:
             text = wrapped(input_texts(trace, statement), room, row.end)[row.start]
             draw_code(self._panel, (self._x(row.indent), y), [(text, Palette.TORQUE)], 220)
 
-    def _underline(self, row: Row, reference: Reference, y: float) -> None:
+    def _underline(self, row: ListingRow, reference: Reference, y: float) -> None:
         start, end = max(reference.start, row.start), min(reference.end, row.end)
         if reference.line == row.line and start < end:
             left = self._x(row.indent + start - row.start)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from racer.api import Color, Palette
-from racer.debugging.source_file import SourceFile
+from racer.debugging.part_source import PartSource
 
 _KEYWORD = (205, 160, 255)
 _STRING = (165, 205, 145)
@@ -26,7 +26,7 @@ def _color_of(token: tokenize.TokenInfo) -> Color | None:
 
 
 @lru_cache(maxsize=16)
-def colors_of(source: SourceFile) -> list[list[Color]]:
+def colors_of(source: PartSource) -> list[list[Color]]:
     """Return the colour of each character of each line. Anything after a syntax error is plain."""
     colors = [[Palette.TEXT] * len(line) for line in source.lines]
     lines = (f"{line}\n" for line in source.lines)

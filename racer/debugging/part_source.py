@@ -29,7 +29,7 @@ class Reference(NamedTuple):
 class Statement:
     """A statement inside a function. An `if` or a loop is only its heading, and a function is its `def`."""
 
-    source: "SourceFile"
+    source: "PartSource"
     function: str
     kind: Kind
     lines: range
@@ -41,7 +41,7 @@ class Statement:
     sets: list[Reference] = field(default_factory=list)
 
 
-class SourceFile:
+class PartSource:
     """One version of a Python file. A file with a syntax error has lines, but no statements."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -148,17 +148,17 @@ def _path(node: ast.expr) -> tuple[str | int, ...]:
 
 
 @lru_cache(maxsize=64)
-def parsed_source(path: str, text: str) -> SourceFile:
-    """Return the `SourceFile` of this text. The same text gives the same object and statements."""
-    return SourceFile(path, text)
+def parsed_source(path: str, text: str) -> PartSource:
+    """Return the `PartSource` of this text. The same text gives the same object and statements."""
+    return PartSource(path, text)
 
 
 @lru_cache(maxsize=64)
-def _loaded_source(loader: object, module: str, path: str) -> SourceFile:
+def _loaded_source(loader: object, module: str, path: str) -> PartSource:
     text = loader.get_source(module) if isinstance(loader, InspectLoader) else None
     return parsed_source(path, text or "")
 
 
-def module_source(names: Mapping[str, Any]) -> SourceFile:
+def module_source(names: Mapping[str, Any]) -> PartSource:
     """Return the source of the module whose globals are `names`. A plugin's is the version that runs."""
     return _loaded_source(names.get("__loader__"), names["__name__"], names.get("__file__", ""))
