@@ -2,6 +2,10 @@
 
 from racer.api import ChannelSpec, Frame
 
+LAP_DISTANCE = "lap_distance"
+TIME_GAINED = "time_gained"
+LAP_CHANNELS = (TIME_GAINED, "speed", "throttle", "brake")
+"""The channels that come first when two laps are compared."""
 DEFAULT_CHANNELS = (
     "center.lock",
     "chassis.lock",
@@ -15,8 +19,8 @@ DEFAULT_CHANNELS = (
 _SUFFIX_UNITS = {"_nm": "Nm", "_n": "N", "_kw": "kW", "_kj": "kJ", "_angle": "rad", "rpm": "rpm"}
 _UNITS = {
     **dict.fromkeys(("time", "lap_time", "last_lap", "best_lap"), "s"),
-    **dict.fromkeys(("time_left", "start_in", "start_interval"), "s"),
-    **dict.fromkeys(("x", "y", "z", "distance", "chassis.ride_height"), "m"),
+    **dict.fromkeys(("time_left", "start_in", "start_interval", TIME_GAINED), "s"),
+    **dict.fromkeys(("x", "y", "z", "distance", LAP_DISTANCE, "chassis.ride_height"), "m"),
     **dict.fromkeys(("heading", "pitch", "roll"), "rad"),
     **dict.fromkeys(("speed", "ground_speed", "fl.speed", "fr.speed", "rl.speed", "rr.speed"), "m/s"),
     **dict.fromkeys(("yaw_rate", "center.slip", "front.slip", "rear.slip"), "rad/s"),
@@ -44,7 +48,8 @@ def ranked_names(frame: Frame) -> list[str]:
     owners = ("", "yaw_moment", *frame.parts)
     defaults = [name for name in DEFAULT_CHANNELS if name in frame and name.rpartition(".")[0] in owners]
     published = sorted(name for name in frame.published if name in frame)
-    return list(dict.fromkeys([*featured, *defaults, *declared, *published, *sorted(frame)]))
+    of_laps = [*LAP_CHANNELS, *defaults] if TIME_GAINED in frame else []
+    return list(dict.fromkeys([*of_laps, *featured, *defaults, *declared, *published, *sorted(frame)]))
 
 
 def _spec(frame: Frame, name: str) -> ChannelSpec | None:

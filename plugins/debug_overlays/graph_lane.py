@@ -1,61 +1,92 @@
 """Draws one lane of the graphs: its legend, its y axis and a line for each channel."""
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from math import ceil, floor, log10
-from operator import itemgetter
 
 from racer.api import Box, Canvas, Color, Frame, Palette, Point
 
-from .graph_channels import minimum_range, reading, title
-from .graph_layout import TEXT_SIZE, Lane, shortened, text_width
+from .graph_axes import DistanceLines, TimeLines, value_at
+from .graph_channels import LAP_DISTANCE, TIME_GAINED, minimum_range, reading, short_number, title, unit
+from .graph_layout import ROW_HEIGHT, TEXT_SIZE, Lane, shortened, text_width
 
-TimedFrames = Sequence[tuple[float, Frame]]
-"""Frames in order, each after its race time."""
+A_COLOR = Palette.TORQUE
+B_COLOR = Palette.LOCK
 REMOVE_WIDTH = 12
 """The width of the cross at the left of a legend's row, which removes the channel."""
 _COLORS = (Palette.LOCK, Palette.TORQUE, Palette.GOOD, (240, 130, 230))
 _LINE_WIDTH = 0.8
 """Thin enough that a canvas draws the whole line in one call, even in a large window."""
-_MAX_POINTS = 250
-"""The most points in one line, which bounds the time that a frame spends drawing it."""
+_BACKGROUND = (24, 29, 39)
+_SHADED = (33, 39, 52)
+"""The background of every second corner, on a distance axis."""
 
 
 def draw_lane(
-    canvas: Canvas,
-    lane: Lane,
-    chosen: Mapping[str, str],
-    frames: TimedFrames,
-    frame: Frame,
-    times: Point,
-    has_cursor: bool,
+    canvas: Canvas, lane: Lane, chosen: Mapping[str, str], axis: TimeLines | DistanceLines, frame: Frame
 ) -> None:
-    """Plot `frames` between the two `times`, and give the values of `frame` in the legend."""
+    """Plot the lane's channels along `axis`, and give the values of `frame` in the legend."""
     names = [chosen[option] for option in lane.rows]
     x, y, width, height = lane.plot
-    lines = [_points(frames, name, times[1] - times[0], width) for name in names]
-    values = [value for line in lines for _, value in line]
+    lines = [axis.line(name, width) for name in names]
+    colors = _colors(names)
+    others = []
+    if isinstance(axis, DistanceLines):
+        others = [axis.line(name, width, "b") for name in names]
+        if len(names) == 1:
+            colors = [Palette.GOOD if names[0] == TIME_GAINED else A_COLOR]
+    values = [value for line in (*lines, *others) for _, value in line]
     # Channels that share an axis are there to be compared, so the axis fits them closely.
-    if len(names) == 1 or not values:
+    fits_closely = len(names) > 1 or (names[0] in (TIME_GAINED, "speed") and bool(others))
+    if not (fits_closely and values):
         values += minimum_range(frame, names[0])
     low = -_round_up(-min(values))
     high = max(_round_up(max(values)), low + 0.01)
 
-    canvas.rect(lane.plot, (24, 29, 39))
+    canvas.rect(lane.plot, _BACKGROUND)
+    if isinstance(axis, DistanceLines):
+        for _, left, right in corner_spans(axis, x, width, every=2):
+            canvas.rect((left, y, right - left, height), _SHADED)
     canvas.text((x - 5, y + 4), f"{high:g}", Palette.DIM, 10, "right")
     canvas.text((x - 5, y + height - 4), f"{low + 0.0:g}", Palette.DIM, 10, "right")
     if low < 0 < high:
         canvas.plot(lane.plot, [(0, 0), (1, 0)], Palette.TRACK, (0, 1), (low, high), _LINE_WIDTH)
     if lane.add_button:
         draw_button(canvas, lane.add_button, "+")
-    cursor_x = x + width * (frame["time"] - times[0]) / (times[1] - times[0])
-    if has_cursor:
+    cursor_x = None if axis.cursor is None else _x_at(axis.span, axis.cursor, x, width)
+    if cursor_x is not None:
         canvas.line((cursor_x, y - 3), (cursor_x, y + height + 3), Palette.TEXT)
-    for name, row, line, color in zip(names, lane.rows.values(), lines, _colors(names), strict=True):
+    for line, color in zip(others, colors, strict=False):
+        other_color = B_COLOR if len(names) == 1 else blend(color, _BACKGROUND, 0.55)
+        canvas.plot(lane.plot, line, other_color, axis.span, (low, high), _LINE_WIDTH)
+    for name, row, line, color in zip(names, lane.rows.values(), lines, colors, strict=True):
         _draw_legend_row(canvas, row, frame, name, color)
-        canvas.plot(lane.plot, line, color, times, (low, high), _LINE_WIDTH)
-        if has_cursor and name in frame:
+        if isinstance(axis, DistanceLines) and name not in (TIME_GAINED, LAP_DISTANCE):
+            _draw_other_reading(canvas, row, frame, name, value_at(axis.laps.line("b", name), axis.cursor))
+        canvas.plot(lane.plot, line, color, axis.span, (low, high), _LINE_WIDTH)
+        if cursor_x is not None and name in frame:
             canvas.circle((cursor_x, y + height * (high - frame[name]) / (high - low or 1)), 3, color)
+
+
+def _x_at(span: Point, value: float, left: float, width: float) -> float:
+    return left + width * (value - span[0]) / (span[1] - span[0])
+
+
+def corner_spans(
+    axis: DistanceLines, left: float, width: float, every: int = 1
+) -> list[tuple[str, float, float]]:
+    """Return the label and the x of both ends of each corner in view, or of one corner in `every`."""
+    low, high = axis.span
+    return [
+        (label, _x_at(axis.span, max(low, start), left, width), _x_at(axis.span, min(high, end), left, width))
+        for label, start, end in axis.laps.corners[::every]
+        if start < high and end > low
+    ]
+
+
+def blend(first: Color, second: Color, share: float) -> Color:
+    """Return the colour that is the fraction `share` of the way from `first` to `second`."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue
 
 
 def draw_button(canvas: Canvas, box: Box, label: str) -> None:
@@ -65,8 +96,8 @@ def draw_button(canvas: Canvas, box: Box, label: str) -> None:
 
 
 def _draw_legend_row(canvas: Canvas, row: Box, frame: Frame, name: str, color: Color) -> None:
-    x, y, width, height = row
-    middle = y + height / 2
+    x, y, width, _ = row
+    middle = y + ROW_HEIGHT / 2
     value = reading(frame, name)
     room = width - REMOVE_WIDTH - max(56.0, text_width(value) + 8)
     label = title(frame, name)
@@ -77,6 +108,26 @@ def _draw_legend_row(canvas: Canvas, row: Box, frame: Frame, name: str, color: C
     canvas.text((x + width, middle), value, size=TEXT_SIZE, align="right")
 
 
+def _draw_other_reading(canvas: Canvas, row: Box, frame: Frame, name: str, other: float | None) -> None:
+    """Under a channel's legend, give lap B's value at the cursor's distance, and how far A is above it."""
+    x, y, width, _ = row
+    middle = y + 1.5 * ROW_HEIGHT
+    if other is None:
+        canvas.text((x + width, middle), "not in lap B", Palette.DIM, TEXT_SIZE, "right")
+        return
+    canvas.text(
+        (x + width, middle),
+        f"B  {short_number(other)} {unit(frame, name)}".strip(),
+        B_COLOR,
+        TEXT_SIZE,
+        "right",
+    )
+    if name in frame:
+        canvas.text(
+            (x + REMOVE_WIDTH, middle), f"A - B  {short_number(frame[name] - other)}", Palette.DIM, TEXT_SIZE
+        )
+
+
 def _colors(names: Sequence[str]) -> Sequence[Color]:
     """Return a different colour for each channel. A lone channel has the HUD's colour for its kind."""
     if len(names) > 1:
@@ -84,28 +135,6 @@ def _colors(names: Sequence[str]) -> Sequence[Color]:
     if names[0].endswith("_nm"):
         return [Palette.TORQUE]
     return [Palette.LOCK if "." in names[0] else Palette.TEXT]
-
-
-def _points(frames: TimedFrames, name: str, seconds: float, width: float) -> list[Point]:
-    """Return a channel's (time, value) points, thinned to `_MAX_POINTS` or one to each unit of `width`.
-
-    Thinning keeps the lowest and highest point of each short span, so that no spike is lost. The spans are
-    fixed in race time, so that the line does not shimmer as it scrolls.
-    """
-    points = [(time, past[name]) for time, past in frames if name in past]
-    limit = min(_MAX_POINTS, width)
-    if len(points) <= limit:
-        return points
-    bucket_s = 2 * seconds / limit
-    kept = []
-    start = 0
-    while start < len(points):
-        edge = (floor(points[start][0] / bucket_s) + 1) * bucket_s
-        end = bisect_left(points, (edge,), start + 1)
-        bucket = sorted(points[start:end], key=itemgetter(1))
-        kept += sorted((bucket[0], bucket[-1]))
-        start = end
-    return kept
 
 
 def _round_up(value: float) -> float:

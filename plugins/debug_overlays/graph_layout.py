@@ -84,14 +84,20 @@ def plot_span(width: float) -> tuple[float, float]:
     return EDGE + legend + _AXIS_WIDTH, width - EDGE
 
 
-def arrange(chosen: Mapping[str, str], size: tuple[int, int]) -> list[Lane]:
+def arrange(chosen: Mapping[str, str], size: tuple[int, int], compares: bool = False) -> list[Lane]:
     """Return the lanes that fit in a panel of `size`, starting from the lane that the option "top" names.
 
-    Earlier lanes are included if there is room left after the last.
+    Earlier lanes are included if there is room left after the last. With `compares`, for two laps, there
+    is room for the corners' labels at the top, and for a second line in each row of a legend.
     """
     width, height = size
-    room = height - _TOP - FOOTER_HEIGHT
-    heights = {lane: _least_height(len(used_options(chosen, lane)), width) for lane in used_lanes(chosen)}
+    top = float(_TOP + ROW_HEIGHT if compares else _TOP)
+    row_height = 2 * ROW_HEIGHT if compares else ROW_HEIGHT
+    room = height - top - FOOTER_HEIGHT
+    heights = {
+        lane: _least_height(len(used_options(chosen, lane)) * row_height, width)
+        for lane in used_lanes(chosen)
+    }
     later = [lane for lane in heights if lane >= chosen["top"]]
     earlier = [lane for lane in reversed(heights) if lane < chosen["top"]]
     shown: list[str] = []
@@ -101,30 +107,30 @@ def arrange(chosen: Mapping[str, str], size: tuple[int, int]) -> list[Lane]:
         shown.append(name)
         room -= heights[name]
     lanes = []
-    top = float(_TOP)
     for name in sorted(shown):
         lane_height = heights[name] + room / len(shown)
-        lanes.append(_lane(chosen, name, width, top, lane_height))
+        lanes.append(_lane(chosen, name, width, top, lane_height, row_height))
         top += lane_height
     return lanes
 
 
-def _least_height(channels: int, width: float) -> int:
-    legend = channels * ROW_HEIGHT
+def _least_height(legend: int, width: float) -> int:
     if width >= _WIDE:
         return max(legend + _GAP, _MIN_PLOT_HEIGHT + _GAP)
     return legend + _UNDER_LEGEND + _MIN_PLOT_HEIGHT + _GAP
 
 
-def _lane(chosen: Mapping[str, str], name: str, width: float, top: float, height: float) -> Lane:
+def _lane(
+    chosen: Mapping[str, str], name: str, width: float, top: float, height: float, row_height: int
+) -> Lane:
     options = used_options(chosen, name)
     left, right = plot_span(width)
     legend_top = top + _GAP / 2
     rows: dict[str, Box] = {
-        option: (EDGE, legend_top + index * ROW_HEIGHT, _legend_width(width), ROW_HEIGHT)
+        option: (EDGE, legend_top + index * row_height, _legend_width(width), row_height)
         for index, option in enumerate(options)
     }
-    plot_top = legend_top if width >= _WIDE else legend_top + len(options) * ROW_HEIGHT + _UNDER_LEGEND
+    plot_top = legend_top if width >= _WIDE else legend_top + len(options) * row_height + _UNDER_LEGEND
     plot_height = top + height - _GAP / 2 - plot_top
     button = (left - _AXIS_WIDTH + 10, plot_top + plot_height / 2 - 6, _AXIS_WIDTH - 15, 12)
     plot = (left, plot_top, right - left, plot_height)

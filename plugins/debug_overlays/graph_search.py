@@ -14,7 +14,7 @@ _TYPED_LETTER_WIDTH = 7
 
 
 class ChannelSearch:
-    """A search among the channels of `frame`, for the one to put in the graphs' option named `option`."""
+    """A search among the channels of `frame`, for the one to put in an overlay's option named `option`."""
 
     def __init__(self, option: str, frame: Frame) -> None:
         self.option = option
@@ -45,6 +45,14 @@ class ChannelSearch:
         self._matches.sort(key=lambda name: (name != typed, not name.startswith(typed)))
         self._index = 0
 
+    def handle_key(self, key: str) -> bool:
+        """Apply a key from `Overlay.on_key`, and return whether it ends the search."""
+        if key in ("up", "down"):
+            self.move(1 if key == "down" else -1)
+        elif key not in ("enter", "escape"):
+            self.edit(key)
+        return key == "escape" or (key == "enter" and self.selected is not None)
+
     def _cells(self, size: tuple[int, int]) -> dict[str, Box]:
         """Return the box of each channel on the page of the list that has the highlight."""
         rows = max(1, (size[1] - _LIST_TOP - FOOTER_HEIGHT) // _ROW_HEIGHT)
@@ -64,10 +72,10 @@ class ChannelSearch:
     def draw(self, canvas: Canvas, size: tuple[int, int]) -> None:
         right = size[0] - EDGE
         prompt = "Type a channel's name"
-        hint = "Up, Down: select   Enter: graph it   Esc: cancel"
+        hint = "Up, Down: select   Enter: choose   Esc: cancel"
         if size[0] < NARROW:
             prompt = "Type a name"
-            hint = "Enter: graph it   Esc: cancel"
+            hint = "Enter: choose   Esc: cancel"
         canvas.rect((EDGE, 6, right - EDGE, 19), Palette.TRACK, 4)
         if self._typed:
             letters = max(1, int((right - EDGE - _COUNT_WIDTH) / _TYPED_LETTER_WIDTH))

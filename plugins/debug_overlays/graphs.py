@@ -1,16 +1,15 @@
-"""Scrolling graphs of any channels on one time axis, with a cursor for reading earlier values."""
+"""Graphs of any channels with one cursor: against time in a race, or against distance for two laps."""
 
-from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 
 from racer.api import Box, Canvas, Frame, Overlay, Palette, Point, clamp
 
 from . import graph_layout as layout
-from .graph_channels import ranked_names
-from .graph_lane import REMOVE_WIDTH, draw_button, draw_lane
-from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains
+from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines
+from .graph_channels import LAP_DISTANCE, ranked_names
+from .graph_lane import REMOVE_WIDTH, corner_spans, draw_button, draw_lane
+from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains, text_width
 from .graph_search import ChannelSearch
 
 SPANS = ("1", "2", "4", "8", "15", "30")
@@ -18,6 +17,7 @@ SPANS = ("1", "2", "4", "8", "15", "30")
 DEFAULT_SPAN = "8"
 HISTORY_S = float(SPANS[-1])
 DEFAULT_LANES = ("1", "2", "3", "4")
+DEFAULT_LAP_LANES = (*DEFAULT_LANES, "5")
 _HINT_WIDTH = 560
 """The panel width from which the footer has room for its hint."""
 
@@ -28,6 +28,7 @@ class Graphs(Overlay):
     title = "Graphs"
     key = "3"
     stretches = True
+    shows_laps = True
     size = (290, 250)
     # `draw` sets the true axis. The workbench must know that there is one before the first frame.
     time_axis = (0.0, 290.0, HISTORY_S)
@@ -37,19 +38,22 @@ class Graphs(Overlay):
         self._search: ChannelSearch | None = None
         self._frame = Frame({})
         """The frame that was drawn last."""
+        self._distance_lines: DistanceLines | None = None
         self._end = 0.0
         """The race time at the right end of the plots."""
         self._present = 0.0
         """The race time of the latest frame, which may be a few ticks after the end of `history`."""
 
     def options(self, frame: Frame) -> Mapping[str, Sequence[str]]:
-        """Return the length of the time axis, the first lane in view, and the channels of each lane."""
+        """Return the length of the x axis, the first lane in view, and the channels of each lane."""
         names = ranked_names(frame)
         default = SPANS.index(DEFAULT_SPAN)
         options = {"seconds": [*SPANS[default:], *SPANS[:default]], "top": list(LANES)}
+        if self.laps:
+            options["metres"] = list(reversed(DISTANCE_SPANS))
         for lane_options in LANES.values():
             options |= {option: [NONE, *names] for option in lane_options}
-        for index, lane in enumerate(DEFAULT_LANES):
+        for index, lane in enumerate(DEFAULT_LAP_LANES if self.laps else DEFAULT_LANES):
             options[lane] = [*names[index:], NONE, *names[:index]]
         return options
 
@@ -71,11 +75,32 @@ class Graphs(Overlay):
             self.history.popleft()
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        """Draw the graphs up to the present. If `frame` is from an earlier time, mark it with a cursor."""
         self._frame = frame
         if self._search:
             self._search.draw(canvas, self.size)
-            return
+        elif self.laps:
+            self._distance_lines = self._distance_lines or DistanceLines(self.laps)
+            self._draw_by_distance(canvas, frame, self._distance_lines)
+        else:
+            self._draw_by_time(canvas, frame)
+
+    def _draw_by_distance(self, canvas: Canvas, frame: Frame, axis: DistanceLines) -> None:
+        """Draw both laps under the corners' labels, with the cursor at `frame`."""
+        axis.follow(frame[LAP_DISTANCE], self.chosen["metres"])
+        left, right = layout.plot_span(self.size[0])
+        self.distance_axis = (left, right, *axis.span)
+        for label, start, end in corner_spans(axis, left, right - left):
+            if text_width(label) < end - start:
+                canvas.text(((start + end) / 2, 11), label, Palette.DIM, 10, "center")
+        lanes = self._lanes()
+        for lane in lanes:
+            draw_lane(canvas, lane, self.chosen, axis, frame)
+        self._draw_footer(
+            canvas, lanes, f"at {axis.cursor:.0f} m, of {axis.span[0]:.0f} to {axis.span[1]:.0f} m"
+        )
+
+    def _draw_by_time(self, canvas: Canvas, frame: Frame) -> None:
+        """Draw the graphs up to the present. If `frame` is from an earlier time, mark it with a cursor."""
         time = frame["time"]
         scrubbed = bool(self.history) and time < self.history[-1]["time"]
         frames = [*self.history] if scrubbed else [*self.history, frame]
@@ -89,12 +114,10 @@ class Graphs(Overlay):
         present_x = right + (now - self._end) * per_second
         self.time_axis = (present_x - HISTORY_S * per_second, present_x, HISTORY_S)
 
-        first = bisect_left(frames, start, key=itemgetter("time"))
-        last = bisect_right(frames, self._end, key=itemgetter("time"))
-        in_view = [(past["time"], past) for past in frames[first:last]]
+        axis = TimeLines(frames, (start, self._end), time if scrubbed else None)
         lanes = self._lanes()
         for lane in lanes:
-            draw_lane(canvas, lane, self.chosen, in_view, frame, (start, self._end), scrubbed)
+            draw_lane(canvas, lane, self.chosen, axis, frame)
         if not scrubbed:
             self._present = time
             when = f"last {seconds:g} s"
@@ -112,7 +135,8 @@ class Graphs(Overlay):
         if hidden := len(layout.used_lanes(self.chosen)) - len(lanes):
             draw_button(canvas, self._more_button, f"{hidden} more")
         if width >= _HINT_WIDTH:
-            hint = "Drag: look back   Wheel: zoom   Click a name or gauge: choose"
+            drag = "move" if self.laps else "look back"
+            hint = f"Drag: {drag}   Wheel: zoom   Click a name or gauge: choose"
             canvas.text((EDGE + 116, y), hint, Palette.DIM, 10)
         canvas.text((width - EDGE, y), when, size=10, align="right")
 
@@ -125,7 +149,7 @@ class Graphs(Overlay):
         return EDGE + 56, self.size[1] - FOOTER_HEIGHT + 3, 52, 14
 
     def _lanes(self) -> list[Lane]:
-        return layout.arrange(self.chosen, self.size)
+        return layout.arrange(self.chosen, self.size, self.laps is not None)
 
     def _choose(self, option: str, choice: str) -> None:
         self.chosen = {**self.chosen, option: choice}
@@ -157,6 +181,8 @@ class Graphs(Overlay):
     def on_wheel(self, at: Point, notches: int) -> bool:
         if self._search:
             self._search.move(-notches)
+        elif self._is_over_plots(at) and self.laps:
+            self._zoom_distance(notches, self.laps.length_m)
         elif self._is_over_plots(at):
             self._zoom(notches)
         elif lanes := self._lanes():
@@ -172,6 +198,12 @@ class Graphs(Overlay):
         time = self._frame["time"]
         self._end = time + (self._end - time) * float(after) / float(before)
         self._choose("seconds", after)
+
+    def _zoom_distance(self, steps: int, length_m: float) -> None:
+        """Shorten the distance axis by `steps` of those `DISTANCE_SPANS` that fit in the lap."""
+        spans = [span for span in DISTANCE_SPANS[:-1] if float(span) < length_m] + [DISTANCE_SPANS[-1]]
+        index = spans.index(self.chosen["metres"]) if self.chosen["metres"] in spans else len(spans) - 1
+        self._choose("metres", spans[int(clamp(index - steps, 0, len(spans) - 1))])
 
     def _turn_page(self) -> None:
         """Scroll to the lanes after those in view, or from the last lane back to the first."""
@@ -200,17 +232,13 @@ class Graphs(Overlay):
 
     def on_key(self, key: str) -> None:
         search = self._search
-        if search is None:
-            return
-        if key == "escape":
-            self._end_search(search.option, None)
-        elif key == "enter":
-            if search.selected:
-                self._end_search(search.option, search.selected)
-        elif key in ("up", "down"):
-            search.move(1 if key == "down" else -1)
-        else:
-            search.edit(key)
+        if search and search.handle_key(key):
+            self._end_search(search.option, search.selected if key == "enter" else None)
+
+    def on_choose(self) -> bool:
+        """Search for the channel of a new lane, or of the last if none is free."""
+        self._begin_search(layout.free_lane(self.chosen) or max(LANES))
+        return True
 
     def on_channel(self, name: str) -> bool:
         """Scroll to the channel's lane, giving it one if it has none. With none free, it takes the last."""

@@ -4,10 +4,11 @@ from racer.api import Overlay, hookimpl
 
 from .graphs import Graphs
 from .hover_rays import HoverRays
+from .lap_map import LapMap
 from .lock_map import LockMap
 from .tyres import Tyres
 
 
 @hookimpl
 def racer_overlays() -> list[Overlay]:
-    return [Tyres(), Graphs(), LockMap(), HoverRays()]
+    return [Tyres(), Graphs(), LockMap(), HoverRays(), LapMap()]

@@ -14,6 +14,7 @@ from racer.api.commands import (
     MotorCommand,
     ThrottleCommand,
 )
+from racer.api.compared_laps import ComparedLaps
 from racer.api.controls import Controls
 from racer.api.curves import Curve, Table, approach, clamp
 from racer.api.data_file import DataFile
@@ -51,6 +52,7 @@ __all__ = [
     "Chassis",
     "ChassisCommand",
     "Color",
+    "ComparedLaps",
     "Controller",
     "ControllerCommand",
     "Controls",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from racer.api.canvas import Canvas, Point
+from racer.api.compared_laps import ComparedLaps
 from racer.api.frame import Frame
 
 
@@ -34,7 +35,18 @@ class Overlay:
 
     If it is set, the player can put a cursor on the plot. Every overlay then draws the cursor's frame.
     """
+    shows_laps: bool = False
+    """Whether the overlay is visible when a comparison of two laps opens."""
+    needs_laps: bool = False
+    """Whether the overlay exists only in a comparison of two laps, so that it takes no key in a race."""
+    distance_axis: tuple[float, float, float, float] | None = None
+    """The axis of a panel that plots `laps`: the x of its left and right ends, and the metres at each.
 
+    If it is set, it is used instead of `time_axis`, and the player can put the cursor anywhere on it.
+    """
+
+    laps: ComparedLaps | None = None
+    """The two laps that are being compared, or None in a race or a plain replay. The game sets it."""
     chosen: Mapping[str, str] = {}
     """The player's choice for each setting that `options` lists, by name. Set before each `draw`.
 
@@ -81,6 +93,10 @@ class Overlay:
 
     def on_key(self, key: str) -> None:
         """Handle a typed character, or "backspace", "enter", "up", "down" or "escape", which ends typing."""
+
+    def on_choose(self) -> bool:
+        """Handle the key or pad button that chooses a channel. Return true after setting `takes_keys`."""
+        return False
 
     def on_channel(self, name: str) -> bool:
         """Handle a click on the HUD's gauge for the channel `name`. Return true to turn the overlay on."""

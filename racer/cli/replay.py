@@ -1,4 +1,4 @@
-"""`racer replay`: plays or exports a recording."""
+"""`racer replay`: plays or exports a recording, or compares two laps."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from racer.cli.common_flags import FILE, json_option, plugins_option
+from racer.cli.compare_laps import compare_laps
 from racer.cli.display_flags import DisplayFlags, display_options
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.cli.plugin_loading import using_catalog
@@ -24,7 +25,20 @@ TIME_TOLERANCE_S = 0.05
 
 @click.command("replay", cls=GuardedCommand)
 @click.argument("file", type=FILE)
-@click.option("--at", type=float, metavar="SECONDS", help="Begin at this time of the race.")
+@click.option(
+    "--against", type=FILE, metavar="F", help="Compare the best lap with that of this replay or ghost."
+)
+@click.option(
+    "--lap",
+    "laps",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="Give it twice, to choose the laps to compare.",
+)
+@click.option(
+    "--at", type=float, metavar="SECONDS", help="Begin at this time of the race, or of a compared lap."
+)
 @click.option(
     "--headless", is_flag=True, help="Open no window. A screenshot shows the time --at, or the end."
 )
@@ -37,6 +51,8 @@ TIME_TOLERANCE_S = 0.05
 @json_option
 def command(
     file: Path,
+    against: Path | None,
+    laps: tuple[int, ...],
     at: float | None,
     telemetry: Path | None,
     sound: Path | None,
@@ -44,8 +60,18 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Play a recording, or a ghost."""
+    """Play a recording or a ghost, or compare two laps.
+
+    \b
+    racer replay mine.replay --against theirs.replay
+    racer replay race.replay --lap 3 --lap 2
+    """
     display = DisplayFlags.parse(flags)
+    if against or laps:
+        if telemetry or sound:
+            raise InputError("--telemetry and --sound export one replay, so leave out --against and --lap")
+        compare_laps(file, against, laps, at, display, plugins, as_json)
+        return
     replay = read_replay(file.expanduser())
     _check_start_time(replay, at)
     display.fall_back_to_headless("the replay is not played")

@@ -1,7 +1,7 @@
 """Opens the game on one of its screens, and runs it, in a window or headless."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from racer.game.art.logo import paint_icon
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import DEFAULT_SIZE, Display
 from racer.game.main_loop import run_window
+from racer.game.playback.comparison_screen import ComparisonScreen
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.playback.rerun_screen import RerunScreen
 from racer.game.race.race_screen import RaceScreen
@@ -181,6 +183,17 @@ def show_rerun(
     if debugger.first_stop:
         at = rerun.begins + ceil(rerun.sample_index(debugger.first_stop.time) - 1e-6) * SAMPLE_S
         screen.playing = False
+    _play_back(app, screen, at, options)
+
+
+def show_comparison(
+    catalog: Catalog, a: NamedLap, b: NamedLap, at: float | None, options: DisplayOptions
+) -> None:
+    """Play lap `a` against lap `b`, from `at` seconds into the lap. See `show_replay`."""
+    app = open_app(catalog, options)
+    screen = ComparisonScreen(app, a, b)
+    if options.overlays:
+        options = replace(options, overlays=[*options.overlays, *(state.title for state in screen.panels)])
     _play_back(app, screen, at, options)
 
 

@@ -9,6 +9,9 @@ from racer.lab.manoeuvres.base import Metric, MetricValues
 from racer.lab.stats import SampleStats
 from racer.lab.trace import Trace
 from racer.lab.workers import Workers
+from racer.replay.lap_comparison import LapComparison
+from racer.replay.lap_profile import LapProfile
+from racer.track.level import Level
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,14 @@ class Column:
         """Return a metric's value in each run, one run for each seed."""
         return [run.get(metric.name) for run in self.runs]
 
+    def lap_profile(self, length_m: float) -> LapProfile | None:
+        """Return the traced run as a lap of a route of this length, or None if it was not completed."""
+        time = self.runs[0].get("lap_time_s")
+        trace = self.trace
+        return (
+            LapProfile(time, length_m, trace["time"], trace["distance"], trace.ground_speed) if time else None
+        )
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -34,6 +45,19 @@ class Comparison:
     title: str
     metrics: Sequence[Metric]
     columns: Sequence[Column]
+    level: Level | None = None
+    """The level, if the columns are laps of a known one. Their traces' distances are then from its line."""
+    seed: int | None = None
+    """The seed of the runs whose traces the columns hold, if there were several seeds."""
+
+    def against_first(self, column: Column) -> LapComparison | None:
+        """Compare a column's traced lap, as A, with the first column's. None unless both are whole laps."""
+        if self.level is None or self.level.route is None:
+            return None
+        length = self.level.route.length
+        a = column.lap_profile(length)
+        b = self.columns[0].lap_profile(length)
+        return LapComparison(self.level, a, b) if a and b else None
 
     def change(self, column: Column, metric: Metric) -> SampleStats | None:
         """Return statistics of the change in a metric from the first column to `column`, paired by seed."""
@@ -65,4 +89,6 @@ def compare(experiments: Sequence[Experiment], seeds: Sequence[int], workers: Wo
         columns.append(
             Column(experiment.test_car.label, [outcome.metrics for outcome in own], own[0].trace, faults)
         )
-    return Comparison(experiments[0].title, experiments[0].metrics, columns)
+    first = experiments[0]
+    level = first.ground() if first.name == "lap" else None
+    return Comparison(first.title, first.metrics, columns, level, seeds[0] if len(seeds) > 1 else None)

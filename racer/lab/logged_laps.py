@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.catalog.catalog import Catalog
+from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError, printable
 from racer.files.telemetry_reader import TelemetryFile
 from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
 from racer.lab.comparison import Column, Comparison
+from racer.lab.level_of_log import level_of_log
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
 from racer.lab.trace import PLOTTED, Trace, lock_channel
 from racer.replay.replay_file import is_replay, read_replay
+from racer.track.level import Level
 
 _CHANNELS_READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
@@ -33,6 +37,8 @@ class LoggedLap(NamedTuple):
     number: int
     time: float | None
     trace: Trace
+    race_m: float = 0.0
+    """What to add to the trace's distances to get the race's own, which count every lap, in metres."""
 
 
 def logged_channels(path: Path) -> ChannelUnits:
@@ -60,8 +66,8 @@ def _read(path: Path, chosen: Sequence[str]) -> Trace:
     )
 
 
-def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
-    """Return the rows of `whole` from index `first` up to `end`, as the trace of one lap.
+def _cut(whole: Trace, first: int, end: int, began: float) -> tuple[Trace, float]:
+    """Return the rows of `whole` from `first` up to `end` as one lap's trace, and its `LoggedLap.race_m`.
 
     Time and distance are shifted so that both are 0 at `began`, the time at which the lap started.
     """
@@ -73,7 +79,7 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> Trace:
     # The referee updates at 30 Hz, so the first rows of a lap are already a little past the line.
     speed = (distances[1] - distances[0]) / max(1e-9, times[1] - times[0]) if len(times) > 1 else 0.0
     line = distances[0] - speed * max(0.0, times[0] - began)
-    return Trace(columns | {"time": columns["time"] - began, "distance": columns["distance"] - line})
+    return Trace(columns | {"time": columns["time"] - began, "distance": columns["distance"] - line}), line
 
 
 def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
@@ -99,24 +105,46 @@ def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
     for first, end in driven_spans:
         if end < rows and laps_done[end] > laps_done[first] and time[end] > time[end - 1]:
             seconds = whole["last_lap"][end] if "last_lap" in whole else lap_time[end - 1]
-            trace = _cut(whole, first, end, time[first] - lap_time[first])
-            laps.append(LoggedLap(len(laps) + 1, float(seconds), trace))
+            trace, race_m = _cut(whole, first, end, time[first] - lap_time[first])
+            laps.append(LoggedLap(len(laps) + 1, float(seconds), trace, race_m))
     if laps:
         return laps
     first, end = max(driven_spans, key=lambda span: span[1] - span[0])
-    return [LoggedLap(0, None, _cut(whole, first, end, float(time[first])))]
+    return [LoggedLap(0, None, *_cut(whole, first, end, float(time[first])))]
 
 
-def _column(path: Path, laps: Sequence[LoggedLap], number: int | None) -> Column:
-    """Return the comparison column for lap `number` of a file, or for its best lap if `number` is None."""
+def _chosen_lap(path: Path, laps: Sequence[LoggedLap], number: int | None) -> LoggedLap:
+    """Return lap `number` of a file, or its best lap if `number` is None."""
     lap = min(laps, key=lambda lap: lap.time or 0.0)
     if number is not None:
         completed = len(laps) if lap.number else 0
         if not 1 <= number <= completed:
             raise InputError(f"there is no lap {number}; it has {completed} completed", path)
         lap = laps[number - 1]
+    return lap
+
+
+def _shared_level(paths: Sequence[Path], laps: Sequence[LoggedLap], catalog: Catalog) -> Level | None:
+    """Return the level of complete laps, or None unless they are all known to be of the same one."""
+    if not all(lap.time for lap in laps):
+        return None
+    levels = [
+        level_of_log(path, lap.trace.moved(lap.race_m), catalog)
+        for path, lap in zip(paths, laps, strict=True)
+    ]
+    keys = {(level_fingerprint(level), level.is_reversed) if level else None for level in levels}
+    return levels[0] if len(keys) == 1 else None
+
+
+def _column(path: Path, lap: LoggedLap, level: Level | None) -> Column:
+    """Return the comparison column for a lap of a file. With a `level`, distances are from its line."""
+    trace = lap.trace
+    if level and level.route:
+        length = level.route.length
+        laps_done = round((trace["distance"][-1] + lap.race_m) / length)
+        trace = trace.moved(lap.race_m - (laps_done - 1) * length)
     label = f"{path.name}, lap {lap.number}" if lap.number else path.name
-    return Column(printable(label), [lap_metrics(lap.trace) | {"lap_time_s": lap.time}], lap.trace)
+    return Column(printable(label), [lap_metrics(trace) | {"lap_time_s": lap.time}], trace)
 
 
 def _check_same_level(first_path: Path, first: Trace, path: Path, trace: Trace) -> None:
@@ -133,19 +161,25 @@ def _check_same_level(first_path: Path, first: Trace, path: Path, trace: Trace) 
 
 
 def compare_logs(
-    paths: Sequence[Path], numbers: Sequence[int], added: Sequence[Metric] = (), plotted: Sequence[str] = ()
+    catalog: Catalog,
+    paths: Sequence[Path],
+    numbers: Sequence[int],
+    added: Sequence[Metric] = (),
+    plotted: Sequence[str] = (),
 ) -> Comparison:
     """Return a comparison of laps from replays or telemetry files. By default, each file's best lap is used.
 
     `numbers` chooses the laps: one for each file, or several from a single file. `added` are extra metrics,
-    and `plotted` are extra channels to keep.
+    and `plotted` are extra channels to keep. `catalog` has the levels that a telemetry file may be of.
     """
     if len(paths) == 1 and numbers:
         paths = list(paths) * len(numbers)
     if len(paths) < 2 or len(numbers) not in (0, len(paths)):
         raise InputError("give two files or more, or one file and --lap twice; or a --lap for each file")
     found = {path: logged_laps(path, [*channels_of(added), *plotted]) for path in dict.fromkeys(paths)}
-    columns = [_column(path, found[path], numbers[n] if numbers else None) for n, path in enumerate(paths)]
+    laps = [_chosen_lap(path, found[path], numbers[n] if numbers else None) for n, path in enumerate(paths)]
+    level = _shared_level(paths, laps, catalog)
+    columns = [_column(path, lap, level) for path, lap in zip(paths, laps, strict=True)]
     first = columns[0]
     lock = lock_channel([column.trace for column in columns])
     for path, column in zip(paths, columns, strict=True):
@@ -157,4 +191,4 @@ def compare_logs(
         if first.runs[0]["lap_time_s"] and values["lap_time_s"]:
             _check_same_level(paths[0], first.trace, path, column.trace)
     metrics = [metric for metric in (*METRICS, *added) if metric.name in first.runs[0]]
-    return Comparison("Logged laps", metrics, columns)
+    return Comparison("Logged laps", metrics, columns, level)

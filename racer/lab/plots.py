@@ -23,6 +23,8 @@ from racer.lab.part_map import PartMap
 from racer.lab.sweep import Sweep
 from racer.lab.trace import LOCKS, Trace, lock_channel
 from racer.session.rerun import Rerun
+from racer.track.corner_sections import corner_sections
+from racer.track.level import Level
 
 if TYPE_CHECKING:
     from racer.lab.tuner import Tuner
@@ -33,6 +35,8 @@ _ORANGE = COLORS[1]
 _GREEN = COLORS[2]
 _GREY = COLORS[5]
 _MAX_SWEEP_CHARTS = 6
+_MAX_LEVEL_LABELS = 14
+"""The most corners whose labels fit across a chart without being turned on end."""
 _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
 _LEGEND_LETTERS = 130
 """Approximate number of characters that fit across a figure's legend."""
@@ -117,7 +121,8 @@ def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits |
     """
     columns = comparison.columns
     lock = lock_channel([column.trace for column in columns]) or LOCKS[0]
-    with _figure(path, comparison.title, (12, 7.2)) as figure:
+    title = comparison.title if comparison.seed is None else f"{comparison.title}, seed {comparison.seed}"
+    with _figure(path, title, (12, 7.2)) as figure:
         titles = list(_comparison_series(columns[0].trace, lock, channels))
         if len(columns) > 1:
             titles.append("Time gained on the first, s")
@@ -142,7 +147,25 @@ def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits |
             # Rounding noise in a channel that is really 0 must not fill a chart.
             if np.ptp(chart.get_ylim()) < 0.02:
                 chart.set_ylim(np.mean(chart.get_ylim()) + np.array([-0.01, 0.01]))
+        if comparison.level:
+            _mark_corners(comparison.level, path_chart, charts)
         _legend(figure, [column.label for column in columns])
+
+
+def _mark_corners(level: Level, path_chart: Axes, charts: Sequence[Axes]) -> None:
+    """Number the level's corners on the path and over the first chart, and shade every second one."""
+    assert level.route
+    sections = corner_sections(level)
+    for section in sections[::2]:
+        for chart in charts:
+            chart.axvspan(section.from_m, section.to_m, color=_GREY, alpha=0.08, linewidth=0)
+    for section in sections:
+        x, y, _ = level.route.road.pose((section.entry_m + section.exit_m) / 2)
+        path_chart.annotate(section.label, (x, y), (5, 5), textcoords="offset points", fontsize=8)
+    labels = charts[0].secondary_xaxis("top")
+    middles = [(section.from_m + section.to_m) / 2 for section in sections]
+    labels.set_xticks(middles, [section.label for section in sections], fontsize=8)
+    labels.tick_params(length=0, labelrotation=90 if len(sections) > _MAX_LEVEL_LABELS else 0)
 
 
 def plot_sweep(path: Path, sweep: Sweep, metric: Metric) -> None:

@@ -53,6 +53,15 @@ class Trace:
     def __contains__(self, name: str) -> bool:
         return name in self.columns
 
+    @property
+    def ground_speed(self) -> Floats:
+        """The speed over the ground in m/s, or the forward speed's size if the trace has only that."""
+        return self["ground_speed"] if "ground_speed" in self else np.abs(self["speed"])
+
+    def moved(self, metres: float) -> "Trace":
+        """Return a copy with `metres` added to every distance."""
+        return Trace({**self.columns, "distance": self["distance"] + metres})
+
     def when(self, name: str, value: float) -> float | None:
         """Return the interpolated time at which channel `name` first reached `value`, or None."""
         return first_time(self["time"], self[name], value)

@@ -213,11 +213,11 @@ class ChannelLog:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def table(self, channels: list[str]) -> Floats:
-        """Return the named channels of every frame, indexed by `[frame, channel]`. A missing channel is 0."""
+    def table(self, channels: list[str], missing: float = 0.0) -> Floats:
+        """Return the named channels of every frame as `[frame, channel]`, with `missing` for any gap."""
         starts = np.array(self.starts)
         layout_numbers = self.values[starts]
-        table = np.zeros((len(starts), len(channels)), self.values.dtype)
+        table = np.full((len(starts), len(channels)), missing, self.values.dtype)
         for number, layout in enumerate(self.layouts):
             rows = layout_numbers == number
             for column, name in enumerate(channels):

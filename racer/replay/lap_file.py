@@ -11,6 +11,8 @@ from racer.replay.replay import Replay
 from racer.replay.replay_file import read_replay
 from racer.track.level import Level
 
+SAME_LAP_S = 5e-4
+"""Two lap times that are this close, in seconds, are taken to be those of one lap."""
 _DISTANCE = Pose._fields.index("distance")
 _ROUNDING_S = 1e-3
 
@@ -33,6 +35,11 @@ class RecordedLap:
     def ended(self) -> float:
         """The replay's time at the end of the lap, in seconds."""
         return self.started + self.time
+
+    @property
+    def samples(self) -> range:
+        """The numbers of the replay's samples that cover the lap."""
+        return self.replay.samples_over(self.started, self.ended)
 
     @property
     def entrant(self) -> Entrant:

@@ -1,11 +1,12 @@
 """A recorded race. A replay stores what happened, so changes to the physics do not affect playback."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from math import ceil, floor
 
 import numpy as np
 
-from racer.api import Controls, RaceEvent, clamp
+from racer.api import Controls, Frame, RaceEvent, clamp
 from racer.race.results import Result
 from racer.race.rules import Rules
 from racer.replay.channel_log import ChannelLog
@@ -63,18 +64,24 @@ class Replay:
         pairs = zip(self.sample(floor(place)), self.sample(ceil(place)), strict=True)
         return [before.toward(after, place % 1) for before, after in pairs]
 
-    def lap(self, car: int, started: float, ended: float) -> "Replay":
+    def samples_over(self, started: float, ended: float) -> range:
+        """Return the numbers of the fewest samples that cover the time between two race times."""
+        return range(floor(self.sample_index(started)), ceil(self.sample_index(ended)) + 1)
+
+    def lap(self, car: int, started: float, ended: float, added: Mapping[str, Floats] = {}) -> "Replay":
         """Cut out one lap of a player's car as a new replay, for use as a ghost.
 
         `car` is the car's index. `started` and `ended` are race times in seconds. In the result, time 0 is
-        `started`.
+        `started`. `added` gives extra channels by name, with a value for each sample of the lap.
         """
-        first = floor(self.sample_index(started))
-        end = ceil(self.sample_index(ended)) + 1
-        whole = self.channel_logs[car]
-        log = ChannelLog.of(
-            whole.frame(index, time=self.begins + index * SAMPLE_S - started) for index in range(first, end)
-        )
+        samples = self.samples_over(started, ended)
+        first, end = samples.start, samples.stop
+
+        def frame(index: int) -> Frame:
+            extra = {name: float(values[index - first]) for name, values in added.items()}
+            return self.channel_logs[car].frame(index, time=self.begins + index * SAMPLE_S - started, **extra)
+
+        log = ChannelLog.of(map(frame, samples))
         first_tick = first * SAMPLE_TICKS
         end_tick = (end - 1) * SAMPLE_TICKS
         return replace(

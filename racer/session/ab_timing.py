@@ -2,6 +2,7 @@
 
 from racer.api import RaceEvent
 from racer.race.race import Race
+from racer.replay.recorder import Recorder
 from racer.session.lap_trace import LapTrace
 from racer.session.observer import Observer
 from racer.session.setup_slot import SetupSlot
@@ -26,6 +27,8 @@ class AbTiming(Observer):
         self._lap = LapTrace()
         self._lap_started = 0.0
         self._laps = 0
+        self.recorder: Recorder | None = None
+        """The race's recorder, if it has one, from which a best lap can be played again."""
         self._lap_spec: CarSpec | None = None
         self.use(slot, race.player.vehicle.spec, fully_applied=True)
 
@@ -63,6 +66,7 @@ class AbTiming(Observer):
                 if slot.best is None or self._lap.time < slot.best.time:
                     slot.best = self._lap
                     slot.timed = self._spec
+                    slot.recorded = (self.recorder, self._lap_started) if self.recorder else None
             self._lap = LapTrace()
             self._lap_spec = vehicle.spec
             self._lap_started = player.lap_started

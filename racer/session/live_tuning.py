@@ -63,6 +63,11 @@ class LiveTuning:
         """The name by which a setup file refers to the player's car."""
         return car_name(self._config.catalog, self._config.car)
 
+    @property
+    def has_both_laps(self) -> bool:
+        """Whether setups A and B each have a best lap that was recorded."""
+        return all(slot.best and slot.recorded for slot in self.slots)
+
     def start(self, *players: Driver) -> RaceSession:
         """Start and return a new session, as `RaceConfig.start` does, with A/B timing attached."""
         session = self.config.start(*players)

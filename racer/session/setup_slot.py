@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from racer.files.errors import normalize_filename
+from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
+from racer.replay.lap_file import SAME_LAP_S, RecordedLap, complete_laps
+from racer.replay.recorder import Recorder
 from racer.session.lap_trace import LapTrace
 from racer.vehicle.car_spec import CarSpec
 
@@ -24,6 +26,17 @@ class SetupSlot:
     best: LapTrace | None = None
     timed: CarSpec | None = None
     """The car spec with which the lap in `best` was driven."""
+    recorded: tuple[Recorder, float] | None = None
+    """The recorder that has the lap in `best`, and the race time at which that lap started."""
+
+    def best_lap(self) -> RecordedLap:
+        """Return the recording of the lap in `best`. Raises `InputError` if it is not recorded."""
+        if self.best and self.recorded:
+            recorder, started = self.recorded
+            for lap in complete_laps(recorder.replay(since=started)):
+                if abs(lap.started - started) + abs(lap.time - self.best.time) < SAME_LAP_S:
+                    return lap
+        raise InputError(f"the best lap of {self.letter} is no longer in the recording, as after a rewind")
 
     @property
     def setups(self) -> list[TomlDocument]:

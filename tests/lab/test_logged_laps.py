@@ -6,7 +6,7 @@ from pytest import approx
 
 from racer.lab.logged_laps import compare_logs
 
-from support.builders import cli, cli_json, refused, ring, write_level
+from support.builders import catalog, cli, cli_json, refused, ring, write_level
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
 
 def test_time_gained_ends_at_the_difference_in_lap_time(logs):
     a, b, laps = logs
-    quick, slow = compare_logs([a, b], [2, 2]).columns
+    quick, slow = compare_logs(catalog(), [a, b], [2, 2]).columns
     _, gained = slow.trace.gain_over(quick.trace)
     assert (gained[0], gained[-1]) == approx((0, laps[0][1] - laps[1][1]), abs=0.015)
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from racer.api import Controls
 from racer.race.ai.driver import AiDriver
 from racer.track.reversed_level import ReversedLevel
 
@@ -17,10 +18,16 @@ def track(closed=True, reverse=False):
 
 
 @cache
-def driven(laps=1, center="wrc_active", closed=True, reverse=False):
-    """The replay of a race by the AI alone."""
+def driven(laps=1, center="wrc_active", closed=True, reverse=False, crash_at=None):
+    """The replay of a race by the AI alone. From the distance `crash_at`, it hits a wall and is rescued."""
     session = solo(track(closed, reverse), AiDriver(seed=0), laps, build(f"center={center}"))
     session.record()
-    while not session.race.over:
-        session.step()
+    car = session.race.player
+    if crash_at:
+        while car.distance < crash_at:
+            session.step()
+        while not car.wall_hits:
+            session.step({0: Controls(throttle=1.0)})
+        session.step({0: Controls(rescue=True)})
+    session.run_to_end()
     return session.recorder.replay()

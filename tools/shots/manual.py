@@ -7,11 +7,14 @@ from racer.api import Controls, PartSpec
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.catalog import defaults
 from racer.game.hud.workbench.dock import BACKGROUND, COLUMN_WIDTH, GAP
+from racer.game.playback.comparison_screen import ComparisonScreen
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Competitor
 from racer.race.driver_interface import ScriptedDriver
+from racer.replay.lap_file import choose_lap
 from tools.shots.editing import editor_picture
 from tools.shots.headless_game import FRAME_S, HeadlessGame
 
@@ -32,6 +35,7 @@ _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)
 """For some slots, the level and the race time in seconds at which their parts are pictured."""
 _PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle": 0.4}
 """The pedal position that makes a part work, by part id or slot. A negative value is the brake."""
+COMPARED_CORNER = 3
 LOOP_END_S = 17.7
 
 
@@ -73,6 +77,22 @@ def _loop(game: HeadlessGame) -> pygame.Surface:
     loop = screen.run.rewind.loop
     while loop and (loop.result is None or len(loop.driven) < 0.95 * len(loop.original.ticks)):
         game.app.update(FRAME_S)
+    return game.picture()
+
+
+def _comparison(game: HeadlessGame) -> pygame.Surface:
+    """Return a picture of a lap with the stock centre differential against one with an open centre."""
+    laps = []
+    for name, fits in (("Stock", []), ("Open centre", ["center=open"])):
+        screen = _start_race(game, defaults().level, defaults().car, fits=fits)
+        session = screen.run.session
+        while len(screen.player.laps) < 2:
+            session.step()
+        laps.append(NamedLap(name, choose_lap(session.record().replay())))
+    comparison = ComparisonScreen(game.app, laps[0], laps[1], corner=COMPARED_CORNER)
+    game.app.open(comparison)
+    comparison.playing = True
+    game.wait(2, FRAME_S)
     return game.picture()
 
 
@@ -146,6 +166,7 @@ def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     game.run_until(screen, 12)
     yield "garage", game.picture()
     yield "loop", _loop(game)
+    yield "comparison", _comparison(game)
     yield "challenge", _challenge(game)
     yield "editor", editor_picture(game)
     for spec in game.catalog.parts.values():

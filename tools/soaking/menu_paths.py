@@ -11,6 +11,7 @@ from racer.game.race.race_screen import RaceScreen
 from racer.game.ui.dialog import Dialog
 from racer.game.ui.pickers import Picker
 from racer.race.ai.driver import AiDriver
+from racer.race.rules import COUNTDOWN_S
 from tools.soaking.fixture_files import SPRINT, enter_cup, enter_rally, keep_outdated_records
 from tools.soaking.monkey_user import MonkeyUser
 
@@ -72,6 +73,20 @@ def _race(user: MonkeyUser) -> Stops:
     yield
     user.tap("return")
     yield
+
+
+def _comparison(user: MonkeyUser) -> Stops:
+    user.choose("Race now")
+    _finish(user)
+    user.choose("Save the replay", "Race again")
+    # A late start makes the second lap differ from the first.
+    user.wait(COUNTDOWN_S + 0.5)
+    _finish(user)
+    user.choose("Compare laps")
+    yield
+    for key in ("return", "k", "delete"):
+        user.tap(key)
+        yield
 
 
 def _challenge(user: MonkeyUser) -> Stops:
@@ -228,6 +243,7 @@ def _editor(user: MonkeyUser) -> Stops:
 
 MENU_PATHS: tuple[Callable[[MonkeyUser], Stops], ...] = (
     _race,
+    _comparison,
     _garage,
     _challenge,
     _rewind,

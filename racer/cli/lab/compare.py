@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from racer.cli.corner_table import corners_json, print_corners
 from racer.cli.lab.flags import (
     MANOEUVRE_HELP,
     experiment_of,
@@ -23,6 +24,7 @@ from racer.cli.lab.number_format import format_mean, format_stats
 from racer.cli.lab.progress import counted_progress
 from racer.cli.lab.terminal_tables import print_key, print_wide_table, short_names
 from racer.cli.output_paths import GuardedCommand
+from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_written, warn
 from racer.files.errors import InputError
 from racer.files.output_failures import reporting_write_errors
@@ -91,7 +93,8 @@ def command(
         paths = [Path(name).expanduser() for name in what]
         sources = [partial(logged_channels, path) for path in paths]
         wanted = chosen_channels(metrics, channels, plot, LAP.metrics, sources)
-        comparison = compare_logs(paths, laps, wanted.metrics, list(wanted.plotted))
+        with using_catalog(()) as catalog:
+            comparison = compare_logs(catalog, paths, laps, wanted.metrics, list(wanted.plotted))
     else:
         manoeuvre, *variants = what
         with using_test_car(flags) as test_car:
@@ -123,6 +126,7 @@ def command(
         print_json({"units": units, **context, "runs": runs})
         return
     _print(comparison)
+    _print_corners(comparison)
     print_written(plot)
 
 
@@ -147,11 +151,13 @@ def _run(experiments: Sequence[Experiment], seeds: Sequence[int], jobs: int | No
 
 def _column_json(comparison: Comparison, column: Column) -> dict[str, Any]:
     metrics = comparison.metrics
+    laps = None if column is comparison.columns[0] else comparison.against_first(column)
     return {
         "label": column.label,
         **metrics_json({metric.name: SampleStats.of(column.values(metric)) for metric in metrics}),
         "change": {metric.name: stats_json(comparison.change(column, metric)) for metric in metrics},
         "faults": [asdict(fault) for fault in column.faults],
+        **(corners_json(laps) if laps else {}),
     }
 
 
@@ -186,3 +192,15 @@ def _print(comparison: Comparison) -> None:
     print_key(names)
     if others and len(first.runs) > 1:
         click.echo(f"Means of {len(first.runs)} seeds. Changes are seed by seed, ± 95%. * is more than luck.")
+
+
+def _print_corners(comparison: Comparison) -> None:
+    """Print a table of corners for each lap after the first, and say which seed the laps and plot are of."""
+    first, *others = comparison.columns
+    for column in others:
+        if laps := comparison.against_first(column):
+            click.echo()
+            print_corners(laps, column.label, first.label)
+    if comparison.seed is not None:
+        shown = "The corners and a plot show" if comparison.level else "A plot shows"
+        click.echo(f"{shown} seed {comparison.seed} alone.")

@@ -9,9 +9,11 @@ from racer.game.activities.record_activity import RecordActivity
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_panel import HudPanel
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.race.presenter import RacePresenter
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.view.race_clock import MAX_FRAME_S
+from racer.replay.lap_file import complete_laps
 
 PAR_FRAME_SHARE = 0.7
 """The fraction of each frame during the countdown that is spent simulating an AI run.
@@ -43,6 +45,7 @@ class TimeTrial(RecordActivity):
         if self.shared_lap:
             self.trial.race_against(self.shared_lap)
         self._waited_s = 0.0
+        self._first_ghost = self.trial.ghost
         self._follow(self.trial, run)
 
     def race_against(self, lap: SharedLap) -> None:
@@ -75,6 +78,10 @@ class TimeTrial(RecordActivity):
         compact_size = trial_panels.size_for(self.trial, trial_panels.COMPACT_SIZE)
         compact = compact_size, partial(trial_panels.draw_compact, trial=self.trial)
         return [HudPanel("sectors", "standing", size, draw, compact)]
+
+    def chased_laps(self) -> list[NamedLap]:
+        laps = complete_laps(self._first_ghost) if self._first_ghost else []
+        return [NamedLap("The ghost", lap) for lap in laps]
 
     def lap_praise(self) -> str:
         return "" if self.trial.record is self.trial.beaten else "New record"

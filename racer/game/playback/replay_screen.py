@@ -32,7 +32,6 @@ from racer.replay.replay_file import SUFFIX, save_recording
 from racer.session.hud_style import HudStyle
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
-SKIP_S = 1.0
 RUN_UP_S = 8.0
 """Seconds of the race that are replayed unseen after a seek, to rebuild tyre marks."""
 GAP_STEP = 15
@@ -64,13 +63,21 @@ class ReplayScreen(Screen):
     the overlays that need only a `Frame`.
     """
 
+    skip_s = 1.0
+    """How far Left and Right move, in seconds."""
+    page_label = "Car"
+    """What the Page keys choose."""
+    remembers_overlays = True
+    """Whether the screen starts with the player's saved overlays, and saves any change to them."""
+
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:
         super().__init__(app)
         self.playback = ReplaySource(replay)
         self.speed = 1.0
         self.playing = True
-        self.overlays = Overlays(lambda fault: app.report(str(fault)), app.settings.overlays)
-        self.timeline = Timeline(app, replay, note)
+        saved = app.settings.overlays if self.remembers_overlays else None
+        self.overlays = Overlays(lambda fault: app.report(str(fault)), saved)
+        self.timeline = Timeline(app, replay, note, self.page_label)
         self._modal = Modal(app)
         style: HudStyle = "engineer" if self.playback.rules.laps is None else "race"
         self.controls = HudControls(app, self._huds, style, self._pause)
@@ -96,8 +103,11 @@ class ReplayScreen(Screen):
     def _pause(self) -> None:
         self.playing = False
 
+    def _find_overlays(self) -> list[Overlay]:
+        return self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
+
     def _load_overlays(self, hud: Hud | None) -> None:
-        found = self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
+        found = self._find_overlays()
         self.overlays.load([*found, hud.code.view] if hud and hud.code else found, restarted=True)
 
     @property
@@ -113,7 +123,9 @@ class ReplayScreen(Screen):
         self.app.display.set_title("Replay")
 
     def leave(self) -> None:
-        self.app.save_overlays(self.overlays)
+        self.controls.stop_typing()
+        if self.remembers_overlays:
+            self.app.save_overlays(self.overlays)
 
     def seek(self, time: float) -> None:
         """Jump to a time of the race."""
@@ -168,7 +180,7 @@ class ReplayScreen(Screen):
     def handle_action(self, action: str) -> None:
         """Carry out a menu action, from a key press or a click on one of the timeline's buttons."""
         if action in ("left", "right"):
-            self.seek(self._cursor_time + SKIP_S * (1 if action == "right" else -1))
+            self.seek(self._cursor_time + self.skip_s * (1 if action == "right" else -1))
         elif action in ("up", "down"):
             index = SPEEDS.index(self.speed) + (1 if action == "up" else -1)
             self.speed = SPEEDS[int(clamp(index, 0, len(SPEEDS) - 1))]

@@ -20,17 +20,19 @@ _BUTTONS = (
     ("enter", "Space", "A", "Pause"),
     ("left", "Left, Right", "Left, Right", "Scrub"),
     ("down", "Down, Up", "Down, Up", "Speed"),
-    ("after", "Page Up, Down", "LB, RB", "Car"),
+    ("after", "Page Up, Down", "LB, RB", ""),
     ("back", "Esc", "B", "Back"),
 )
-"""For each button: its menu action, its key, its pad control and its label."""
+"""For each button: its menu action, its key, its pad control and its label, unless the screen gives that."""
 _MARKS = {"lap": Palette.TEXT, "wall_hit": Palette.BAD, "rescue": Palette.LOCK}
 
 
 class Timeline:
     """A replay's seek bar and buttons. It marks the laps, wall hits and rescues of the followed car."""
 
-    def __init__(self, app: App, replay: Replay, note: str = "") -> None:
+    def __init__(self, app: App, replay: Replay, note: str, page_label: str) -> None:
+        """`page_label` says what the Page keys choose."""
+        self._page_label = page_label
         self._app = app
         self._replay = replay
         self._note = note
@@ -112,6 +114,7 @@ class Timeline:
         self._buttons = []
         for action, key, button, meaning in _BUTTONS:
             control = self._app.input.menu_label(action, key, button)
+            meaning = meaning or self._page_label
             meaning = "Play" if action == "enter" and not playing else meaning
             width = max(22.0, panel.measure(control, 11) + 12)
             panel.chip((left, 67, width, 18), control, Palette.DIM)

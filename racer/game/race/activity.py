@@ -5,6 +5,7 @@ from collections.abc import Callable
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_panel import HudPanel
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.race import results_tables
 from racer.game.race.podium import PodiumEntry
 from racer.game.race.presenter import RacePresenter
@@ -81,6 +82,10 @@ class Activity:
 
     def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
         """Return extra items for the pause menu. `resume` closes that menu."""
+        return []
+
+    def chased_laps(self) -> list[NamedLap]:
+        """Return the laps that the player raced against, which the results offer first for comparison."""
         return []
 
     def leave(self, run: RacePresenter) -> None:

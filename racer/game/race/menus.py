@@ -8,6 +8,7 @@ from pygame import FRect
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
+from racer.game.playback.lap_chooser import LapChooser
 from racer.game.playback.replay_screen import ReplayScreen, keep_replay
 from racer.game.race import results_tables
 from racer.game.race.podium import PodiumEntry, draw_podium
@@ -16,6 +17,7 @@ from racer.game.race.view_controls import ViewControls
 from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.modal import Modal
+from racer.replay.recorder import Recorder
 
 IGNORE_INPUT_S = 0.8
 """Seconds for which the results menu ignores presses, since the player may still be steering."""
@@ -89,6 +91,8 @@ class RaceMenus:
             items.append(self._confirmed_item("Restart", "restart", self._restart))
         if len(self._run.players) == 1:
             items.append(MenuItem("Garage", self._garage))
+        if self._run.tuning.has_both_laps:
+            items.append(MenuItem("Compare A and B", self._run.compare_setups))
         leave_label = self._activity.exit_label
         if self._run.player.finish_time is None:
             leave_label = self._activity.leave_label or leave_label
@@ -132,12 +136,17 @@ class RaceMenus:
         items.append(MenuItem(self._activity.exit_label, self._leave))
         if recorder := run.session.recorder:
             items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
+            if any(player.laps for player in run.players):
+                items.append(MenuItem("Compare laps", partial(app.attempt, partial(self._compare, recorder))))
             items.append(MenuItem("Save the replay", lambda: keep_replay(app, recorder)))
         items.append(self._main_item)
         if len(run.players) == 1:
             run.split_screen.views[0].camera.aside = RESULTS_ASIDE
         self._results_at = run.race.time
         self._open(Menu(lambda: items))
+
+    def _compare(self, recorder: Recorder) -> None:
+        self._app.open(LapChooser(self._app, recorder.replay(), others=self._activity.chased_laps()))
 
     def _open(self, menu: Menu) -> None:
         self.menu = menu

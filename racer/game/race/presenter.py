@@ -13,6 +13,8 @@ from racer.game.hud.overlays.overlay_host import Overlays
 from racer.game.hud.overlays.what_if_overlays import LoopPanel, LoopPathsOverlay, ShadowsOverlay, shadow_color
 from racer.game.input.player_driver import PlayerDriver
 from racer.game.input.rumble import Rumble
+from racer.game.playback.comparison_screen import ComparisonScreen
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.race.rewind import RewindAndLoop
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.view.player_view import PlayerView
@@ -58,9 +60,9 @@ class RacePresenter:
         self.player = race.player
         live = session.watch()
         self.live = live
-        # Free driving has no end to watch a replay from.
-        if race.rules.laps is not None or session.mode_runner:
-            session.record()
+        # Free driving has no end to watch a replay from, but its laps can be compared.
+        if race.rules.laps is not None or session.mode_runner or race.level.route:
+            tuning.timing.recorder = session.record()
         self.rewind = RewindAndLoop(session, self._after_jump)
         self.shadows = ShadowCars(tuning)
         self._shadows_overlay = ShadowsOverlay(self.shadows)
@@ -96,6 +98,19 @@ class RacePresenter:
             faults=self.race.open_faults if number == 0 else (),
         )
 
+    def compare_setups(self) -> None:
+        """Pause the race, and open the comparison of the best laps of setups A and B."""
+        app = self._app
+
+        def compare() -> None:
+            a, b = (
+                NamedLap(f"Setup {slot.letter}, {slot.title}", slot.best_lap()) for slot in self.tuning.slots
+            )
+            app.screens[-1].interrupt()
+            app.open(ComparisonScreen(app, a, b))
+
+        app.attempt(compare)
+
     def load_overlays(self, restarted: bool) -> None:
         """Load the plugins' overlays and the built-in overlays into each player's HUD.
 
@@ -110,7 +125,7 @@ class RacePresenter:
             if hud is self.hud:
                 overlays += [
                     ProfilerOverlay(race, hud.overlays, hooks, self._frame_ms),
-                    AbPanel(self.tuning),
+                    AbPanel(self.tuning, self.compare_setups),
                     self._shadows_overlay,
                     LoopPathsOverlay(lambda: self.rewind.loop),
                     LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),

@@ -21,6 +21,7 @@ _CONTROLS = {
     "sides": ("Left, Right", "D-pad"),
     "right": ("Right", "D-pad right"),
     "delete": ("Delete", "X"),
+    "insert": ("Insert", "Y"),
     "before": ("Page Up", "LB"),
     "after": ("Page Down", "RB"),
 }

@@ -117,7 +117,7 @@ def score_metric(spec: CarSpec, level: Level) -> Metric | None:
 
 def lap_metrics(trace: Trace) -> MetricValues:
     """Return the lap metrics that can be computed from the channels in `trace` alone."""
-    speed = trace["ground_speed"] if "ground_speed" in trace else np.abs(trace["speed"])
+    speed = trace.ground_speed
     metrics: MetricValues = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
     if "throttle" in trace:
         metrics["full_throttle_pct"] = 100 * float((trace["throttle"] > 0.95).mean())

@@ -15,7 +15,7 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
 from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.held_text import HeldTextPanel, HeldWorldText
-from racer.game.hud.overlays.time_cursor import TimeAxis, TimeCursor
+from racer.game.hud.overlays.time_cursor import DistanceAxis, TimeAxis, TimeCursor
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
@@ -96,6 +96,8 @@ class Overlays:
             self.cursor.frame = None
         free = list(OVERLAY_KEYS)
         for overlay in overlays:
+            if overlay.needs_laps and overlay.laps is None:
+                continue
             title = printable(str(overlay.title))
             key = str(overlay.key).upper()
             has_key = key in free or isinstance(overlay, CodeView)
@@ -319,7 +321,7 @@ class Overlays:
         self, places: Iterable[tuple[OverlayState, pygame.Rect]], bar: TimeAxis | None = None
     ) -> None:
         """Note where each overlay's panel is, so that the mouse can reach its time axis, or the `bar`."""
-        axes = [bar] if bar else []
+        axes: list[TimeAxis | DistanceAxis] = [bar] if bar else []
         for state, box in places:
             state.box = box
             if state.panel and (
@@ -351,7 +353,9 @@ def _checked_size(overlay: Overlay) -> tuple[int, int]:
     return width, height
 
 
-def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | None:
+def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | DistanceAxis | None:
+    if overlay.laps and overlay.distance_axis:
+        return DistanceAxis.of(overlay.distance_axis, box, scale)
     if overlay.time_axis is None:
         return None
     axis = overlay.time_axis

@@ -67,6 +67,15 @@ class OverlayInput:
             state.overlay.takes_keys = False
         self._match_text_input()
 
+    def choose_next(self) -> None:
+        """Open a panel's list of channels. If one is open, close it and open the next panel's, if any."""
+        shown = [state for state in reversed(self._overlays.slots) if state.box]
+        first = next((number + 1 for number, state in enumerate(shown) if state is self._typist), 0)
+        self.stop_typing()
+        for state in shown[first:]:
+            if self._send(state, partial(_offer_choice, state)):
+                return
+
     def handle_press(self, press: Press) -> bool:
         """Pass a press to the overlay that has the keyboard, and return whether there is one."""
         if not self.is_typing:
@@ -113,6 +122,10 @@ class OverlayInput:
             applies = self._overlays.applies(state, self._frame())
             if applies and self._send(state, partial(_offer_channel, state, name)):
                 self._overlays.switch(state, True)
+
+
+def _offer_choice(state: OverlayState) -> bool:
+    return state.overlay.on_choose()
 
 
 def _offer_channel(state: OverlayState, name: str) -> bool:

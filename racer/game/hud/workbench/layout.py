@@ -82,6 +82,9 @@ class Workbench(HudLayout):
         self.left = Dock()
         self.right = Dock()
         self.scale = 1.0
+        self.shows_car = True
+        """Whether the left dock, which has the car's panels, is open."""
+        self.strip_share = STRIP_SHARE
         self.race_box = Rect()
         self.boxes: dict[str, Rect] = {}
         """The rectangle of each panel in the window, by name, including any "garage" or "timeline"."""
@@ -187,9 +190,9 @@ class Workbench(HudLayout):
         self._panels.scale = window_scale
         self._overlay_names = []
         overlays = self._overlays.panel_overlays(content.frame)
-        left = self._left_items(content)
+        left = self._left_items(content) if self.shows_car else []
         right = self._right_items(content, [each for each in overlays if not each.overlay.stretches], window)
-        left_box = Rect(0, 0, dock.width_of(1, self.scale), window.height)
+        left_box = Rect(0, 0, dock.width_of(1 if left else 0, self.scale), window.height)
         right_box = Rect(0, 0, self._right_width(right, window), window.height).move_to(right=window.right)
         self.boxes = {}
         for side, box, items in ((self.left, left_box, left), (self.right, right_box, right)):
@@ -224,7 +227,10 @@ class Workbench(HudLayout):
             self._arrange_time_bar()
         if not overlays:
             return
-        units = int(race.width / len(overlays) / self.scale), int(STRIP_SHARE * window.height / self.scale)
+        units = (
+            int(race.width / len(overlays) / self.scale),
+            int(self.strip_share * window.height / self.scale),
+        )
         width, height = self._pixels(units)
         race.height -= height
         for number, state in enumerate(overlays):

@@ -14,6 +14,7 @@ from racer.catalog.fingerprint import HANDLING_VERSION, car_fingerprint, level_f
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS, draw_medal
 from racer.game.gfx.panel import Panel
+from racer.game.playback.lap_chooser import LapChooser
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
@@ -157,10 +158,19 @@ class RecordList(Page):
         else:
             self.app.toasts.say("This record has no ghost to watch", warning=True)
 
+    def handle_action(self, action: str) -> bool:
+        if action != "insert" or self.menu is None:
+            return super().handle_action(action)
+        if ghost := self.app.career.records.ghost(self.rows[self.menu.chosen].record):
+            self.app.open(LapChooser(self.app, ghost, "Record"))
+        else:
+            self.app.toasts.say("This record has no ghost to compare", warning=True)
+        return True
+
     def current_hints(self) -> list[tuple[str, str]]:
         hints = []
         if self.rows:
-            hints.append(("enter", "Watch the ghost"))
+            hints += [("enter", "Watch the ghost"), ("insert", "Compare laps")]
         if len(self.rows) > ROWS:
             hints += [("before", "Previous page"), ("after", "Next page")]
         return [*hints, ("back", "Back")]

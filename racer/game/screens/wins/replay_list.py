@@ -12,6 +12,7 @@ from racer.files.errors import InputError, printable
 from racer.files.folders import home_folder, listed_files
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
+from racer.game.playback.lap_chooser import LapChooser
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
@@ -67,8 +68,16 @@ class ReplayList(Page):
             if isinstance(header, Header):
                 self._items[row] = replace(self._items[row], label=header.level_name)
 
+    def handle_action(self, action: str) -> bool:
+        if action == "insert" and self.menu and self._files:
+            self.app.open(LapChooser(self.app, read_replay(self._files[self.menu.chosen][1])))
+            return True
+        return super().handle_action(action)
+
     def current_hints(self) -> list[tuple[str, str]]:
         hints = [("enter", "Choose")]
+        if self._files:
+            hints.append(("insert", "Compare laps"))
         if len(self._files) > ROWS:
             hints += [("before", "Previous page"), ("after", "Next page")]
         return [*hints, ("back", "Back")]

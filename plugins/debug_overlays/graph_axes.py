@@ -1,0 +1,109 @@
+"""The lines that the graphs plot: against time in a race, and against distance when laps are compared."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from math import floor, inf
+from operator import itemgetter
+from typing import Literal
+
+from racer.api import ComparedLaps, Frame, Point, clamp
+
+WHOLE_LAP = "lap"
+DISTANCE_SPANS = ("50", "100", "200", "400", "800", "1600", WHOLE_LAP)
+"""The lengths that the distance axis can have, in metres."""
+_MAX_TIME_POINTS = 250
+"""The most points in one line, which bounds the time that a frame spends drawing it."""
+_MAX_DISTANCE_POINTS = 400
+_LOOP_MARGIN = 0.08
+"""The road shown on each side of a looped corner, as a share of its length."""
+
+
+class TimeLines:
+    """The recent `frames` of a race, over a `span` of race time. `cursor` is the time to mark, if any."""
+
+    def __init__(self, frames: Sequence[Frame], span: Point, cursor: float | None) -> None:
+        self.span = span
+        self.cursor = cursor
+        first = bisect_left(frames, span[0], key=itemgetter("time"))
+        last = bisect_right(frames, span[1], key=itemgetter("time"))
+        self._frames = [(past["time"], past) for past in frames[first:last]]
+
+    def line(self, name: str, width: float) -> list[Point]:
+        """Return a channel's points, thinned for a plot of this width."""
+        points = [(time, past[name]) for time, past in self._frames if name in past]
+        return _thinned(points, self.span, min(_MAX_TIME_POINTS, width))
+
+
+class DistanceLines:
+    """Two compared laps, over a `span` of distance that follows the `cursor`, both in metres."""
+
+    def __init__(self, laps: ComparedLaps) -> None:
+        self.laps = laps
+        self.span = (0.0, laps.length_m)
+        self.cursor = 0.0
+        self._lines: dict[tuple[str, str, float], list[Point]] = {}
+
+    def follow(self, cursor: float, choice: str) -> None:
+        """Move the cursor, and show the looped corner, or else a span of `choice` from `DISTANCE_SPANS`."""
+        self.cursor = cursor
+        start, end = self.span
+        length = self.laps.length_m
+        if looped := self.laps.looped:
+            margin = _LOOP_MARGIN * (looped[1] - looped[0])
+            span = max(0.0, looped[0] - margin), min(length, looped[1] + margin)
+            if span[0] <= cursor <= span[1]:
+                self._show(span)
+                return
+        wanted = length if choice == WHOLE_LAP else min(length, float(choice))
+        if not start <= cursor <= end:
+            # The plots turn a page, since lines that stand still are easier to read.
+            start = cursor - wanted * (0.1 if cursor > end else 0.9)
+        elif abs(wanted - (end - start)) > 1e-6:
+            start = cursor - (cursor - start) * wanted / (end - start)
+        start = clamp(start, 0.0, length - wanted)
+        self._show((start, start + wanted))
+
+    def _show(self, span: Point) -> None:
+        if span != self.span:
+            self.span = span
+            self._lines.clear()
+
+    def line(self, name: str, width: float, lap: Literal["a", "b"] = "a") -> list[Point]:
+        """Return a channel's points in one lap, thinned for a plot of this width."""
+        if (lap, name, width) not in self._lines:
+            points = self.laps.line(lap, name)
+            first = bisect_left(points, (self.span[0], -inf))
+            last = bisect_right(points, (self.span[1], inf))
+            in_view = list(points[max(0, first - 1) : last + 1])
+            self._lines[lap, name, width] = _thinned(in_view, self.span, min(_MAX_DISTANCE_POINTS, width))
+        return self._lines[lap, name, width]
+
+
+def value_at(points: Sequence[Point], distance: float) -> float | None:
+    """Return the value of a lap's line where the car first reached `distance`, or None if it is empty."""
+    if not points:
+        return None
+    after = min(len(points) - 1, bisect_left(points, distance, key=itemgetter(0)))
+    x0, y0 = points[max(0, after - 1)]
+    x1, y1 = points[after]
+    return y1 if x0 == x1 else y0 + (y1 - y0) * clamp((distance - x0) / (x1 - x0))
+
+
+def _thinned(points: list[Point], span: Point, limit: float) -> list[Point]:
+    """Return about `limit` of the points that lie in `span` of the x axis, or all if there are fewer.
+
+    Thinning keeps the lowest and highest point of each short stretch, so that no spike is lost. The
+    stretches are fixed on the axis, so that the line does not shimmer as it scrolls.
+    """
+    if len(points) <= limit:
+        return points
+    stretch = 2 * (span[1] - span[0]) / limit
+    kept = []
+    start = 0
+    while start < len(points):
+        edge = (floor(points[start][0] / stretch) + 1) * stretch
+        end = bisect_left(points, edge, start + 1, key=itemgetter(0))
+        by_value = sorted(range(start, end), key=lambda index: points[index][1])
+        kept += [points[index] for index in sorted((by_value[0], by_value[-1]))]
+        start = end
+    return kept

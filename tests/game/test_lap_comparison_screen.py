@@ -1,0 +1,138 @@
+from math import dist
+
+import pygame
+import pytest
+from pytest import approx
+
+from racer.files.folders import home_folder
+from racer.game.activities.time_trial import TimeTrial
+from racer.game.input.presses import Press
+from racer.game.playback.comparison_screen import ComparisonScreen
+from racer.game.playback.lap_pair import NamedLap
+from racer.race.rules import Rules
+from racer.replay.lap_file import choose_lap
+from racer.replay.replay_file import save_replay
+
+from support.game_harness import GameHarness, RaceHarness
+from support.laps import driven, track
+
+
+@pytest.fixture
+def game():
+    game = GameHarness()
+    a = NamedLap("Stock", choose_lap(driven(laps=2)))
+    b = NamedLap("Open", choose_lap(driven(center="open")))
+    game.app.open(ComparisonScreen(game.app, a, b, corner=1))
+    game.wait(0.3)
+    game.app.draw()
+    yield game
+    assert not [state.title for state in game.screen.overlays.slots if state.failed]
+
+
+def state_of(game, title):
+    return next(state for state in game.screen.overlays.slots if state.title == title)
+
+
+def click(game, title, x, y):
+    state = state_of(game, title)
+    at = (state.box.left + x * state.panel.scale, state.box.top + y * state.panel.scale)
+    game.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
+    game.post(pygame.MOUSEBUTTONUP, pos=at, button=pygame.BUTTON_LEFT)
+    game.wait(0.3)
+    game.app.draw()
+
+
+def shown(game):
+    screen = game.screen
+    return screen.overlays.cursor.frame or screen.view.hud.readings.frame
+
+
+def test_the_graphs_cursor_moves_the_car_and_the_table_anywhere_in_the_lap(game):
+    screen = game.screen
+    assert (screen.corner, screen.playing) == (1, False)
+    left, right, _, length = state_of(game, "Graphs").overlay.distance_axis
+    click(game, "Graphs", left + 0.9 * (right - left), 60)
+    frame = shown(game)
+    assert frame["lap_distance"] == approx(0.9 * length, abs=2)
+    assert screen.playback.poses[0][:2] == approx((frame["x"], frame["y"]), abs=0.01)
+    assert screen.corner == len(screen.pair.corners) - 1
+    comparison = screen.pair.comparison
+    assert frame["time_gained"] == approx(
+        comparison.b.time_at(frame["lap_distance"]) - frame["time"], abs=0.01
+    )
+
+
+def test_a_second_click_on_a_corner_loops_it_with_both_cars_together(game):
+    screen = game.screen
+    _, from_m, to_m = screen.pair.corners[0]
+    click(game, "Corners", 50, 30)
+    assert (screen.corner, screen.pair.looped) == (0, None)
+    click(game, "Corners", 50, 30)
+    assert screen.pair.looped == (from_m, to_m)
+    game.tap("PAGEDOWN")
+    game.app.draw()
+    _, from_m, to_m = screen.pair.corners[1]
+    assert dist(screen.split_screen.renderer.ghost[1][:2], screen.playback.poses[0][:2]) < 5
+    distances = []
+    for _ in range(150):
+        game.app.update(0.1)
+        distances.append(shown(game)["lap_distance"])
+    assert from_m <= min(distances) < max(distances) < to_m
+    assert distances != sorted(distances)
+
+
+def test_a_pad_chooses_channels_and_swaps_the_laps(game):
+    def press(*controls):
+        for control in controls:
+            game.screen.handle_press(Press(control, pad=0))
+            game.app.draw()
+
+    delta_s = game.screen.pair.comparison.delta_s
+    press("x", "dpad_down", "a", "x", "x", "dpad_down", "dpad_down", "a", "back")
+    assert state_of(game, "Lap map").overlay.chosen["channel"] == "speed"
+    assert state_of(game, "Graphs").overlay.chosen["6"] == "throttle"
+    assert game.screen.pair.comparison.delta_s == -delta_s
+    assert (game.screen.corner, len(game.app.screens)) == (1, 2)
+    assert game.app.settings.overlays == {}
+
+
+def test_a_channel_that_one_lap_lacks_has_no_line(game):
+    pair = game.screen.pair
+    assert pair.line("a", "center.fade")
+    assert not pair.line("b", "center.fade")
+
+
+def test_it_opens_from_the_results_the_records_and_the_replays():
+    save_replay(driven(center="open"), home_folder() / "replays" / "friend.replay")
+    game = RaceHarness(track(), Rules(1, 0.0), activity=TimeTrial(), autopilot=True)
+    race = game.screen
+    race.activity.trial.no_record_reason = ""
+    game.race_to_results()
+    game.choose("Compare laps", "Against friend")
+    assert game.screen.pair.a.lap.time == approx(race.player.laps[0])
+    for page, other in (("Records", "Against friend"), ("Replays", "Against Record: wrc, stock")):
+        game.app.close(keep=1)
+        game.choose("Wins", page)
+        game.tap("INSERT")
+        game.choose(other)
+        assert isinstance(game.screen, ComparisonScreen)
+
+
+def test_it_opens_from_the_a_b_panel_in_free_driving():
+    game = RaceHarness(track(), autopilot=True)
+    race = game.screen
+    race.view.hud_style = "engineer"
+    for laps in (1, 2):
+        while len(race.player.laps) < laps:
+            race.run.session.step()
+        race.running.tuning.flip()
+    game.wait(0.1)
+    game.app.draw()
+    panel = next(state.box for state in race.running.overlays.slots if state.title == "A/B laps")
+    game.post(pygame.MOUSEBUTTONDOWN, pos=(panel.centerx, panel.bottom - 15), button=pygame.BUTTON_LEFT)
+    pair = game.screen.pair
+    assert [pair.a.lap.time, pair.b.lap.time] == approx(race.player.laps)
+    game.tap("ESCAPE")
+    race.menus.pause()
+    game.choose("Compare A and B")
+    assert isinstance(game.screen, ComparisonScreen)
