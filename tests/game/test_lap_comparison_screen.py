@@ -73,12 +73,15 @@ def test_a_second_click_on_a_corner_loops_it_with_both_cars_together(game):
     game.app.draw()
     _, from_m, to_m = screen.pair.corners[1]
     assert dist(screen.split_screen.renderer.ghost[1][:2], screen.playback.poses[0][:2]) < 5
+    game.tap("DELETE")
     distances = []
     for _ in range(150):
         game.app.update(0.1)
         distances.append(shown(game)["lap_distance"])
     assert from_m <= min(distances) < max(distances) < to_m
     assert distances != sorted(distances)
+    game.app.draw()
+    assert screen.takes_every_key
 
 
 def test_a_pad_chooses_channels_and_swaps_the_laps(game):

@@ -52,6 +52,7 @@ class TimeTrial(RecordActivity):
         """Make `lap` the ghost, in the run under way and after any restart."""
         self.shared_lap = lap
         self.trial.race_against(lap)
+        self._first_ghost = self.trial.ghost
 
     def prepare(self, run: RacePresenter, seconds: float) -> str:
         if run.race.time >= 0 or self.trial.no_record_reason:

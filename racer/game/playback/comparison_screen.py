@@ -39,6 +39,7 @@ class ComparisonScreen(ReplayScreen):
             LapsPanel(self.pair, self._buttons),
             CornerTable(self.pair, self._click_corner, app.settings.units == "mph"),
         ]
+        self._found: list[Overlay] = []
         self._ghost = repainted(b.lap.entrant, GHOST_COLOR)
         super().__init__(app, self.pair.replay)
         self.controls.hud_style = "engineer"
@@ -57,10 +58,12 @@ class ComparisonScreen(ReplayScreen):
         return self.view.hud.workbench
 
     def _find_overlays(self) -> list[Overlay]:
-        overlays = [*self._own_panels, *super()._find_overlays()]
-        for overlay in overlays:
-            overlay.laps = self.pair
-        return overlays
+        # They are kept across jumps, so that a loop does not close a list of channels or move the graphs.
+        if not self._found:
+            self._found = [*self._own_panels, *super()._find_overlays()]
+            for overlay in self._found:
+                overlay.laps = self.pair
+        return self._found
 
     @property
     def panels(self) -> list[OverlayState]:
