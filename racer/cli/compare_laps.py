@@ -54,7 +54,7 @@ def compare_laps(
 
 
 def _describe(lap: RecordedLap, file: Path) -> str:
-    return f"{file.name}, lap {lap.number}, {lap.entrant.car_name}"
+    return f"{file.name}, lap {lap.number}, {lap.entrant.car_label}"
 
 
 def _lap_json(lap: RecordedLap, file: Path) -> dict[str, Any]:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from racer.track.level import Level
 from racer.track.pace_notes import pace_notes
 
-BRAKING_M = 45.0
-"""The most road before a corner that belongs to it, in metres. The rest goes to the corner before."""
+BRAKING_M = {1: 85.0, 2: 70.0, 3: 55.0, 4: 45.0, 5: 35.0, 6: 25.0}
+"""The most road before a corner that belongs to it, in metres, by the corner's grade."""
+BRAKING_SHARE = 0.65
+"""The most that a corner takes of the straight before it. The rest goes to the previous corner."""
 MIN_START_M = 30.0
 """The shortest run from the line to the first corner's braking that is a section of its own, in metres."""
 
@@ -39,7 +41,7 @@ def corner_sections(level: Level) -> list[CornerSection]:
     corners = [note for note in pace_notes(level) if note.kind in ("corner", "hairpin")]
     if not corners:
         return [CornerSection("", "Whole lap", 0.0, length, 0.0, length)]
-    first_m = corners[0].start_m - BRAKING_M
+    first_m = corners[0].start_m - BRAKING_M[corners[0].grade]
     sections = []
     if first_m < MIN_START_M:
         first_m = 0.0
@@ -48,7 +50,7 @@ def corner_sections(level: Level) -> list[CornerSection]:
     edges = [first_m]
     for before, corner in pairwise(corners):
         straight_m = max(0.0, corner.start_m - before.end_m)
-        edges.append(corner.start_m - min(BRAKING_M, straight_m / 2))
+        edges.append(corner.start_m - min(BRAKING_M[corner.grade], BRAKING_SHARE * straight_m))
     edges.append(length)
     for number, (corner, (from_m, to_m)) in enumerate(zip(corners, pairwise(edges), strict=True), 1):
         exit_m = min(corner.end_m, to_m)

@@ -61,7 +61,7 @@ class LapsPanel(Overlay):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         pair = self._pair
         for y, letter, color, (name, lap) in ((15, "A", A_COLOR, pair.a), (36, "B", B_COLOR, pair.b)):
-            words = f"{name}  ·  {lap.entrant.car_name}"
+            words = f"{name}  ·  {lap.entrant.car_label}"
             if len(words) > _NAME_LETTERS:
                 words = name if len(name) <= _NAME_LETTERS else "…" + name[1 - _NAME_LETTERS :]
             canvas.rect((_EDGE, y - 9, 18, 18), color, 4)

@@ -131,7 +131,7 @@ class LapChooser(Page):
         cards.draw_map(panel, self._level, FRect(box.x + 6, box.y + 6, box.width - 12, 230))
         panel.text((x, box.y + 264), panel.fit(self._level.name, 22, width), size=22)
         panel.text(
-            (x, box.y + 294), panel.fit(f"{name}  ·  {lap.entrant.car_name}", 15, width), Palette.TORQUE, 15
+            (x, box.y + 294), panel.fit(f"{name}  ·  {lap.entrant.car_label}", 15, width), Palette.TORQUE, 15
         )
         panel.text((x, box.y + 334), format_time(lap.time), size=30)
         text = "Choose the lap to run against this one as a ghost."
