@@ -133,8 +133,7 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
         panel.text((_LEFT, 10), "LOCK", Palette.DIM, 10)
         panel.text((_TORQUE_X - 40, 10), "MOVES", Palette.TORQUE, 10, "right")
         panel.text((_TORQUE_X, 10), "CLAMP", Palette.LOCK, 10, "right")
-        shaft = "Centre at propshaft" if "center" in reading.diffs else "Nm at the wheels"
-        note = f"Compare clamp, not %. {shaft}"
+        note = "Centre at propshaft, axles at wheels" if "center" in reading.diffs else "Nm at the wheels"
         panel.text((8, 116), note, Palette.DIM, 10)
     for position, y in _ROWS.items():
         if position in reading.diffs:
