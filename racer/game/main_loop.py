@@ -1,18 +1,18 @@
-"""The window's main loop, with its frame limit and garbage collection."""
+"""The window's main loop, with its garbage collection."""
 
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from time import perf_counter, sleep
+from time import perf_counter
 
 import pygame
 
 from racer.files.hang_guard import WINDOW_LIMIT_S, stopping_hangs
 from racer.game.app import App
+from racer.game.frame_pacer import FramePacer
+from racer.game.gfx.display import refresh_rate
 
-MAX_FRAMES_PER_S = 144
-"""The main loop's own limit on the frame rate, since vsync does not always wait."""
 NEW_OBJECTS = 2000
 """The main loop collects garbage when objects created outnumber objects freed by more than this."""
 OLDER_EVERY = 12
@@ -20,27 +20,6 @@ OLDER_EVERY = 12
 
 Generation 1 is collected once in this many collections, and generation 2 is this many times rarer again.
 """
-
-
-class FrameLimiter:
-    """A timer that limits the frame rate to `MAX_FRAMES_PER_S`, with the frames evenly spaced.
-
-    pygame's `Clock` is not used because it waits in whole milliseconds, so asking it for 144 frames a second
-    gives about 160.
-    """
-
-    def __init__(self) -> None:
-        self._due = perf_counter()
-
-    def wait(self) -> None:
-        """Sleep until the next frame is due.
-
-        If a sleep lasts too long, the next one is shortened to make up for it. Time lost to a slow frame is
-        not made up.
-        """
-        now = perf_counter()
-        self._due = max(self._due + 1 / MAX_FRAMES_PER_S, now)
-        sleep(self._due - now)
 
 
 @contextmanager
@@ -77,22 +56,22 @@ def run_window(app: App) -> None:
 
 
 def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
-    limiter = FrameLimiter()
     pygame.key.stop_text_input()
     app.draw()
     # Everything loaded so far lives to the end, and scanning it for garbage would drop frames.
     gc.freeze()
-    before = perf_counter()
+    pacer = FramePacer(refresh_rate())
     try:
         while not app.done:
             app.display.present()
             collect_garbage()
-            limiter.wait()
+            pacer.wait()
             for event in pygame.event.get():
+                if event.type in (pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWSIZECHANGED):
+                    pacer.rate = refresh_rate()
                 app.handle(event)
             now = perf_counter()
-            app.update(now - before)
-            before = now
+            app.update(pacer.frame_seconds())
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
     finally:

@@ -4,31 +4,64 @@ import gc
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from math import ceil
+from random import Random
 from unittest.mock import Mock
 
 import pygame
 import pytest
 from pytest import approx
 
-from racer.game import main_loop
+from racer.game import frame_pacer
 from racer.game.app import Screen
 from racer.game.main_loop import run_window
 
 from support.game_harness import GameHarness, display
 
 
+def paced(monkeypatch, rate, work_s, true_rate=None, frames=600):
+    """Return each frame's real and shown seconds. With `true_rate`, presenting waits for a display."""
+    random = Random(1)
+    spans = [0.0]
+    clock = [0.0]
+
+    def pass_time(seconds):
+        clock[0] += seconds
+
+    monkeypatch.setattr(frame_pacer, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(frame_pacer, "sleep", lambda seconds: pass_time(seconds + random.uniform(0, 0.0003)))
+    pacer = frame_pacer.FramePacer(rate)
+    shown = []
+    for _ in range(frames):
+        pass_time(work_s * random.uniform(0.5, 1.5))
+        if true_rate:
+            clock[0] = ceil(clock[0] * true_rate) / true_rate + random.uniform(0, 0.0003)
+        pacer.wait()
+        shown.append(pacer.frame_seconds())
+        spans.append(clock[0])
+    return [b - a for a, b in pairwise(spans)], shown
+
+
 @pytest.mark.parametrize(
-    ("work_s", "oversleep_s", "rate"), [(0.001, 0, 144), (0.002, 0.001, 144), (0.02, 0, 50)]
+    ("rate", "true_rate"),
+    [
+        *((rate, true_rate) for rate in (60, 120, 144, 240) for true_rate in (None, rate)),
+        (0, None),
+        (59, 59.94),
+        (144, 60),
+    ],
 )
-def test_frames_come_144_a_second_and_a_slow_one_does_not_wait(monkeypatch, work_s, oversleep_s, rate):
-    spans = []
-    monkeypatch.setattr(main_loop, "perf_counter", lambda: sum(spans))
-    monkeypatch.setattr(main_loop, "sleep", lambda seconds: spans.append(seconds + oversleep_s))
-    limiter = main_loop.FrameLimiter()
-    for _ in range(200):
-        spans.append(work_s)
-        limiter.wait()
-    assert 200 / sum(spans) == approx(rate, rel=0.002)
+def test_frames_come_evenly_at_the_displays_rate(monkeypatch, rate, true_rate):
+    real, shown = paced(monkeypatch, rate, 0.002, true_rate)
+    period = 1 / (true_rate or rate or 60)
+    assert sum(real) == approx(600 * period, rel=0.005) and sum(shown) == approx(sum(real), abs=period / 2)
+    assert shown[30:] == approx([period] * 570, rel=0.04)
+
+
+def test_slow_frames_do_not_wait_and_lose_no_time(monkeypatch):
+    real, shown = paced(monkeypatch, 144, 0.02)
+    assert sum(real) == approx(600 * 0.02, rel=0.03) and sum(shown) == approx(sum(real), abs=0.02)
 
 
 def test_a_texture_in_a_dead_cycle_is_freed_on_the_main_thread_while_another_allocates(monkeypatch):

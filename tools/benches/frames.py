@@ -1,119 +1,91 @@
-"""Measures the time that a frame takes with no GPU."""
+"""Measures the work in each frame of the real command, in a window that is paced like a display."""
 
-import gc
-from itertools import pairwise
-from statistics import fmean, median, quantiles
-from time import perf_counter
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 
-from racer.catalog.catalog import Catalog, defaults
-from racer.catalog.setup_file import flags_setup
-from racer.game.app import App
-from racer.game.gfx.display import Display
-from racer.game.race.race_screen import RaceScreen
-from tools.benches.process import in_new_process
-from tools.benches.ticks import endless_config
-
-FRAME_S = 1 / 60
-CARS = 12
-USUAL_SIZE = (1280, 720)
-LARGE_SIZE = (1920, 1080)
-VARIANTS = ("all overlays", "split screen", "heading up")
-
-
-def show_frame(app: App, seconds: float = FRAME_S) -> None:
-    """Run a frame's ticks, bake tiles, draw, and present."""
-    app.update(seconds)
-    app.draw()
-    app.display.present()
-
-
-def time_frames(seconds: float, size: tuple[int, int], variant: str = "", level: str = "") -> list[float]:
-    """Return the milliseconds taken by each frame of a race, leaving out the first frame.
-
-    `size` is the window's, in pixels. `variant` is one of `VARIANTS`, or "" for the standard view.
-    """
-    catalog = Catalog()
-    app = App(Display(size, visible=False), catalog)
-    app.change_settings(camera="heading" if variant == "heading up" else "north")
-    config = endless_config(catalog, CARS, defaults().car)
-    if level:
-        config.level = catalog.level(level)
-    if variant == "split screen":
-        config.opponents = CARS - 2
-        config.other_players = [config.car]
-    screen = RaceScreen(app, config, autopilot=True)
-    app.open(screen)
-    overlays = ["all"] if variant == "all overlays" else []
-    screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
-    show_frame(app)
-    gc.freeze()
-    costs = []
-    for _ in range(round(seconds / FRAME_S)):
-        began = perf_counter()
-        show_frame(app)
-        costs.append((perf_counter() - began) * 1e3)
-    return costs
+ROOT = Path(__file__).resolve().parents[2]
+WARM_UP_FRAMES = 30
+_WORKBENCH = "--free --hud engineer --overlays tyres,graphs,lock-map"
+SCENES = {
+    "race": "--size 1920x1080",
+    "workbench": f"--size 1920x1080 {_WORKBENCH}",
+    "workbench-4k": f"--size 3840x2160 {_WORKBENCH}",
+    "code": f"--size 1920x1080 {_WORKBENCH} --trace center",
+    "all-overlays": "--size 1920x1080 --opponents 11 --hud engineer --overlays all",
+    "night": "--size 1920x1080 --opponents 11 --level loggers_run",
+    "four-players": "--size 1920x1080 --opponents 8 --second-car wrc --third-car wrc --fourth-car wrc",
+}
+"""The flags of `racer race` for each scene."""
+DRAWING = {
+    "gpu": {},
+    "mesa": {"SDL_RENDER_DRIVER": "opengl", "GALLIUM_NOOP": "1", "SDL_RENDER_BATCHING": "1"},
+    "software": {"SDL_RENDER_DRIVER": "software"},
+}
+"""The environment for each way of drawing. With `mesa`, the game takes its GPU path but nothing is drawn."""
 
 
-def time_what_ifs(seconds: float) -> dict[str, list[float]]:
-    """Return the milliseconds of each frame of a race: bare, with the rewind buffer, and with shadows too.
+@dataclass(frozen=True)
+class FrameOptions:
+    """How the scenes are run. `beside` is another checkout of the game, with which this one takes turns."""
 
-    The three copies of the race take turns, a frame at a time.
-    """
-    apps: dict[str, App] = {}
-    for name in ("bare", "rewind buffer", "three shadows"):
-        catalog = Catalog()
-        app = App(Display(USUAL_SIZE, visible=False), catalog)
-        apps[name] = app
-        config = endless_config(catalog, CARS, defaults().car)
-        # Setup B, the stock car, has a shadow only if the player's car differs from it.
-        config.setups = [flags_setup(["throttle=linear"])]
-        screen = RaceScreen(app, config, autopilot=True)
-        app.open(screen)
-        overlays = ["shadows"] if name == "three shadows" else []
-        screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
-        if name == "bare":
-            screen.run.session.history = None
-        show_frame(app)
-    assert len(screen.run.shadows.cars) == 3
-    gc.freeze()
-    costs: dict[str, list[float]] = {name: [] for name in apps}
-    for _ in range(round(seconds / FRAME_S)):
-        for name, app in apps.items():
-            began = perf_counter()
-            show_frame(app)
-            costs[name].append((perf_counter() - began) * 1e3)
-    return costs
+    scenes: list[str]
+    drawing: str
+    rate: int
+    rounds: int
+    level: str
+    beside: Path | None
 
 
-def bench_what_ifs(seconds: float) -> None:
-    """Print what the rewind buffer adds to a frame, and what three shadows add to that.
-
-    Means are compared, not medians, since only some frames take a rewind snapshot.
-    """
-    for (_, before), (name, costs) in pairwise(in_new_process(time_what_ifs, seconds).items()):
-        print(f"frame, {name}: mean {fmean(costs):.2f} ms, {fmean(costs) / fmean(before) - 1:+.1%}")
-
-
-def _report(scene: str, costs: list[float]) -> None:
-    slow = quantiles(costs, n=100)[-1]
-    print(
-        f"frame, {scene}: median {median(costs):.1f} ms, 99th percentile {slow:.1f}, worst {max(costs):.0f}"
-    )
-
-
-def bench_frames(seconds: float) -> None:
-    """Print the frame times of each scene. Each run has a new process, with no ground baked."""
-    scenes = [(USUAL_SIZE, "")] * 5
-    scenes.append((LARGE_SIZE, ""))
-    scenes += [(USUAL_SIZE, variant) for variant in VARIANTS]
-    for size, variant in scenes:
-        _report(f"{size[0]}x{size[1]} {variant}".strip(), in_new_process(time_frames, seconds, size, variant))
+def time_frames(checkout: Path, flags: str, options: FrameOptions) -> list[float]:
+    """Race for 12 s on autopilot in a new process, and return the milliseconds of work in each frame."""
+    script = Path(__file__).with_name("paced_command.py")
+    level = ["--level", options.level] if options.level else []
+    race = ["race", "--autopilot", "--at", "12", *flags.split(), *level]
+    with TemporaryDirectory() as home:
+        Path(home, "settings.toml").write_text('format = 1\neffects = "high"\n', encoding="utf-8")
+        environment = {
+            "SDL_AUDIODRIVER": "dummy",
+            **os.environ,
+            **DRAWING[options.drawing],
+            "RACER_HOME": home,
+            "PYTHONPATH": str(checkout),
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
+        command = [sys.executable, "-P", script, str(options.rate), *race]
+        output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    frames: list[float] = json.loads(output.splitlines()[-1])
+    if not frames:
+        raise SystemExit("frames are measured in a window, so this needs a screen, or xvfb-run")
+    return frames[WARM_UP_FRAMES:]
 
 
-def bench_levels(seconds: float) -> None:
-    """Print the frame times of a 12-car race at 1280x720 on every level that has a route."""
-    catalog = Catalog()
-    for level in catalog.levels:
-        if catalog.level(level).route:
-            _report(level, in_new_process(time_frames, seconds, USUAL_SIZE, level=level))
+def _summary(rounds: list[list[float]], rate: int) -> tuple[float, str]:
+    """Return the 99th percentile, and a description. Each figure is the median of the rounds' own."""
+    typical = median(map(median, rounds))
+    slow = median(quantiles(frames, n=100)[-1] for frames in rounds)
+    late = median(sum(1 for ms in frames if ms > 1e3 / rate) / len(frames) for frames in rounds)
+    return slow, f"median {typical:.1f} ms, 99th percentile {slow:.1f}, {late:.0%} late"
+
+
+def bench_frames(options: FrameOptions) -> None:
+    """Print the frame times of each scene."""
+    for scene in options.scenes:
+        flags = SCENES[scene]
+        own = []
+        other = []
+        for _ in range(options.rounds):
+            own.append(time_frames(ROOT, flags, options))
+            if options.beside:
+                # The other checkout may have no code view, so that scene is set beside its workbench.
+                other.append(time_frames(options.beside, flags.removesuffix(" --trace center"), options))
+        slow, text = _summary(own, options.rate)
+        if other:
+            other_slow, other_text = _summary(other, options.rate)
+            text += f"; beside {other_text}; ratio {slow / other_slow:.2f}"
+        print(f"frame, {scene}: {text}", flush=True)

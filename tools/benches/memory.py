@@ -12,13 +12,14 @@ from racer.game.screens.title_menu import Title
 from racer.game.view.race_clock import MAX_FRAME_S
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
-from tools.benches.frames import CARS, show_frame
 from tools.benches.process import in_new_process, peak_mb, resident_mb
+from tools.benches.unseen_frames import show_frame
 from tools.scripted_user import ScriptedUser
 
 RUNS_S = (10.0, 40.0)
 """Race time in seconds of each run on a level. The race is restarted after each run."""
 TOURS = 4
+CARS = 12
 
 
 def tour_levels() -> tuple[float, list[tuple[float, int]], float]:

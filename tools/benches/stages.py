@@ -15,8 +15,8 @@ from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.vehicle.constants import TICK_HZ
-from tools.benches.frames import show_frame
 from tools.benches.process import in_new_process, peak_mb
+from tools.benches.unseen_frames import show_frame
 
 ROUNDS = 3
 LEGS = {

@@ -21,7 +21,7 @@ from racer.game.gfx.display import Display
 import pygame
 
 present = Display.present
-name = Display.name
+set_title = Display.set_title
 shown = []
 names = []
 
@@ -37,7 +37,7 @@ def watch(display):
         pygame.event.post(pygame.event.Event(pygame.QUIT))
 
 Display.present = watch
-Display.name = lambda display, screen: (names.append(screen), name(display, screen))
+Display.set_title = lambda display, screen: (names.append(screen), set_title(display, screen))
 main()
 """
 

@@ -42,6 +42,14 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in _HEADLESS_DRIVERS
 
 
+def refresh_rate() -> int:
+    """Return the refresh rate of the fastest screen in Hz, or 0 if the system does not say.
+
+    pygame cannot tell which screen a window is on. On a slower one, presenting a frame waits for that screen.
+    """
+    return max(pygame.display.get_desktop_refresh_rates(), default=0)
+
+
 def _check_pygame() -> None:
     if not getattr(pygame, "IS_CE", False):
         fix = "pip uninstall pygame, then pip install --force-reinstall pygame-ce"
