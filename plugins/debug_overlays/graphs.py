@@ -213,7 +213,8 @@ class Graphs(Overlay):
 
     def _scroll_to(self, name: str) -> None:
         """Scroll as little as will bring the lane called `name` into view."""
-        if name < self.chosen["top"]:
+        # Until the panel has been drawn, its size is not known.
+        if name < self.chosen["top"] or not self._frame:
             self._choose("top", name)
         while self.chosen["top"] < name and all(lane.name != name for lane in self._lanes()):
             self._choose("top", str(int(self.chosen["top"]) + 1))

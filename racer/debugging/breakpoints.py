@@ -25,8 +25,17 @@ class Breakpoints:
         """Return whether a statement of the part at `position` has a breakpoint."""
         return statement in self.lines.get(position, ())
 
+    def is_waiting(self, position: str, statement: Statement) -> bool:
+        """Return whether a line has run in every tick since it stopped the race, and so cannot yet again."""
+        return (position, statement) in self._was_true
+
+    def rearm(self) -> None:
+        """Let every breakpoint stop the race in the next tick, as they should after a restart."""
+        self._was_true = set()
+
     def toggle(self, position: str, statement: Statement) -> None:
         """Set a breakpoint on a statement of the part at `position`, or remove the one that is there."""
+        self._was_true.discard((position, statement))
         chosen = self.lines.pop(position, [])
         if statement in chosen:
             chosen.remove(statement)
@@ -39,11 +48,12 @@ class Breakpoints:
         """Move a part's breakpoints onto `source`, if it is a new version of the file that they are in."""
         for old in list(self.lines.get(position, ())):
             if old.source is not source and old.source.path == source.path:
+                is_waiting = self.is_waiting(position, old)
                 self.toggle(position, old)
                 new = _same_statement(old, source)
                 if new and not self.has(position, new):
                     self.toggle(position, new)
-                    if (position, old) in self._was_true:
+                    if is_waiting:
                         self._was_true.add((position, new))
 
     def check(self, traces: dict[str, TickTrace], frame: Frame | None) -> str:

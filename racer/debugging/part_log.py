@@ -32,6 +32,8 @@ class PartLog:
         self.sources: list[PartSource] = []
         """The files whose code has run since then, in the order in which they first did."""
         self.ticks = 0
+        self.numbers: dict[str, float] = {}
+        """The last value that was shown of each of this code's variables that is a number."""
         self._cls: type | None = None
 
     def update(self, part: Part, part_id: str, signals: Signals, dt: float) -> Any:
@@ -41,6 +43,7 @@ class PartLog:
             self.runs = Counter()
             self.sources = []
             self.ticks = 0
+            self.numbers = {}
         call = TracedCall(part, part_id)
         self.pending = call.trace
         return call.run(signals, dt)

@@ -66,7 +66,6 @@ class Debugger(Observer):
         self._traces_kept = TRACES_KEPT
         self._kept_every = 1
         """The number of ticks from one kept trace to the next."""
-        self._numbers: dict[str, float] = {}
         self._is_attached = False
 
     def attach(self, race: Race) -> None:
@@ -79,6 +78,7 @@ class Debugger(Observer):
         self.logs = {}
         self.failure = None
         self.stop = None
+        self.breakpoints.rearm()
         self.watch(traced)
 
     def keep_for_replay(self) -> None:
@@ -109,9 +109,6 @@ class Debugger(Observer):
         if wanted != self.logs.keys():
             self.logs = {
                 position: self.logs.get(position) or PartLog(self._traces_kept) for position in wanted
-            }
-            self._numbers = {
-                name: n for name, n in self._numbers.items() if position_of_variable(name) in wanted
             }
         for position, host in hosts.items():
             host.debugger = self
@@ -166,10 +163,13 @@ class Debugger(Observer):
         """
         if not self.logs:
             return frame
-        for position, trace in self.traces_at(frame["time"]).items():
-            self._numbers |= {variable_channel(position, name): n for name, n in trace.numbers().items()}
+        channels = dict(frame)
+        for position, log in self.logs.items():
+            if trace := log.at(frame["time"]):
+                log.numbers |= trace.numbers()
+            channels |= {variable_channel(position, name): number for name, number in log.numbers.items()}
         return Frame(
-            {**frame, **self._numbers},
+            channels,
             labels=frame.labels,
             parts=frame.parts,
             published=frame.published,

@@ -119,10 +119,20 @@ def test_a_clicked_variable_is_graphed_with_its_past_even_once_the_view_is_close
     game.wait(0.3)
     game.app.draw()
     graphs = next(each.overlay for each in hud_of(game).overlays.slots if each.title == "Graphs")
-    assert "center:pedal" in graphs.chosen.values()
+    assert "center:pedal" in [graphs.chosen[option] for lane in graphs._lanes() for option in lane.rows]
     assert [frame["center:pedal"] for frame in graphs.history] == [
         frame["throttle"] for frame in graphs.history
     ]
+
+
+def test_a_variable_that_an_edit_removes_is_no_longer_graphed(home):
+    game = race(home)
+    game.tap("I")
+    game.wait(0.1)
+    assert "center:pedal" in hud_of(game).readings.frame
+    save(game, home, BODY.replace("pedal", "foot"))
+    game.wait(0.1)
+    assert "center:pedal" not in hud_of(game).readings.frame
 
 
 def test_a_breakpoint_follows_its_line_freezes_in_the_very_tick_and_lets_the_race_go_on(home, screen_text):
@@ -150,6 +160,8 @@ def test_a_condition_is_typed_corrected_and_stops_the_race(home, screen_text):
     game.tap("I")
     click(game, screen_text(game), "click and type", "type")
     game.post(pygame.TEXTINPUT, text="3 < sped")
+    game.wait(0.2)
+    assert game.screen.race.time <= 0
     game.tap("RETURN")
     assert "did you mean 'speed'" in str(screen_text(game))
     game.tap("BACKSPACE")

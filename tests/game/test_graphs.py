@@ -110,7 +110,8 @@ def test_typing_chooses_a_channel_and_no_key_acts_meanwhile():
     game = GraphUser()
     game.add_graph()
     assert game.screen.takes_every_key
-    assert game.hold(0.5, "W")[-1]["throttle"] == 0
+    began = game.screen.race.time
+    assert game.hold(0.5, "W")[-1]["time"] == began
     game.tap("P", "3", "M", "TAB")
     assert not game.screen.running.clock.frozen and not game.screen.garage and not game.app.audio.muted
     game.post(pygame.TEXTINPUT, text="rear slipx")

@@ -319,7 +319,8 @@ class RaceScreen(Screen):
             self.view.stop_typing()
         self._controls.share(self.garage, self.race.time <= 0, self.takes_every_key)
         self._start_note = self.activity.prepare(self.run, seconds)
-        paused = self.menus.paused or self.view.help_open or self._paused_for_garage or bool(self._start_note)
+        is_covered = self.menus.paused or self.view.help_open or self.view.is_typing
+        paused = is_covered or self._paused_for_garage or bool(self._start_note)
         self._guard.update(seconds)
         self._rewind_held = self._rewind_held and self._controls.is_holding("rewind")
         if not paused:

@@ -33,7 +33,7 @@ from racer.session.debugger import Debugger, variable_channel
 _EDGE = 8
 _TAB_HEIGHT = 22
 _LABEL_WIDTH = 66
-_FOOTER_HEIGHT = 4 * ROW_HEIGHT + FIELD_HEIGHT + 10
+_FOOTER_HEIGHT = 4 * ROW_HEIGHT + FIELD_HEIGHT + 14
 _WHEEL_ROWS = 3
 _FIRST_POSITIONS = ("center", "chassis", "rear", "front")
 """The positions that are most worth watching, in order. The first that a car has is shown at the start."""
@@ -105,8 +105,9 @@ class CodeView(Overlay):
         log = self.debugger.logs.get(self._position)
         trace = log.at(frame["time"]) if log else None
         has_breakpoint = partial(self.debugger.breakpoints.has, self._position)
+        is_waiting = partial(self.debugger.breakpoints.is_waiting, self._position)
         if log and log.sources and (trace is None or set(trace.sources) <= set(log.sources)):
-            return CodeScene(tuple(log.sources), trace, None, has_breakpoint, log.has_never_run)
+            return CodeScene(tuple(log.sources), trace, None, has_breakpoint, is_waiting, log.has_never_run)
         if trace and trace.sources:
             # The cursor is at a time before the part was reloaded.
             return CodeScene(tuple(trace.sources), trace, None, has_breakpoint)
@@ -193,9 +194,14 @@ class CodeView(Overlay):
         if self._field.problem:
             return "Problem", re.split(r"[;,] ", self._field.problem)
         if trace is None:
-            return "", [] if self._fault else ["Only ticks that run while this view is open are traced."]
+            return "", [] if self._fault else [
+                "This part was not being watched in this tick",
+                "so step or drive on.",
+            ]
         if statement:
-            items = [*filter(None, [result_text(trace, statement)]), *input_texts(trace, statement)]
+            items = input_texts(trace, statement)
+            if result := result_text(trace, statement):
+                items.insert(0, f"gave {result}")
             log = self.debugger.logs.get(self._position)
             if log and log.ticks and self._fault is None:
                 items.append(f"ran in {log.runs[statement]} of {log.ticks} ticks")
@@ -265,7 +271,7 @@ class CodeView(Overlay):
                 return True
         painter = self._painter
         row = painter.row_at(at) if painter else None
-        if painter is None or row is None or row.statement is None or self._fault:
+        if painter is None or row is None or row.statement is None or row.kind != "code" or self._fault:
             return True
         if reference := painter.reference_at(at):
             self._graph_variable(row.statement, reference)

@@ -66,6 +66,6 @@ class ConditionField:
         if self._typed is not None:
             draw_code(panel, at, [(f"{self._typed}_"[-columns:], Palette.TEXT)])
         elif self._condition:
-            draw_code(panel, at, [(self._condition[:columns], Palette.BAD)])
+            draw_code(panel, at, [(self._condition[:columns], Palette.TEXT)])
         else:
             draw_code(panel, at, [(_EXAMPLE[:columns].removesuffix(" <"), Palette.DIM)], 150)

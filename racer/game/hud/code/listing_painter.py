@@ -36,6 +36,7 @@ class CodeScene:
     failing: tuple[PartSource, int] | None = None
     """The file and the line of a fault."""
     has_breakpoint: Callable[[Statement], bool] = lambda statement: False
+    is_waiting: Callable[[Statement], bool] = lambda statement: False
     has_never_run: Callable[[Statement], bool] = lambda statement: False
 
 
@@ -139,7 +140,9 @@ class ListingPainter:
             draw_code(panel, (self._x(-len(number)) - 6, y), [(number, Palette.DIM)], alpha)
             statement = row.statement
             if statement and row.line == statement.lines.start and scene.has_breakpoint(statement):
-                panel.circle((self.box.left + 9, y), 5, Palette.BAD)
+                panel.circle(
+                    (self.box.left + 9, y), 5, Palette.BAD, 1.5 if scene.is_waiting(statement) else 0.0
+                )
         text = row.source.lines[row.line - 1][row.start : row.end]
         colors = colors_of(row.source)[row.line - 1][row.start : row.end]
         runs = groupby(zip(text, colors, strict=True), key=lambda pair: pair[1])
