@@ -37,6 +37,7 @@ _MODULES_BY_PACKAGE = {
     ),
     "race.ai": (
         "aim_point driver lane_profiles traffic path_following pedals perception navigator stuck_recovery"
+        " parking"
     ),
 }
 MODULES = [f"racer.{top}.{name}" for top, names in _MODULES_BY_PACKAGE.items() for name in names.split()]

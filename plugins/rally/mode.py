@@ -85,7 +85,8 @@ class RallyStage(RaceMode):
             mark = marks[len(times)]
             if before < mark <= car.distance:
                 since_mark = dt * (car.distance - mark) / (car.distance - before)
-                times.append(car.time - since_mark + car.penalty)
+                # Gaps are differences of rounded times, so that the figures on screen add up.
+                times.append(round(car.time - since_mark + car.penalty, 2))
         rows = max(len(self.table(race, car)) for car in race.cars if car.player or car is race.player)
         table_height = ROW_HEIGHT * min(ROWS, rows) + 8 if rows else 0
         self.size = (236, 62 + table_height)
@@ -125,19 +126,19 @@ class RallyStage(RaceMode):
         if car.penalty:
             canvas.text((222, 15), f"+{car.penalty:g} s", Palette.BAD, 13, "right")
         width = 216 / count
-        size = 17 if count < 4 else 10
+        size = min(17, round(width / 4.4))
         for split in range(count):
             is_passed = split < len(times)
             gap = self.gap(race, car, split) if is_passed else None
             box = (12 + split * width, 27, width - 4, 26)
             middle = 10 + (split + 0.5) * width
             if gap is None:
-                label = clock(times[split])[:-1] if is_passed else f"S{split + 1}"
+                label = clock(times[split]) if is_passed else f"S{split + 1}"
                 canvas.rect(box, EMPTY_BOX, 5)
                 canvas.text((middle, 40), label, Palette.DIM, min(size, 13), "center")
             else:
                 canvas.rect(box, gap_color(gap), 5)
-                canvas.text((middle, 40), f"{gap:+.1f}", Palette.PANEL, size, "center")
+                canvas.text((middle, 40), f"{gap:+.2f}", Palette.PANEL, size, "center")
 
     def draw_table(self, canvas: Canvas, race: RaceView, car: RaceCar) -> None:
         """Draw a leaderboard for the last timing point (split) that `car` passed.

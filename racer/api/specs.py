@@ -127,6 +127,8 @@ class PartSpec:
     """A slot, such as `motor`. The garage offers the part only for a car that has a part of that slot."""
     commands: tuple[str, ...] = ()
     """The restricted commands that the part relies on. A challenge that forbids one does not offer it."""
+    label: str = ""
+    """The part's name in menus, such as `Plate LSD`. If it is empty, they show the id written as words."""
 
     @property
     def fits(self) -> tuple[str, ...]:

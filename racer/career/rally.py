@@ -19,6 +19,7 @@ from racer.files.user_store import Report, Store
 from racer.race.race import Race
 from racer.race.rules import Rules
 from racer.race.teams import YOU
+from racer.race.time_format import rounded_time
 from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
 from racer.track.level import Level
@@ -59,7 +60,7 @@ def stage_times(race: Race) -> list[StageTime]:
         time = car.race_time or max(slowest, elapsed) + RETIREMENT_S + car.penalty_s
         tyres = "" if car.vehicle.spec.is_hover else car.vehicle.spec.tyre_kind.table.base
         times.append(
-            StageTime(name=car.entry.name, time=round(time, 2), retired=not car.race_time, tyres=tyres)
+            StageTime(name=car.entry.name, time=rounded_time(time), retired=not car.race_time, tyres=tyres)
         )
     return sorted(times, key=lambda row: row.time)
 
@@ -126,7 +127,7 @@ class Rally(Event):
         for name in self.drivers:
             times = [_time_of(name, stage) for stage in self.stages]
             total = sum(row.time for row in times if row)
-            rows.append(OverallRow(name, round(total, 2), times))
+            rows.append(OverallRow(name, rounded_time(total), times))
         return sorted(rows, key=lambda row: (row.total, [stage.time for stage in row.stages if stage]))
 
     @property

@@ -3,7 +3,7 @@
 from typing import Any
 
 from racer.cli.printing import print_lines, print_table
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, time_gap
 from racer.replay.lap_comparison import ComparedCorner, CornerPass, LapComparison, gain_text
 
 KMH = 3.6
@@ -18,7 +18,7 @@ def print_corners(comparison: LapComparison, a_name: str, b_name: str) -> None:
     )
     headings = ["Corner", ">From, m", ">Entry", ">Slowest", ">Exit", ">A gains, s", ""]
     rows = [_row(corner) for corner in comparison.corners]
-    rows.append(["Lap", "", "", "", "", gain_text(comparison.delta_s), ""])
+    rows.append(["Lap", "", "", "", "", gain_text(time_gap(comparison.a.time, comparison.b.time)), ""])
     print_table(headings, rows)
     print_lines("Speeds are A / B, in km/h.")
 

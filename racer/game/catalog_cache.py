@@ -100,6 +100,17 @@ class CatalogCache:
         """Return the ids of the cars that load without an error."""
         return [name for name in self.car_names() if isinstance(self.car(name), CarSpec)]
 
+    def mixed_field(self, car: str) -> list[str]:
+        """Return the ids of the rivals for `car` in a mixed race: hover craft if it is one, or else cars."""
+        hovering = [name for name in self.loadable_cars() if self._hovers(name)]
+        if self._hovers(car):
+            return hovering or [car]
+        return [name for name in self.loadable_cars() if name not in hovering]
+
+    def _hovers(self, name: str) -> bool:
+        spec = self.car(name)
+        return isinstance(spec, CarSpec) and spec.is_hover
+
     def usable_car(self, name: str) -> str:
         """Return `name`, or the default car's id if that car is missing or broken."""
         return name if name and isinstance(self.car(name), CarSpec) else self._catalog.default_car

@@ -1,6 +1,5 @@
 """The runner of a plugin's game mode in one race."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -16,6 +15,7 @@ from racer.race.rules import REFEREE_TICKS, UNLIMITED_LAPS, Rules
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.parts.command_check import in_range
+from racer.vehicle.parts.part_titles import part_title
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.state_saving import State, Stateful
 from racer.vehicle.vehicle import Vehicle
@@ -26,10 +26,10 @@ _RANKINGS = get_args(get_type_hints(ModeRules)["ranking"])
 
 
 def mode_title(spec: PartSpec) -> str:
-    """Return the name that menus show for a mode: its class's `title`, or else its id written as words."""
+    """Return the name that menus show for a mode: its class's `title`, or else the name of its part."""
     title = getattr(spec.cls, "title", "")
     if not title or not isinstance(title, str):
-        title = re.sub("[_-]", " ", spec.id).capitalize()
+        title = part_title(spec)
     return short_text("title", title)
 
 

@@ -78,6 +78,7 @@ class PartTable(Schema):
 
     slot: Name
     class_name: str = Field(alias="class")
+    label: Text = ""
     description: Text = ""
     positions: list[Name] = Field([])
     needs: Name | None = None
@@ -144,6 +145,7 @@ class PartReader:
             source=self.path,
             needs=needs,
             commands=commands,
+            label=table.label,
         )
 
     def _with_conditions(

@@ -14,14 +14,9 @@ from racer.game.ui.dialog import confirm
 from racer.game.ui.menu import MenuItem
 from racer.race.race import Race
 from racer.race.teams import YOU
-from racer.race.time_format import format_time, ordinal
+from racer.race.time_format import ordinal
 
 _OVERALL_HEIGHT = 44
-
-
-def gap_text(seconds: float) -> str:
-    """Return a time gap to the leader as text, such as "+3.20"."""
-    return f"+{seconds:.2f}" if seconds < 60 else f"+{format_time(seconds)}"
 
 
 class Shakedown(Activity):

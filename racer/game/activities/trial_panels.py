@@ -1,7 +1,5 @@
 """A time trial's panel: the sectors against the record, the gap to the ghost, and the medals."""
 
-from itertools import pairwise
-
 from racer.api import Color, Palette
 from racer.career.medals import PAR_RATIOS, medal_for
 from racer.career.record_run import CHANGED, PLUGIN_DRIVER
@@ -11,7 +9,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.panels import racing_panels
 from racer.game.hud.panels.lap_times import WIDTH
 from racer.game.render.vehicle_sprite import GHOST_COLOR
-from racer.race.time_format import format_time
+from racer.race.time_format import format_gap, format_time, sector_seconds, time_gap
 from racer.session.medal_order import MEDALS, medal_rank, next_medal
 from racer.session.regulations import OPEN
 
@@ -63,12 +61,13 @@ def sector_times(trial: TimedRun) -> list[tuple[float, float | None]]:
     if not splits and trial.laps:
         splits = trial.laps[-1]
         record = trial.beaten
-    times = [end - start for start, end in pairwise((0.0, *splits))]
+    times = sector_seconds(splits)
     against = trial.shared_splits or (record.splits if record else [])
     if len(against) != SECTORS:
         return [(time, None) for time in times]
-    rivals = pairwise((0.0, *against))
-    return [(time, time - end + start) for time, (start, end) in zip(times, rivals, strict=False)]
+    return [
+        (time, time_gap(time, rival)) for time, rival in zip(times, sector_seconds(against), strict=False)
+    ]
 
 
 def draw_sectors(panel: Panel, trial: TimedRun) -> None:
@@ -86,7 +85,7 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
         panel.text((14, 17), "OPEN" if is_open else "RECORD", Palette.LOCK if is_open else Palette.DIM, 11)
         panel.text((72, 17), format_time(record.time) if record else "none yet", size=14)
     if (gap := trial.gap) is not None:
-        panel.text((222, 17), f"{gap:+.2f}", gain_color(gap), 18, "right")
+        panel.text((222, 17), format_gap(gap), gain_color(gap), 18, "right")
     times = sector_times(trial)
     for sector in range(SECTORS):
         x = 12 + sector * 72
@@ -97,7 +96,7 @@ def draw_sectors(panel: Panel, trial: TimedRun) -> None:
         time, gain = times[sector]
         panel.text((x + 34, 52 if gain is None else 44), f"{time:.2f}", size=13, align="center")
         if gain is not None:
-            panel.text((x + 34, 61), f"{gain:+.2f}", gain_color(gain), 12, "center")
+            panel.text((x + 34, 61), format_gap(gain), gain_color(gain), 12, "center")
     if trial.no_record_reason:
         panel.text((14, 92), f"No record: {trial.no_record_reason}", Palette.BAD, 13)
         panel.text(
@@ -129,7 +128,7 @@ def draw_compact(panel: Panel, trial: TimedRun) -> None:
         heading = f"RECORD {format_time(record.time)}" if record else "NO RECORD YET"
         panel.text((9, 13), heading, Palette.DIM, 11)
     if (gap := trial.gap) is not None:
-        panel.text((right, 14), f"{gap:+.2f}", gain_color(gap), 18, "right")
+        panel.text((right, 14), format_gap(gap), gain_color(gap), 18, "right")
     times = sector_times(trial)
     for sector in range(SECTORS):
         box = (6 + sector * 53, 27, 50, 18)
@@ -138,7 +137,7 @@ def draw_compact(panel: Panel, trial: TimedRun) -> None:
         elif (gain := times[sector][1]) is None:
             panel.chip(box, f"{times[sector][0]:.2f}", Palette.TEXT)
         else:
-            panel.chip(box, f"{gain:+.2f}", gain_color(gain))
+            panel.chip(box, format_gap(gain), gain_color(gain))
     if trial.no_record_reason:
         panel.text(
             (9, 57), panel.fit(f"No record: {trial.no_record_reason}", 11, panel.width - 18), Palette.BAD, 11

@@ -7,7 +7,7 @@ from racer.game.activities.score_panels import draw_award
 from racer.game.gfx.panel import Panel
 from racer.game.race.results_tables import ROW_HEIGHT, TOP, WIDTH, draw_heading
 from racer.game.render.vehicle_sprite import GHOST_COLOR
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, sector_seconds
 from racer.session.medal_order import next_medal
 from racer.session.regulations import OPEN
 
@@ -47,8 +47,8 @@ def draw_laps(panel: Panel, trial: TimedRun, level_name: str) -> None:
 
 def _draw_lap(panel: Panel, y: float, label: str, splits: list[float], color: Color) -> None:
     panel.text((26, y), panel.fit(label, 15, 120), color, 15)
-    for x, end, start in zip(_SECTOR_XS, splits, (0.0, *splits), strict=False):
-        panel.text((x, y), f"{end - start:.2f}", color, 15, "right")
+    for x, seconds in zip(_SECTOR_XS, sector_seconds(splits), strict=False):
+        panel.text((x, y), f"{seconds:.2f}", color, 15, "right")
     panel.text((WIDTH - 26, y), format_time(splits[-1]), color, 15, "right")
 
 

@@ -28,6 +28,10 @@ _HEADINGS = (
     {**dict(zip(SOLO_COLUMNS, ("Key", "Or"), strict=True)), PAD_COLUMN: "Pad"},
 )
 """The column headings of the left and right tables, keyed by column of the bindings table."""
+_NOTE = (
+    "When you drive alone, you can use the keys of either player 1 or player 2.",
+    "In menus, the arrow keys, Enter and Esc always work.",
+)
 _COLUMNS = [(side, column) for side, headings in enumerate(_HEADINGS) for column in headings]
 
 
@@ -138,8 +142,13 @@ class ControlsPage(Page):
             for row, action in enumerate(actions):
                 label = FRect(card.x + 18, TOP + 52 + row * _ROW_HEIGHT, left - card.x - 18, _ROW_HEIGHT - 5)
                 self._paint_row(panel, action, label, row, side)
-        note = "Driving alone, the keys of players 1 and 2 work. Menus always take the arrows, Enter and Esc."
-        panel.text((RIGHT, TOP - 22), note, Palette.TEXT, 14, "right")
+        self._paint_note(panel)
+
+    def _paint_note(self, panel: Panel) -> None:
+        width = max(panel.measure(line, 14) for line in _NOTE) + 28
+        panel.card(FRect(RIGHT - width, TOP - 62, width, 52))
+        for row, line in enumerate(_NOTE):
+            panel.text((RIGHT - width + 14, TOP - 46 + 20 * row), line, size=14)
 
     def _paint_row(self, panel: Panel, action: str, label: FRect, row: int, side: int) -> None:
         labels = self.app.input.labels

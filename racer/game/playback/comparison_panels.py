@@ -10,7 +10,7 @@ from racer.game.hud.overlays.time_cursor import LAP_DISTANCE
 from racer.game.hud.panels.speedometer import KMH, MPH
 from racer.game.hud.workbench.dock import COLUMN_WIDTH
 from racer.game.playback.lap_pair import LapPair
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, time_gap
 from racer.replay.lap_comparison import ComparedCorner, gain_text
 
 A_COLOR = Palette.TORQUE
@@ -68,13 +68,11 @@ class LapsPanel(Overlay):
             canvas.text((_EDGE + 9, y), letter, Palette.PANEL, 12, "center")
             canvas.text((_EDGE + 25, y), words, size=12)
             canvas.text((_RIGHT, y), format_time(lap.time), color, 14, "right")
-        delta_s = pair.comparison.delta_s
+        delta_s = time_gap(pair.a.lap.time, pair.b.lap.time)
         note = "Both enter this corner together" if pair.looped else "A is the car, and B the ghost"
         canvas.text((_EDGE + 25, 57), note, Palette.DIM, 11)
         verdict = f"A is {abs(delta_s):.2f} s {'slower' if delta_s > 0 else 'quicker'}"
-        canvas.text(
-            (_RIGHT, 57), verdict if round(delta_s, 2) else "Level", _gain_color(delta_s), 12, "right"
-        )
+        canvas.text((_RIGHT, 57), verdict if delta_s else "Level", _gain_color(delta_s), 12, "right")
         for box, button in self._placed_buttons():
             label_color = Palette.PANEL if button.is_on else Palette.TEXT
             control_color = Palette.PANEL if button.is_on else Palette.DIM

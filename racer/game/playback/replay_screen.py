@@ -1,6 +1,7 @@
 """Plays a replay, with scrubbing and slow motion."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 import pygame
@@ -10,11 +11,13 @@ from racer.files.folders import home_folder
 from racer.files.locks import locked
 from racer.files.text import free_path
 from racer.game.app import App, Screen
+from racer.game.gfx.panel import ui_scale
 from racer.game.hud.car_hud import Hud
 from racer.game.hud.hud_state import HudState
 from racer.game.hud.overlays.overlay_host import FRAMES_KEPT, Overlays
 from racer.game.hud.panels.running_order import MAX_GAP_S
 from racer.game.input.presses import Press, is_right_click
+from racer.game.playback.rival_panels import RivalPanels
 from racer.game.playback.timeline import SIZE as TIMELINE_SIZE
 from racer.game.playback.timeline import Timeline
 from racer.game.ui.hud_controls import HudControls
@@ -25,7 +28,7 @@ from racer.game.view.player_view import SETTLED_S, PlayerView
 from racer.game.view.race_clock import MAX_FRAME_S
 from racer.game.view.split_screen import SplitScreen
 from racer.replay.frame_at_time import ReplaySource
-from racer.replay.race_source import SAMPLE_S
+from racer.replay.race_source import SAMPLE_S, Pose
 from racer.replay.recorder import Recorder
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, save_recording
@@ -60,7 +63,7 @@ class ReplayScreen(Screen):
     """The screen that plays a replay. `note` is optional text to show above the timeline.
 
     The camera can follow any car. When it follows a player's car, the screen also shows that car's HUD, and
-    the overlays that need only a `Frame`.
+    the overlays that need only a `Frame`. Any other car gets the running order and the map.
     """
 
     skip_s = 1.0
@@ -83,6 +86,7 @@ class ReplayScreen(Screen):
         self.controls = HudControls(app, self._huds, style, self._pause)
         self._dragging = False
         self._unsettled_s: float | None = None
+        self.rival_panels: RivalPanels | None = None
         self.split_screen = SplitScreen(
             app.display, app.settings, app.ground, self.playback, [self._view_of(max(replay.channel_logs))]
         )
@@ -92,6 +96,7 @@ class ReplayScreen(Screen):
         frame = self.playback.frame(car)
         hud = self._create_hud(car, frame) if frame else None
         self._load_overlays(hud)
+        self.rival_panels = None if hud else RivalPanels(app.display, self.playback, car)
         return PlayerView(app.display, self.playback, car, hud)
 
     def _create_hud(self, car: int, frame: Frame) -> Hud:
@@ -147,17 +152,27 @@ class ReplayScreen(Screen):
         last = playback.index
         log = playback.replay.channel_logs.get(self.view.car)
         first = max(0, last - round(RUN_UP_S / SAMPLE_S))
-        if hud:
+        if panels := hud or self.rival_panels:
             for index in range(max(0, first - round(MAX_GAP_S / SAMPLE_S)), first, GAP_STEP):
-                hud.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+                panels.gaps.add(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
         if hud and log:
             for index in range(max(0, last - FRAMES_KEPT), first):
                 self.overlays.observe(hud.with_variables(log.frame(index)))
         for index in range(first, last + 1):
-            self.split_screen.follow(playback.replay.sample(index), playback.replay.begins + index * SAMPLE_S)
+            self._show_sample(index)
             if hud and log:
                 hud.observe(log.frame(index))
         playback.seek(time)
+
+    def _show_sample(self, index: int) -> Sequence[Pose]:
+        """Update the tyre marks and time gaps from the recorded sample `index`, and return its poses."""
+        replay = self.playback.replay
+        poses = replay.sample(index)
+        time = replay.begins + index * SAMPLE_S
+        self.split_screen.follow(poses, time)
+        if self.rival_panels:
+            self.rival_panels.gaps.add(poses, time)
+        return poses
 
     def _follow(self, step: int) -> None:
         order = sorted(range(len(self.playback.poses)), key=lambda car: self.playback.poses[car].position)
@@ -240,8 +255,7 @@ class ReplayScreen(Screen):
         passed = self.playback.index
         playback.seek(before + seconds)
         for index in range(passed + 1, playback.index + 1):
-            poses = playback.replay.sample(index)
-            self.split_screen.follow(poses, playback.replay.begins + index * SAMPLE_S)
+            poses = self._show_sample(index)
             self.app.audio.follow(poses, (), self.split_screen)
             if self._stops_at(index):
                 playback.seek(playback.replay.begins + index * SAMPLE_S + 1e-6)
@@ -278,6 +292,11 @@ class ReplayScreen(Screen):
         replay = self.playback.replay
         return replay.begins + int(replay.sample_index(time) + 1e-6) * SAMPLE_S
 
+    def _draw_rival_panels(self) -> None:
+        if self.rival_panels and (frame := self.playback.frame(max(self.playback.replay.channel_logs))):
+            camera = self.view.camera
+            self.rival_panels.draw(camera, ui_scale(camera.width, camera.height), frame)
+
     def draw(self) -> None:
         if self.view.hud:
             self.view.hud.state = HudState(
@@ -289,6 +308,7 @@ class ReplayScreen(Screen):
             )
         self.split_screen.draw()
         if self.controls.hud_style != "off":
+            self._draw_rival_panels()
             hud = self.view.hud
             self.timeline.place(hud.workbench.boxes["timeline"] if hud and hud.is_docked else None)
             shown_time = self._sample_time(hud.figures_time if hud else self.playback.time)

@@ -8,7 +8,7 @@ from racer.game.gfx.panel import Panel
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.results import format_score, penalty_text, sentence
-from racer.race.time_format import format_time, ordinal
+from racer.race.time_format import format_gap, format_time, ordinal, time_gap
 from racer.replay.race_source import Entrant
 from racer.track.surfaces import rgb
 from racer.vehicle.car_schema import CarAppearance
@@ -120,9 +120,8 @@ def draw_table(
         elif race.scored:
             last = format_score(competitor.score)
         elif not lapped:
-            last = (
-                f"+{competitor.race_time - winning:.2f}" if competitor.race_time and winning and row else "-"
-            )
+            time = competitor.race_time
+            last = format_gap(time_gap(time, winning)) if time and winning and row else "-"
         else:
             last = format_time(min(competitor.laps)) if competitor.laps else "-"
         panel.text((last_x, y), last, color, 15, "right")

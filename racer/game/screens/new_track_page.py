@@ -132,7 +132,7 @@ class NewTrackPage(Page):
                 help="The road over the lines of its file, or in its landscape.",
             ),
             self._landscape_item(),
-            MenuItem("Make one up instead", self._make),
+            MenuItem("Generate a random track", self._make),
         ]
 
     def _generator_items(self) -> list[MenuItem]:

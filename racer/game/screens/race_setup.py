@@ -56,7 +56,7 @@ def last_config(app: App, race_type: RaceType) -> RaceConfig:
         car=catalog_cache.usable_car(last.car),
         rules=race_type.rules(level),
         opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if race_type.has_opponents else 0,
-        rivals=catalog_cache.loadable_cars() if last.mixed else (),
+        rivals=catalog_cache.mixed_field(catalog_cache.usable_car(last.car)) if last.mixed else (),
         skill=last.skill,
         other_players=[catalog_cache.usable_car(car) for car in others],
     )
@@ -133,6 +133,8 @@ class RaceSetup(Page):
 
     def _change(self, **changes: object) -> None:
         self.config = replace(self.config, **changes)  # type: ignore[arg-type]
+        if "car" in changes and self.config.rivals:
+            self.config = replace(self.config, rivals=self.app.catalog_cache.mixed_field(self.config.car))
 
     def _pick_level(self, name: str) -> None:
         level = self.app.catalog_cache.level(name)
@@ -296,7 +298,7 @@ class RaceSetup(Page):
             self._change(opponents=cycle(counts, config.opponents, places))
 
         def toggle_mixed_cars(places: int) -> None:
-            self._change(rivals=() if config.rivals else self.app.catalog_cache.loadable_cars())
+            self._change(rivals=() if config.rivals else self.app.catalog_cache.mixed_field(config.car))
 
         return [
             MenuItem("Rivals", None, str(config.opponents), change_count),

@@ -97,7 +97,7 @@ class Title(Page):
             MenuItem(
                 "Make a track",
                 lambda: app.open(NewTrackPage(app)),
-                help="Make one up, import a real one, or draw your own.",
+                help="Generate a track, import a real one, or draw your own.",
             ),
             MenuItem(
                 "Wins and replays",

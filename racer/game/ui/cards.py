@@ -1,5 +1,6 @@
 """Draws the menu cards that describe a level or a car: picture, facts, record and stat bars."""
 
+from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.factory import make_parked
 from racer.vehicle.layout import driven_axles
+from racer.vehicle.parts.part_titles import part_title
 from racer.vehicle.powertrain import RPM
 
 FLOOR = (66, 76, 94)
@@ -36,6 +38,7 @@ M_PER_MILE = 1609.344
 _FULL_BAR_KW = 450
 _FULL_BAR_KG = 1800
 _FULL_BAR_G = 1.7
+_DIFFERENTIAL_PLACES = {"front": "front", "center": "centre", "rear": "rear"}
 
 
 class StatBar(NamedTuple):
@@ -167,15 +170,28 @@ def car_figures(spec: CarSpec, miles: bool) -> list[StatBar]:
     return figures
 
 
+def parts_text(spec: CarSpec) -> str:
+    """Return the names of a car's main parts, such as `Front and rear: Plate LSD. Centre: Active diff.`"""
+    places: defaultdict[str, list[str]] = defaultdict(list)
+    for position, place in _DIFFERENTIAL_PLACES.items():
+        if position in spec.parts:
+            places[part_title(spec.parts[position].spec)].append(place)
+    names = []
+    for title, where in places.items():
+        place = "all three" if len(where) == len(_DIFFERENTIAL_PLACES) else " and ".join(where)
+        names.append(f"{place.capitalize()}: {title}")
+    others = (
+        part.spec for part in spec.parts.values() if part.spec.slot in ("chassis", "motor", "controller")
+    )
+    return ". ".join([*names, *dict.fromkeys(map(part_title, others))]) + "."
+
+
 def draw_car_words(panel: Panel, spec: CarSpec, box: FRect) -> None:
     """Draw a car's name, layout, description and drivetrain parts."""
     panel.text((box.x, box.y + 14), panel.fit(spec.name, 24, box.width), size=24)
     panel.text((box.x, box.y + 41), drive_of(spec), Palette.TORQUE, 14)
     panel.paragraph((box.x, box.y + 67), spec.description, box.width, Palette.TEXT, 14, 3)
-    first = (spec.parts[p].spec.id for p in ("chassis", "front", "center", "rear") if p in spec.parts)
-    added = (part.spec.id for part in spec.parts.values() if part.spec.slot in ("motor", "controller"))
-    fitted = [*first, *dict.fromkeys(added)]
-    panel.text((box.x, box.bottom - 8), panel.fit("  ·  ".join(fitted), 13, box.width), Palette.LOCK, 13)
+    panel.paragraph((box.x, box.bottom - 25), parts_text(spec), box.width, Palette.LOCK, 13, 2)
 
 
 def draw_car_figures(panel: Panel, spec: CarSpec, box: FRect, miles: bool) -> None:

@@ -10,6 +10,7 @@ from racer.race.ai.car_limits import THINK_TICKS
 from racer.race.ai.junctions import give_way, junctions_of
 from racer.race.ai.mistakes import DriverForm
 from racer.race.ai.navigator import Navigator
+from racer.race.ai.parking import parking_lane, parking_speed
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE, steer_to_follow
 from racer.race.ai.pedals import PedalController
 from racer.race.ai.perception import look_around
@@ -47,11 +48,6 @@ LOST_PACE: Final = 0.45
 """The fraction of its planned speed that the driver keeps when far from the road."""
 COOL_DOWN: Final = 0.6
 """The fraction of its planned speed that the driver keeps after finishing."""
-PARKING_LANES: Final = [1.0, -1.0, 0.35, -0.35]
-"""Where cars park across the road after finishing a stage, from -1 (right side) to 1 (left side).
-
-The cars take these places in turn, by finishing position.
-"""
 STANDSTILL: Final = 1.0
 """The driver holds the brake on when its target speed is below this, in m/s."""
 
@@ -126,8 +122,8 @@ class AiDriver(Driver):
         speed = hypot(vehicle.vx, vehicle.vy)
         done = competitor.finish_time is not None
         parks = done and not progress.route.closed and len(race.competitors) > 1
-        parking_lane = PARKING_LANES[competitor.position % len(PARKING_LANES)] if parks else 0.0
-        aim.update(vehicle, navigator, traffic, parking_lane, race.time, THINK_S)
+        lane = parking_lane(competitor.index) if parks else 0.0
+        aim.update(vehicle, navigator, traffic, lane, race.time, THINK_S)
         planned = self._planned_speed(navigator, speed)
         overspeed = self._form.overspeed(competitor.distance, planned * sqrt(self._effort) < speed - 1.0)
         # Cornering speed is proportional to the square root of the grip that is used.
@@ -135,6 +131,11 @@ class AiDriver(Driver):
             wanted = planned * overspeed
         else:
             wanted = self._safe_speed(navigator, planned * sqrt(self._effort)) * (COOL_DOWN if done else 1.0)
+        past_finish_m = navigator.s - navigator.road.length
+        if parks and past_finish_m > 0 and navigator.road is progress.route.road:
+            wanted = parking_speed(
+                competitor.index, past_finish_m, navigator.lanes.line.grip[navigator.index]
+            )
         wanted = min(wanted, self._yield_speed)
         if wanted < STANDSTILL or (traffic.waiting and traffic.limit < STANDSTILL):
             return Controls(brake=1.0, steer=steer_to_follow(vehicle, aim.bend))

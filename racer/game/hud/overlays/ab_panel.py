@@ -6,7 +6,7 @@ It shows each setup's best lap time, and how far the current lap is ahead of or 
 from collections.abc import Callable
 
 from racer.api import Canvas, Frame, Overlay, Palette, Point
-from racer.race.time_format import format_time
+from racer.race.time_format import format_gap, format_time
 from racer.session.live_tuning import LiveTuning
 
 _SIZE = (236, 62)
@@ -55,4 +55,4 @@ class AbPanel(Overlay):
             canvas.text((172, y), best, size=13, align="right")
             if (delta := tuning.timing.delta(slot)) is not None:
                 color = Palette.BAD if delta > 0 else Palette.GOOD
-                canvas.text((226, y), f"{delta:+.2f}", color, 14, "right")
+                canvas.text((226, y), format_gap(delta), color, 14, "right")

@@ -166,7 +166,7 @@ class GarageScreen(Screen):
         super().__init__(app)
         self._keep_car = keep_car
         self._done = done
-        self.driver_run = DriverRun(app, challenge, config, "Trying it")
+        self.driver_run = DriverRun(app, challenge, config, "Practice run")
         self.running = self.driver_run.running
         self.view = self.driver_run.view
         self._tuning = self.running.tuning

@@ -10,7 +10,7 @@ from racer.career.medals import medal_for_place
 from racer.career.rally import RESTART_S, Rally, StageTime
 from racer.career.service import Service, sensible_services
 from racer.files.errors import InputError
-from racer.game.activities.rally_stage import RallyRace, gap_text
+from racer.game.activities.rally_stage import RallyRace
 from racer.game.app import App
 from racer.game.art.medal_icons import MEDAL_COLORS
 from racer.game.art.trophy import paint_trophy
@@ -26,7 +26,7 @@ from racer.game.ui import cards
 from racer.game.ui.menu import MenuItem
 from racer.game.ui.menu_card import MENU_WIDTH, SIDE_CARD, draw_menu_card
 from racer.game.ui.page import BOTTOM, LEFT, TOP
-from racer.race.time_format import format_time, ordinal
+from racer.race.time_format import format_gap, format_time, ordinal
 from racer.track.level import Level
 
 
@@ -168,10 +168,10 @@ class RallyPage(EventPage[Rally]):
         for index, standing in enumerate(standings):
             y, _, color, size = rows[index]
             for x, own, times in zip(column_xs, standing.stages, rally.stages, strict=False):
-                text = format_time(own.time)[:-1] if own else "-"
+                text = format_time(own.time) if own else "-"
                 panel.text((x, y), text, _stage_time_color(own, times), min(14, size), "center")
             total = standing.total
             if total:
                 panel.text((PLACE_X, y), str(index + 1), color, size, "right")
-                words = gap_text(total - standings[0].total) if index else format_time(total)
+                words = format_gap(total - standings[0].total) if index else format_time(total)
                 panel.text((TOTAL_X, y), words, color, size, "right")

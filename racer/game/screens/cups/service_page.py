@@ -163,7 +163,7 @@ class ServicePage(Page):
         shown = list(metres)[:MAX_SURFACES]
         step = 440 / max(1, len(shown))
         panel.text((left, top + 8), "GRIP, IN G", Palette.DIM, 12)
-        panel.text((SIDE_CARD.right - 28, top + 8), "RIVALS ON IT", Palette.DIM, 12, "right")
+        panel.text((SIDE_CARD.right - 28, top + 8), "CHOSEN BY", Palette.DIM, 12, "right")
         for row, tyres in enumerate(TYRES):
             y = top + 62 + 56 * row
             chosen = tyres == self.rally.service.tyres
@@ -171,9 +171,9 @@ class ServicePage(Page):
             panel.rect((SIDE_CARD.x + 16, y - 25, SIDE_CARD.width - 32, 50), shade, 7)
             label_color = Palette.TORQUE if chosen else Palette.TEXT
             panel.text((left, y), f"{tyres.capitalize()} tyres", label_color, 17)
-            panel.text(
-                (SIDE_CARD.right - 28, y), str(self._rivals_by_tyres[tyres] or "-"), size=17, align="right"
-            )
+            count = self._rivals_by_tyres[tyres]
+            rivals = "1 rival" if count == 1 else f"{count or 'No'} rivals"
+            panel.text((SIDE_CARD.right - 28, y), rivals, size=15, align="right")
             for column, name in enumerate(shown):
                 x = left + 130 + column * step
                 grip = self._grips[tyres][name]

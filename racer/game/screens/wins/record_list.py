@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from pygame import FRect
@@ -19,11 +18,12 @@ from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
-from racer.race.time_format import format_time
+from racer.race.time_format import format_time, sector_seconds
 from racer.session.regulations import OPEN
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.parts.part_titles import title_of_id
 
 TABLE_WIDTH = 860
 ROW_HEIGHT = 34
@@ -208,15 +208,17 @@ class RecordList(Page):
         medal = medal_for(record.time, record.par)
         color = MEDAL_COLORS.get(medal, Palette.TEXT) if current else Palette.DIM
         panel.text((x, box.y + 268), panel.fit(format_time(record.time), 30, width), color, 30)
-        sectors = (end - start for start, end in pairwise([0.0, *record.splits]))
-        par_label = "Par" if current else "Par then"
+        sectors = sector_seconds(record.splits)
+        par_label = "Par" if current else "Par at the time"
         facts = {
             "Sectors": "  ·  ".join(f"{seconds:.2f}" for seconds in sectors),
             par_label: format_time(record.par) if record.par else "",
             "Assists": record.assists.capitalize(),
         }
         if record.parts:
-            facts["Parts"] = record.parts
+            facts["Parts"] = ", ".join(
+                title_of_id(self.app.catalog.parts, name) for name in record.parts.split(", ")
+            )
         facts["Ghost"] = "Saved" if self.app.career.records.has_ghost(record) else "Missing"
         for line, (label, value) in enumerate(facts.items()):
             y = box.y + 308 + 100 / len(facts) * line
