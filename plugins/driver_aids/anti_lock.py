@@ -3,7 +3,9 @@
     excess  = locking - slip        locking is 0 for a rolling wheel, and 1 for a stopped one
     release = integral of gain * excess, plus a share of that excess at once
 
-The clutch is opened during a release, since the engine's drag would keep the wheels slipping.
+The clutch is opened during a release, since the engine's drag would keep the wheels slipping. It stays
+closed while the car rolls backwards. The weight is then on the axle with the weaker brakes, which needs that
+drag, and the braking that a centre differential passes to it.
 """
 
 from racer.api import Controller, ControllerCommand, Signals, clamp
@@ -34,5 +36,5 @@ class AntiLock(Controller):
         max_release = max(release) if signals.brake > 0 else 0.0
         self.mode = "releasing" if max_release else ""
         self.publish(release=max_release)
-        clutch = 1.0 if max_release and not signals.throttle else None
+        clutch = 1.0 if max_release and not signals.throttle and direction > 0 else None
         return ControllerCommand(brake_release=release, clutch=clutch)

@@ -14,6 +14,8 @@ FADE_RAD_S = 15.0
 
 Drive torque fades just below top speed, and regenerative braking fades just before the wheel stops.
 """
+REVERSE_TOP_KMH = 70.0
+"""The highest speed in reverse, in km/h. It is about what a car with a gearbox reaches."""
 
 
 class ElectricMotor(Motor):
@@ -37,7 +39,8 @@ class ElectricMotor(Motor):
             pedal = clamp(followed, -1.0, 1.0)
         drive = pedal * min(p.torque_nm, 1000 * p.power_kw / abs_speed)
         if drive * wheel_speed > 0:
-            top_speed = p.top_speed_kmh / 3.6 / self.car.wheel_radius_m
+            top_kmh = min(p.top_speed_kmh, REVERSE_TOP_KMH) if signals.reverse else p.top_speed_kmh
+            top_speed = top_kmh / 3.6 / self.car.wheel_radius_m
             drive *= clamp((top_speed - abs_speed) / FADE_RAD_S)
 
         braking = max(signals.brake, p.coast_regen * clamp(1 - 10 * signals.throttle))
