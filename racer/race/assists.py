@@ -41,6 +41,8 @@ class AssistPreset(Schema):
     wheelspin: float
     anti_lock: bool
     automatic: bool
+    back_to_automatic: bool
+    protects_engine: bool
 
 
 class _AssistsFile(Schema):
@@ -63,8 +65,17 @@ class Assists(Stateful):
         self._most_throttle = 1.0
         self._most_brake = 1.0
 
+    def refuses_shift(self, shift: int, vehicle: Vehicle) -> bool:
+        """Return whether `shift` is a change down that the assists refuse, since it would over-rev."""
+        if shift >= 0 or not self.preset.protects_engine:
+            return False
+        rpm = vehicle.rpm_after_shift(shift)
+        return rpm is not None and rpm > vehicle.signals.max_rpm
+
     def apply(self, controls: Controls, vehicle: Vehicle) -> Controls:
-        """Return the driver's `controls` with the steering, throttle and brake adjusted by the assists."""
+        """Return the driver's `controls` with the steering, pedals and shift adjusted by the assists."""
+        if self.refuses_shift(controls.shift, vehicle):
+            controls = replace(controls, shift=0)
         if not isinstance(vehicle, WheeledVehicle) or vehicle.speed < MIN_SPEED:
             self._most_throttle = 1.0
             self._most_brake = 1.0

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from math import atan2, cos, hypot, sin
+from math import atan2, cos, hypot, sin, tau
 from typing import ClassVar, Final, NamedTuple
 
 import pymunk
@@ -341,6 +341,19 @@ class Vehicle(Stateful, ABC):
             forces=forces,
             spares=self._spares,
         )
+
+    def rpm_after_shift(self, shift: int) -> float | None:
+        """Return the engine speed that the road speed would give after a manual `shift` of +1 or -1.
+
+        Return None if the vehicle has no gearbox, or if the shift would not change the gear.
+        """
+        if "gearbox" not in self.spec.parts:
+            return None
+        command = self._spares.next_gear(shift)
+        if command.gear == self.signals.gear:
+            return None
+        shaft_speed = self._facts.final_drive * self.speed / self._facts.wheel_radius_m
+        return abs(command.ratio * shaft_speed) * 60.0 / tau
 
     def _rays_and_forces(self) -> tuple[Sequence[Ray], Sequence[Force]]:
         """Return the rays that were cast and the forces that were applied in the last tick, for drawing."""

@@ -21,7 +21,7 @@ class HudState(NamedTuple):
     keep_faults: bool = False
     """Whether plugin faults stay on screen until they are fixed, which suits someone who is editing files."""
     controls_note: str = ""
-    """A one-line message about controls that are not driving the car at the moment."""
+    """A one-line message about the player's controls, such as which one changes up on the rev limiter."""
     style: HudStyle = "race"
     timeline_size: tuple[int, int] | None = None
     """The size of a replay's timeline in panel units, or None in a live race."""

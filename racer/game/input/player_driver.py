@@ -8,6 +8,7 @@ from collections.abc import Callable, Container
 from math import hypot
 
 from racer.api import Controls, approach
+from racer.game.input.gear_lever import STANDSTILL, GearLever
 from racer.game.input.pads import Pad
 from racer.game.input.presses import InputState, Press
 from racer.game.input.response import LEVER_S, past_dead_zone, ramp_pedal, ramp_steering
@@ -23,8 +24,10 @@ from racer.vehicle.constants import DT
 from racer.vehicle.vehicle import Vehicle
 
 HALF_PEDAL = 0.5
-STANDSTILL = 0.6
-"""Speed below which a car counts as stopped, in m/s."""
+ROLLING_BACK = 7.0
+"""Highest backward speed at which pressing the brake selects reverse, in m/s. Any faster, it brakes."""
+SIDEWAYS = 1.0
+"""Sideways speed above which a car is sliding and not rolling back, in m/s."""
 REVERSE_AFTER_S = 0.2
 PEDALS_AND_STEERING = ("accelerate", "brake", "left", "right")
 _GRADUAL = (*PEDALS_AND_STEERING, "handbrake", "clutch")
@@ -79,7 +82,7 @@ class PlayerDriver(Driver):
     def choose_assists(self, assists: str) -> None:
         """Switch to the assists preset named `assists`."""
         self._assists = Assists(assists)
-        self._manual = not self._assists.preset.automatic
+        self.gears = GearLever(self._assists, self.label)
 
     def action_of(self, press: Press) -> str:
         """Return the driving action that `press` triggers for this player, or "" if there is none."""
@@ -165,12 +168,9 @@ class PlayerDriver(Driver):
         last = self._last
         tapped = self._tapped
         read = self._read
-        shift = _direction(tapped, "shift_up", "shift_down")
-        if "automatic" in tapped:
-            self._manual = False
-        elif shift:
-            self._manual = True
-        shifts_by_hand = self._manual and "gearbox" in competitor.vehicle.spec.parts
+        asked_shift = _direction(tapped, "shift_up", "shift_down")
+        shift = self.gears.update(competitor.vehicle, asked_shift, "automatic" in tapped)
+        shifts_by_hand = self.gears.manual and "gearbox" in competitor.vehicle.spec.parts
         go, go_is_analogue = read("accelerate")
         stop, stop_is_analogue = read("brake")
         may_reverse = race.time >= 0 and not shifts_by_hand
@@ -190,7 +190,7 @@ class PlayerDriver(Driver):
             handbrake=approach(last.handbrake, read("handbrake")[0], DT / LEVER_S),
             clutch=approach(last.clutch, read("clutch")[0], DT / LEVER_S),
             reverse=self._reverse,
-            manual=self._manual,
+            manual=self.gears.manual,
             shift=shift,
             dial=_direction(tapped, "dial_up", "dial_down"),
             rescue="rescue" in tapped,
@@ -202,15 +202,17 @@ class PlayerDriver(Driver):
     def _choose_direction(self, vehicle: Vehicle, go: bool, stop: bool, may_reverse: bool) -> None:
         """Switch between forward and reverse.
 
-        Reverse is selected by holding the brake at a standstill, or by pressing it while rolling backwards.
+        Reverse is selected by holding the brake at a standstill, or by pressing it while rolling slowly back.
+        In a slide or a spin, the brake only brakes.
         """
         just_braked = stop and not self._was_stopping
         self._was_stopping = stop
         standing = stop and not go and hypot(vehicle.vx, vehicle.vy) < STANDSTILL
         self._standing_s = self._standing_s + DT if standing else 0.0
+        rolling_back = -ROLLING_BACK < vehicle.speed < -STANDSTILL and abs(vehicle.side_speed) < SIDEWAYS
         if not may_reverse or (go and not stop and vehicle.speed > -2 * STANDSTILL):
             self._reverse = False
-        elif self._standing_s > REVERSE_AFTER_S or (just_braked and vehicle.speed < -STANDSTILL):
+        elif self._standing_s > REVERSE_AFTER_S or (just_braked and rolling_back):
             self._reverse = True
         elif vehicle.speed > 4 * STANDSTILL:
             self._reverse = False

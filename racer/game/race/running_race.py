@@ -207,7 +207,7 @@ class RunningRace:
         """Pass the screen's `state` to the players' HUDs.
 
         The first player's HUD gets all of `state`, plus any panels that the race's `Activity` adds. The other
-        HUDs get only its `style` and `quiet` fields.
+        HUDs get only its `style` and `quiet` fields. Each HUD gets its own player's hint about the gears.
         """
         run = self.run
         run.hud.state = state._replace(
@@ -217,3 +217,6 @@ class RunningRace:
         )
         for hud in run.huds[1:]:
             hud.state = HudState(quiet=state.quiet, style=state.style)
+        for hud, driver, player in zip(run.huds, run.player_drivers, run.players, strict=False):
+            if not (state.quiet or hud.state.controls_note) and player.finish_time is None:
+                hud.state = hud.state._replace(controls_note=driver.gears.hint())

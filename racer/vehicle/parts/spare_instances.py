@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from racer.api import POSITIONS, CarFacts, EngineCommand, Signals
+from racer.api import POSITIONS, CarFacts, EngineCommand, GearCommand, Signals
 from racer.files.errors import InputError
 from racer.files.faults import HUNG, Fault
 from racer.vehicle.constants import DT
@@ -80,6 +80,15 @@ class WhatIfParts:
         finally:
             for name, value in before.items():
                 setattr(given, name, value)
+        return command
+
+    def next_gear(self, shift: int) -> GearCommand:
+        """Return the command that the gearbox, in its present state, would give for a manual `shift`."""
+        spare = self._spare("gearbox")
+        spare.load_state(spare.as_own(self._hosts["gearbox"].save_state()))
+        command: GearCommand = spare.run(replace(self._live, manual=True, shift=shift), DT)
+        # If the gearbox fails on this shift, the fitted one reports that when it makes the shift.
+        self._faults.clear()
         return command
 
     def _run(self, spare: PartHost, signals: Signals) -> Any:
