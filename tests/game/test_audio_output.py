@@ -171,7 +171,7 @@ def test_speech_has_its_own_volume_and_ducks_the_effects():
         return mixer.render(speech_gain)[0, -1]
 
     assert level(1.0, 0.5, 0) == approx(2 * level(0.5, 0.5, 0)) and level(0.0, 0.5, 0.3) == approx(0.3)
-    assert level(1.0, 0.0, 0.3) == approx(0.12)
+    assert level(1.0, 0.0, 0.3) == approx(0.09)
 
 
 def test_every_melody_fills_its_bars():

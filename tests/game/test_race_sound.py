@@ -2,84 +2,30 @@ import wave
 from dataclasses import replace
 from math import pi
 from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from racer.api import Frame, RaceEvent
+from racer.api import RaceEvent
 from racer.catalog.fingerprint import car_fingerprint
 from racer.game.preferences.settings import Settings
-from racer.game.render.camera import Camera
 from racer.game.scenery import Scenery
 from racer.game.sound import waveforms
 from racer.game.sound.exhaust import exhaust_cycle
-from racer.game.sound.listener import doppler, listeners_of
+from racer.game.sound.listener import doppler
 from racer.game.sound.mixer import CEILING, CENTER, CHUNK_SAMPLES, Gains, Mixer
 from racer.game.sound.powertrain_sound import EngineReading
-from racer.game.sound.race_sound import RaceSound
 from racer.game.sound.waveforms import RATE
-from racer.race.rules import FREE_DRIVE
-from racer.replay.race_source import Entrant, Pose
+from racer.replay.race_source import Pose
 from racer.replay.replay_file import read_replay
 from racer.testing import drive
 from racer.vehicle.car_schema import SoundSpec
 
-from support.builders import build, catalog, cli, plain, refused, shipped_level, write_car
+from support.builders import build, catalog, cli, refused, shipped_level, write_car
+from support.sound_scene import COASTING, PULLING, Scene, band, changed, entrant, spectrum
 
-IDLING = drive(0.5)[-1]
-PULLING = {"throttle": 1, "engine.torque_nm": IDLING["engine.full_torque_nm"]}
-COASTING = {"throttle": 0, "engine.torque_nm": IDLING["engine.closed_torque_nm"]}
 NO_ENGINES = Settings(engine_volume=0)
-
-
-def entrant(car="wrc", **changes):
-    spec = build(car=car)
-    fields = {"name": "", "player": True, "car": car, "car_name": "", "look": spec.look, "body": spec.body}
-    return Entrant(**fields | {"hovers": spec.is_hover, "sound": spec.sound} | changes)
-
-
-def changed(frame=IDLING, **changes):
-    channels = {**frame, **changes}
-    return Frame(channels, labels=frame.labels, parts=frame.parts, published=changes)
-
-
-class Scene:
-    """Cars held in poses. The first has a frame, and the first `views` are followed."""
-
-    def __init__(self, frame=IDLING, poses=None, car=None, views=1, spectators=(), settings=None):
-        self.frame, self.settings, self.mixer = frame, settings or Settings(), Mixer()
-        poses = poses or [Pose(vx=frame["ground_speed"], thrust=frame["throttle"])]
-        self.source = SimpleNamespace(
-            level=plain(),
-            time=1.0,
-            rules=FREE_DRIVE,
-            entrants=[car or entrant()] * len(poses),
-            poses=poses,
-            frame=lambda index: None if index else self.frame,
-        )
-        self.listeners = listeners_of([(index, Camera()) for index in range(views)])
-        for index, camera, _ in self.listeners:
-            camera.follow(poses[index][:2], (0, 0), 1.0)
-        self.sound = RaceSound(self.mixer, self.source, spectators)
-
-    def chunk(self):
-        self.sound.update(self.listeners, self.settings)
-        return self.mixer.render()
-
-    def second(self):
-        """A steady second, so that a spectrum's index is in Hz."""
-        self.chunk()
-        return np.hstack([self.chunk() for _ in range(18)])[:, :RATE]
-
-
-def spectrum(stereo):
-    return np.abs(np.fft.rfft(stereo.mean(axis=0) * np.hanning(stereo.shape[1])))
-
-
-def band(stereo, low, high):
-    return np.linalg.norm(spectrum(stereo)[low:high])
 
 
 @pytest.mark.parametrize("car", ["wrc", "rally1", "rally2", "turbo", "classic", "prototype", "rx"])

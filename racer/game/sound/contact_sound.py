@@ -15,8 +15,10 @@ from racer.track.surfaces import Surface, surfaces
 LANDING_M = 0.3
 """Minimum height of a jump whose landing makes a sound, in metres."""
 FULL_VOLUME_SCRAPE_SPEED = 18.0
-STONES_PER_S = {"gravel": 16.0, "dirt": 7.0}
-STONE_HZ = (900, 1300, 1750, 2400)
+STONES_PER_S = {"gravel": 18.0, "dirt": 8.0}
+STONE_HZ = (900, 1300, 1750, 2400, 3100)
+CRUNCH_HZ = 75.0
+"""Divided by a loose surface's rolling resistance, this gives the middle frequency of its crunch."""
 
 
 class ContactSound:
@@ -73,13 +75,13 @@ class ContactSound:
         self._scrape = self._scrape / 3 if self._scrape > 0.5 else 0.0
         if frame:
             wind = 0.035 * clamp(speed / 55) ** 2
-            self._loop("wind", waveforms.noise(400, 1.0), 0.8 + speed / 60, gains.scaled(wind))
+            self._loop("wind", waveforms.wind(), 0.8 + speed / 60, gains.scaled(wind))
         if not entrant.hovers:
             slides = _slides(frame) if frame else self._sampled_slides()
             self._tyres(slides, speed, gains, pitch)
 
     def _loop(self, name: str, table: Samples, rate: float, gains: Gains) -> None:
-        self._mixer.loop((self, name), LoopSettings(table, rate, gains))
+        self._mixer.loop((self, name), LoopSettings(table, rate * waveforms.OVERSAMPLING, gains))
 
     def _sampled_slides(self) -> list[tuple[Surface, float]]:
         pose = self._sample
@@ -95,12 +97,12 @@ class ContactSound:
             if surface.paved:
                 squeal += slide * surface.peak**2 / 4
             else:
-                loose[surface.id] += (0.4 * clamp(speed / 30) + 0.6 * slide) / 4
+                loose[surface.id] += (0.3 * clamp(speed / 30) + 0.7 * slide) / 4
         self._loop("squeal", waveforms.squeal(), pitch * (0.9 + 0.15 * squeal), gains.scaled(0.055 * squeal))
         for name, amount in loose.items():
             # Soft ground drags more, and sounds duller.
-            table = waveforms.crunch(clamp(50 / surfaces()[name].rolling, 500, 3500))
-            self._loop(name, table, pitch * (0.75 + speed / 100), gains.scaled(0.05 * amount))
+            table = waveforms.loose_ground(clamp(CRUNCH_HZ / surfaces()[name].rolling, 600, 3500))
+            self._loop(name, table, pitch * (0.75 + speed / 100), gains.scaled(0.042 * amount))
             if random.random() < STONES_PER_S.get(name, 0.0) * amount * CHUNK_S:
                 stone = waveforms.clank(0.035, random.choice(STONE_HZ))
                 scattered = Gains(*(side * random.uniform(0.03, 0.2) for side in gains))

@@ -6,6 +6,7 @@ from math import cos, pi, sin, sqrt, tau
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from racer.api import clamp
 from racer.game.sound import waveforms
@@ -29,7 +30,7 @@ Peaks that still exceed `LIMIT` after the volume is turned down are rounded off 
 RELEASE_PER_CHUNK = 0.06
 SPEECH_GAIN = 0.85
 """Gain of the co-driver's speech at full volume."""
-DUCKING = 0.6
+DUCKING = 0.7
 """Fraction by which sound effects are turned down while the co-driver speaks at full volume."""
 STUTTER_HZ = 15.0
 
@@ -76,6 +77,16 @@ class LoopSettings(NamedTuple):
     """How strongly random noise varies the looping sound's volume. 0 gives a steady volume."""
     stutter: float = 0.0
     """How deeply the sound is rapidly cut, as by a rev limiter: 0 is not at all, and 1 is to silence."""
+    interpolated: bool = False
+    """Whether to read between the table's samples. It is slower, but a bright table aliases without it."""
+
+
+def _read(table: Samples, indexes: NDArray[np.int64], fractions: Samples | None) -> Samples:
+    """Return the samples of `table` at `indexes`, interpolated towards the next ones by any `fractions`."""
+    samples = table.take(indexes)
+    if fractions is None:
+        return samples
+    return samples + (table.take(indexes + 1, mode="wrap") - samples) * fractions
 
 
 @dataclass
@@ -91,11 +102,11 @@ class _Loop:
         positions = as_samples((self.position, before.rate, wanted.rate - before.rate)) @ _GLIDE
         self.settings = wanted
         self.position = float(positions[-1]) % size
-        # No interpolation: a cycle's table is fine enough, and in a noise table the error is just more noise.
         indexes = positions.astype(np.int64) & (size - 1)
-        samples = wanted.table.take(indexes)
+        fractions = positions - np.floor(positions) if wanted.interpolated else None
+        samples = _read(wanted.table, indexes, fractions)
         if before.table is not wanted.table:
-            old = before.table.take(indexes)
+            old = _read(before.table, indexes, fractions)
             samples = old + (samples - old) * RAMP
         return samples
 

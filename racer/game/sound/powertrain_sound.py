@@ -12,9 +12,11 @@ from racer.game.sound.waveforms import CYCLE, RATE
 from racer.replay.race_source import Entrant, Pose
 from racer.vehicle.powertrain import LIMITER_BAND
 
-ENGINE_GAIN = 0.16
+ENGINE_GAIN = 0.18
+UNLOADED_GAIN = 0.2
+"""The engine's volume with no load, as a fraction of its volume at full load."""
 OVERRUN_S = 1.3
-CRACKLES_PER_S = 13.0
+CRACKLES_PER_S = 16.0
 ANTI_LAG_BANGS_PER_S = 7.0
 SPOOL_PER_S = 2.0
 """How quickly the turbo sound's estimated boost follows the throttle, in 1/s.
@@ -141,27 +143,30 @@ class PowertrainSound:
                 # The throttle is blipped to match the revs.
                 load = 0.8
             elif reading.throttle > FLAT_SHIFT_THROTTLE:
-                self._mixer.play(waveforms.thump(0.1, 1500), gains.scaled(0.15 + 0.25 * entrant.sound.rasp))
+                self._mixer.play(waveforms.thump(0.1, 1500), gains.scaled(0.1 + 0.2 * entrant.sound.rasp))
                 load = 0.0
         stutter = 0.0
         if limiting:
             load = 1.0
             stutter = 0.8
-        level = ENGINE_GAIN * (0.42 + 0.58 * load) * (0.5 + 0.5 * clamp(revs)) * clamp(rpm / 400)
+        loudness = UNLOADED_GAIN + (1 - UNLOADED_GAIN) * load
+        level = ENGINE_GAIN * loudness * (0.4 + 0.6 * clamp(revs)) * clamp(rpm / 400)
         table = exhaust_cycle(entrant.sound, rpm, load)
         rate = pitch * rpm / 120 * CYCLE / RATE
-        roughness = 0.07 + 0.1 * entrant.sound.rasp
-        self._mixer.loop(self, LoopSettings(table, rate, gains.scaled(level), roughness, stutter))
+        roughness = 0.05 + 0.07 * entrant.sound.rasp
+        self._mixer.loop(
+            self, LoopSettings(table, rate, gains.scaled(level), roughness, stutter, interpolated=True)
+        )
 
     def _turbo(self, entrant: Entrant, reading: EngineReading, gains: Gains, pitch: float) -> None:
         if reading.throttle < LIFTED_THROTTLE <= self._throttle and self._boost > BLOW_OFF_BOOST:
-            self._mixer.play(waveforms.blow_off(), gains.scaled(0.07 * self._boost))
+            self._mixer.play(waveforms.blow_off(), gains.scaled(0.09 * self._boost))
         if reading.boost is not None:
             self._boost = reading.boost
         else:
             wanted = entrant.sound.turbo * reading.throttle * clamp(2 * reading.rpm / entrant.body.max_rpm)
             self._boost += (wanted - self._boost) * SPOOL_PER_S * CHUNK_S
-        level = 0.012 * self._boost**2 * (0.25 + 0.75 * reading.throttle)
+        level = 0.028 * self._boost**2 * (0.25 + 0.75 * reading.throttle)
         hz = pitch * (1800 + 3000 * self._boost)
         self._mixer.note((self, "turbo"), waveforms.tone(), hz, gains.scaled(level))
 
@@ -172,8 +177,8 @@ class PowertrainSound:
         random = self._random
         unburnt = clamp(1 - self._since_lift_s / OVERRUN_S)
         if reading.anti_lag and random.random() < ANTI_LAG_BANGS_PER_S * CHUNK_S:
-            bang = gains.scaled(random.uniform(0.15, 0.35))
+            bang = gains.scaled(random.uniform(0.12, 0.28))
             self._mixer.play(waveforms.thump(0.1, 1500), bang, random.random())
         elif random.random() < CRACKLES_PER_S * CHUNK_S * unburnt:
             crackle = gains.scaled(random.uniform(0.06, 0.2) * (0.4 + entrant.sound.rasp))
-            self._mixer.play(waveforms.thump(random.choice((0.02, 0.04)), 1500), crackle, random.random())
+            self._mixer.play(waveforms.crack(random.choice((0.012, 0.02, 0.035))), crackle, random.random())

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from racer.game.sound.de_esser import de_essed
 from racer.game.sound.waveforms import RATE, Samples, as_samples
 from racer.track.pace_notes import GRADE_RADII_M, Note
 from racer.track.surfaces import surfaces
@@ -40,9 +41,9 @@ def clip_path(phrase: str) -> Path:
 
 
 def decode(path: Path) -> Samples:
-    """Return the contents of a sound file as mono samples. SDL's mixer must be open."""
+    """Return the speech in a sound file as de-essed mono samples. SDL's mixer must be open."""
     stereo = np.frombuffer(pygame.mixer.Sound(path).get_raw(), np.int16)
-    return as_samples(stereo[::2] / 32768)
+    return de_essed(as_samples(stereo[::2] / 32768))
 
 
 @cache

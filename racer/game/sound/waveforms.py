@@ -15,6 +15,9 @@ RATE = 44_100
 CYCLE = 4096
 """Number of samples in a single-cycle wavetable."""
 NOISE_SAMPLES = 2**16
+OVERSAMPLING = 4
+"""Number of samples that an oversampled loop has for each sample at `RATE`."""
+GRAINS_PER_S = 420
 
 
 def as_samples(values: ArrayLike) -> Samples:
@@ -41,6 +44,11 @@ def noise(middle_hz: float, octaves: float) -> Samples:
     phases = tau * np.random.default_rng(round(middle_hz)).random(len(hz), np.float32)
     loop = np.fft.irfft(band * (np.cos(phases) + 1j * np.sin(phases)))
     return as_samples(loop / loop.std())
+
+
+def _oversampled(loop: Samples) -> Samples:
+    """Return a loop with `OVERSAMPLING` times its samples, so that changing its pitch does not add hiss."""
+    return as_samples(OVERSAMPLING * np.fft.irfft(np.fft.rfft(loop), OVERSAMPLING * len(loop)))
 
 
 def cycle(strengths: Mapping[int, float]) -> Samples:
@@ -92,23 +100,43 @@ def grit() -> Samples:
 
 @cache
 def crunch(middle_hz: float) -> Samples:
-    """Return a loop of grainy noise around `middle_hz`, for a tyre rolling on loose ground."""
-    grains = noise(middle_hz, 1.0) * (0.35 + np.abs(noise(45, 1.5)) ** 1.5)
+    """Return a loop of short, separate bursts of noise around `middle_hz`, like stones being crushed."""
+    random = np.random.default_rng(round(middle_hz))
+    count = GRAINS_PER_S * NOISE_SAMPLES // RATE
+    strikes = np.zeros(NOISE_SAMPLES)
+    strikes[random.integers(NOISE_SAMPLES, size=count)] = random.random(count) ** 4
+    envelope = np.fft.irfft(np.fft.rfft(strikes) * np.fft.rfft(decay(0.008, 0.0002), NOISE_SAMPLES))
+    grains = noise(middle_hz, 0.8) * (0.02 + envelope)
     return as_samples(grains / grains.std())
 
 
 @cache
+def loose_ground(middle_hz: float) -> Samples:
+    """Return an oversampled loop of a tyre on loose ground: a crunch around `middle_hz`, over a rumble."""
+    return _oversampled(crunch(middle_hz) + 0.35 * noise(380, 0.5))
+
+
+@cache
+def wind() -> Samples:
+    """Return an oversampled loop of rushing air."""
+    return _oversampled(noise(400, 1.0))
+
+
+@cache
 def squeal() -> Samples:
-    """Return a looping sound of rubber sliding on tarmac."""
-    return as_samples(noise(950, 0.04) + 0.45 * noise(1900, 0.04) + 0.15 * noise(2850, 0.05))
+    """Return an oversampled loop of rubber sliding on tarmac: a wavering note and its harmonics."""
+    cycles = round(950 * NOISE_SAMPLES / RATE)
+    phase = tau * cycles * np.arange(NOISE_SAMPLES) / NOISE_SAMPLES + 0.8 * noise(14, 0.8)
+    note = sum(gain * np.sin(order * phase) for order, gain in enumerate((1.2, 0.8, 0.6, 0.12, 0.05), 1))
+    return _oversampled(as_samples(note * (1 + 0.25 * noise(45, 1.5))))
 
 
 @cache
 def scrape() -> Samples:
-    """Return a looping sound of bodywork scraping: a panel's resonances, excited in jerks."""
+    """Return an oversampled loop of bodywork scraping: a panel's resonances, excited in jerks."""
     modes = noise(380, 0.5) + 0.8 * noise(1310, 0.06) + 0.7 * noise(2170, 0.05) + 0.7 * noise(3900, 0.5)
     grinding = modes * (0.4 + np.abs(noise(45, 1.5)))
-    return as_samples(grinding / grinding.std())
+    return _oversampled(as_samples(grinding / grinding.std()))
 
 
 @cache
@@ -125,6 +153,13 @@ def thump(seconds: float, brightness_hz: float) -> Samples:
     t = times(seconds)
     low = np.sin(tau * 95 * t * (1 - 0.3 * t / seconds))
     return as_samples(decay(seconds) * (low + 0.5 * noise(brightness_hz, 1.0)[: len(t)]))
+
+
+@cache
+def crack(seconds: float) -> Samples:
+    """Return a sharp crack over a low pop, for fuel that burns in the exhaust."""
+    snap = decay(seconds, 0.0002) * noise(3900, 0.5)[: round(seconds * RATE)]
+    return as_samples(0.8 * thump(seconds, 1500) + 0.6 * snap)
 
 
 @cache
