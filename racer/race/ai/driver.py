@@ -122,7 +122,7 @@ class AiDriver(Driver):
         speed = hypot(vehicle.vx, vehicle.vy)
         done = competitor.finish_time is not None
         parks = done and not progress.route.closed and len(race.competitors) > 1
-        lane = parking_lane(competitor.index) if parks else 0.0
+        lane = parking_lane(competitor.index, navigator.lanes) if parks else 0.0
         aim.update(vehicle, navigator, traffic, lane, race.time, THINK_S)
         planned = self._planned_speed(navigator, speed)
         overspeed = self._form.overspeed(competitor.distance, planned * sqrt(self._effort) < speed - 1.0)
