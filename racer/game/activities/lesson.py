@@ -23,7 +23,7 @@ from racer.session.race_config import RaceConfig
 from racer.track.level import Level
 
 TITLE = "Driving lesson"
-DESCRIPTION = "Braking, sliding and the handbrake, in about a minute."
+DESCRIPTION = "Braking, sliding, the handbrake and pace notes, in about a minute."
 PROMPT_SIZE = (640, 96)
 _ROW_HEIGHT = 44
 _BAR_STEPS = 20
@@ -58,15 +58,14 @@ def lesson_config(catalog: Catalog, assists: str) -> RaceConfig:
 
 
 def open_lesson(app: App) -> None:
-    """Start the lesson, and stop the title screen from offering it."""
+    """Start the lesson."""
     app.open(RaceScreen(app, lesson_config(app.catalog, app.settings.assists), Lesson()))
-    app.change_settings(offer_lesson=False)
 
 
 class LessonProgress(Observer):
     """Tracks which step of the driving lesson the player is on, and which steps were passed.
 
-    The lesson goes on even if a step is failed.
+    The lesson goes on even if a step is missed. A step that is passed stays passed until a restart.
     """
 
     def __init__(self) -> None:
@@ -79,8 +78,8 @@ class LessonProgress(Observer):
         return min(1.0, self._held_s[step] / lesson_steps()[step].seconds)
 
     def passed(self, step: int) -> bool:
-        """Whether a step's goal was met without hitting a wall."""
-        return self.share(step) >= 1 and not self.hit_wall[step]
+        """Whether a step's goal has been met."""
+        return self.share(step) >= 1
 
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
         player = race.player
@@ -88,17 +87,20 @@ class LessonProgress(Observer):
             return
         steps = lesson_steps()
         self.step = next(number for number, step in enumerate(steps) if player.distance < step.until_m)
+        if self.passed(self.step):
+            return
         if any(event.kind == "wall_hit" for event in events):
             self.hit_wall[self.step] = True
+            self._held_s[self.step] = 0.0
         if race.ticks % SAMPLE_TICKS == 0:
             frame = race.frame(player)
             if all(low <= frame[name] <= high for name, (low, high) in steps[self.step].hold.items()):
                 self._held_s[self.step] += SAMPLE_S
 
     def after_rewind(self, race: Race) -> None:
-        """Clear the progress of the car's current step and all later steps, so that they can be retried."""
+        """Clear the progress of the steps from the car's place on that are not yet passed."""
         for number, step in enumerate(lesson_steps()):
-            if race.player.distance < step.until_m:
+            if race.player.distance < step.until_m and not self.passed(number):
                 self._held_s[number] = 0.0
                 self.hit_wall[number] = False
 
@@ -113,8 +115,14 @@ class Lesson(Activity):
     progress: LessonProgress
 
     def begin(self, app: App, run: RacePresenter) -> None:
+        self._app = app
         self.progress = LessonProgress()
         run.session.observers.append(self.progress)
+
+    def before_draw(self, run: RacePresenter) -> None:
+        """Stop the title screen from offering the lesson, once the player has reached its finish."""
+        if run.player.finish_time is not None and self._app.settings.offer_lesson:
+            self._app.change_settings(offer_lesson=False)
 
     def panels(self, run: RacePresenter) -> list[HudPanel]:
         return [HudPanel("lesson", "prompt", PROMPT_SIZE, partial(self._draw_prompt, run=run))]
@@ -124,10 +132,13 @@ class Lesson(Activity):
         step = lesson_steps()[number]
         share = int(self.progress.share(number) * _BAR_STEPS) / _BAR_STEPS
         right = panel.width - 18
-        _draw_mark(panel, (30, 26), share >= 1)
-        panel.text((52, 26), step.title, Palette.GOOD if share >= 1 else Palette.TORQUE, 24)
-        skip = "".join(_with_controls("{pause} to skip", run))
-        panel.text((right, 26), f"{number + 1} of {len(lesson_steps())}  ·  {skip}", Palette.DIM, 13, "right")
+        passed = self.progress.passed(number)
+        _draw_mark(panel, (30, 26), passed)
+        panel.text((52, 26), step.title, Palette.GOOD if passed else Palette.TORQUE, 24)
+        leave = "".join(_with_controls("{pause} to leave", run))
+        panel.text(
+            (right, 26), f"{number + 1} of {len(lesson_steps())}  ·  {leave}", Palette.DIM, 13, "right"
+        )
         _draw_instruction(panel, _with_controls(step.text, run), right - 18)
         panel.bar((18, 82, right - 18, 5), share, Palette.GOOD)
 
