@@ -3,6 +3,8 @@
 import pygame
 import pytest
 
+from racer.game.hud.messages.notices import notice
+
 from support.game_harness import RaceHarness
 
 
@@ -66,6 +68,13 @@ def test_gears_that_stay_manual_get_a_hint_until_the_player_acts(assists, keys, 
     assert hints(game) == [f"{hint}  ·  G: automatic"]
     game.hold(0.05, "G")
     assert hints(game) == [""]
+
+
+def test_a_car_in_neutral_is_not_told_that_it_is_stuck():
+    game = moving("sport", 0)
+    game.tap("Q")
+    frame = game.hold(3, "UP")[-1]
+    assert frame["stuck"] and notice(frame, game.screen.run.live, "R", "", "") is None
 
 
 def test_in_split_screen_each_player_gets_their_own_hint_and_one_with_no_shift_keys_gets_automatic():

@@ -22,7 +22,7 @@ def test_a_driver_who_does_as_it_says_passes_every_step_in_about_a_minute():
     road = follow_the_road(driver, True)
 
     def keys(frame):
-        tap = lesson.step == 4 and frame["yaw_rate"] > 0.5 and not lesson.share(4)
+        tap = 820 < frame["distance"] < 885 and frame["yaw_rate"] > 0.5 and not lesson.share(4)
         return road(frame) | ({"SPACE"} if tap else set())
 
     driver.play(keys, lambda: driver.race.over)

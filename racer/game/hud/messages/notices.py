@@ -51,7 +51,8 @@ def notice(
     or_rescue = "" if rescue in ("", UNBOUND) else f", or hold {rescue}"
     if frame["finished"]:
         return "OUT", sentence(frame.labels.get("reason", "")), Palette.BAD
-    if frame.get("stuck") and rescue:
+    # A car in neutral needs a gear and not a rescue, and the hint about the gears says so.
+    if frame.get("stuck") and rescue and frame.get("gear") != 0:
         if rescue == UNBOUND:
             return "STUCK", "Set a key for Back on the road in Settings", Palette.TORQUE
         if rescue_cost:
