@@ -56,7 +56,7 @@ def _pulses(order: tuple[int, ...], layout: str) -> Spectrum:
     strengths = np.where(even, strength, 1.0) * (1 + 0.13 * np.sin(2.4 * cylinders))
     fires_at = (np.arange(count) + delay * even + HEADER_DELAY * cylinders / count) / count
     spread = np.exp(-1j * tau * SPREAD * _ORDERS**2 / 2)
-    return spread * np.asarray(strengths @ np.exp(-1j * tau * np.outer(fires_at, _ORDERS)))
+    return np.asarray(spread * (strengths @ np.exp(-1j * tau * np.outer(fires_at, _ORDERS))))
 
 
 def _resonances(modes: Iterable[tuple[float, float, float]]) -> Spectrum:
