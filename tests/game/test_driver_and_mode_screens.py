@@ -46,7 +46,7 @@ def test_they_are_chosen_tuned_reloaded_and_rewound(game, home):
 
     screen.toggle_garage()
     assert screen.garage.tabs[:2] == ["driver", "mode"]
-    game.tap("DOWN", "DOWN", "RIGHT")
+    game.tap("DOWN", "RIGHT")
     screen.running.tuning.set("car", "mass_kg", 1500)
     game.wait(0.1)
     game.app.draw()

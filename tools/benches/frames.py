@@ -57,7 +57,7 @@ def time_frames(checkout: Path, flags: str, options: FrameOptions) -> list[float
             "PYTHONPATH": str(checkout),
             "PYTHONDONTWRITEBYTECODE": "",
         }
-        command = [sys.executable, "-P", script, str(options.rate), *race]
+        command = [sys.executable, "-P", str(script), str(options.rate), *race]
         output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
     frames: list[float] = json.loads(output.splitlines()[-1])
     if not frames:
