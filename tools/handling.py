@@ -19,6 +19,7 @@ from racer.race.assists import presets
 from tools.fields import print_row
 from tools.handling_checks.cheats import CHEATS, WALL_PENALTY, search, try_cheat
 from tools.handling_checks.drivetrains import DRIVETRAINS, corner_gaps, laps_by_drivetrain
+from tools.handling_checks.first_race import BEGINNER, PLAYERS, PRACTISED, THROTTLE_ONLY, drive_first_race
 from tools.handling_checks.laps import (
     LapReport,
     drive_lap,
@@ -42,6 +43,10 @@ DRIVETRAIN_LEVELS = 6
 """Minimum number of levels on which the drivetrains must clearly differ."""
 CORNER_GAP_M = 3.0
 """Minimum distance between any two drivetrains after the same keys through one corner, in metres."""
+BEGINNER_PLACES = (2.0, 4.0)
+"""The (best, worst) mean place that the beginner may take in the first race."""
+FIRST_RACES = 10
+"""The number of seeds on which the first race is driven."""
 
 
 def _header(columns: Sequence[str]) -> None:
@@ -144,7 +149,33 @@ def check_drivetrains(pool: Pool, levels: list[str], options: argparse.Namespace
     return apart and len(winners) > 1 and differing_levels >= min(DRIVETRAIN_LEVELS, len(levels))
 
 
+def check_first_race(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """Print each key driver's places in a new player's first race, and return whether it is a fair one."""
+    _header(["Player", "Places", "Mean place", "Mean time, s", "Wall hits", "Punted"])
+    seeds = range(options.seed, options.seed + FIRST_RACES)
+    places = {}
+    for player in PLAYERS:
+        races = pool.map(partial(drive_first_race, player), seeds, 1)
+        places[player] = [race.place for race in races]
+        print_row(
+            [
+                player.capitalize(),
+                " ".join(map(str, places[player])),
+                f"{fmean(places[player]):.1f}",
+                _ratio(fmean(race.time for race in races)),
+                str(sum(race.wall_hits for race in races)),
+                str(sum(race.punts for race in races)),
+            ]
+        )
+    best, worst = BEGINNER_PLACES
+    is_fair = best <= fmean(places[BEGINNER]) <= worst
+    return (
+        is_fair and set(places[PRACTISED]) == {1} and set(places[THROTTLE_ONLY]) == {defaults().opponents + 1}
+    )
+
+
 CHECKS = {
+    "first-race": check_first_race,
     "cheats": check_cheats,
     "search": check_search,
     "slides": check_slides,
@@ -160,6 +191,7 @@ def main() -> None:
     parser.add_argument(
         "--tries", type=int, default=30, help="number of cheats that the search tries on each level"
     )
+    parser.add_argument("--seed", type=int, default=200, help="the first of the first race's ten seeds")
     parser.add_argument("--processes", type=int, default=1)
     options = parser.parse_args()
     if min(options.tries, options.processes) < 1:

@@ -46,6 +46,9 @@ class Defaults(Schema):
     opponents: int
     assists: str
     skill: str
+    menu_skill: str
+    first_level: str
+    first_laps: int
     first_skill: str
     test_level: str
     chassis_car: str

@@ -28,7 +28,7 @@ def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
         pictures.append(pygame.image.tobytes(game.app.display.snapshot(), "RGB"))
     game.tap("RETURN")
     race = game.screen.race
-    assert pictures[0] != pictures[1] and (len(race.competitors), race.rules.laps, race.time) == (6, 3, -3)
+    assert pictures[0] != pictures[1] and (len(race.competitors), race.rules.laps, race.time) == (6, 2, -3)
 
 
 def test_the_pickers_choose_and_the_choice_is_remembered(home):

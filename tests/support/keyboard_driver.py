@@ -2,6 +2,8 @@
 
 import math
 from collections import deque
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -9,20 +11,40 @@ import pygame
 from racer.api import clamp
 from racer.race.ai.path_following import RALLY_SLIDE, TIDY_SLIDE
 from racer.race.ai.road_model import LEAD_M, way_through
-from racer.race.ai.speed_profile import plan_speeds
+from racer.race.ai.speed_profile import CORNERING, plan_speeds
 from racer.race.rules import Rules
+from racer.track.corner_sections import corner_sections
 from racer.vehicle.constants import DT, GRAVITY
 
 from support.game_harness import RaceHarness
 
-LATE_S, BETWEEN_KEYS_S = 0.15, 0.1
+BETWEEN_KEYS_S = 0.1
 
 CAUTION = 0.88
 """The share of its grip that it plans on."""
 
 
+class Ability(NamedTuple):
+    """How well a key driver sees and judges the road."""
+
+    late_s: float
+    """The age of the frames that it sees, in seconds."""
+    allows_s: float
+    """The lag of eyes and fingers that it allows for, in seconds."""
+    sight_s: float = math.inf
+    """How far up the road it knows of corners, in seconds at its present speed."""
+    misjudgement: float = 0.0
+    """The standard deviation of its error in each corner's speed, as a fraction of the right speed."""
+
+
+PRACTISED = Ability(late_s=0.15, allows_s=0.25)
+BEGINNER = Ability(late_s=0.3, allows_s=0.0, sight_s=2.0, misjudgement=0.14)
+
+
 class KeyboardDriver(RaceHarness):
-    """A driver on keys, who sees frames 150 ms old and changes one key every 100 ms at the most."""
+    """A driver on keys, who sees old frames and changes one key every 100 ms at the most."""
+
+    ability = PRACTISED
 
     def __init__(self, track, rules=Rules(None, 0), assists="arcade", speed=0.0, **more):  # noqa: B008
         super().__init__(track, rules, assists=assists, **more)
@@ -32,10 +54,11 @@ class KeyboardDriver(RaceHarness):
         self._take_the_keys()
 
     @classmethod
-    def taking_over(cls, game):
+    def taking_over(cls, game, ability=PRACTISED):
         """The driver of the race that another harness has open, from its own start."""
         driver = cls.__new__(cls)
         driver.app = game.app
+        driver.ability = ability
         while game.screen.race.time < game.screen.player.start_time:
             game.app.update(0.05)
         driver._take_the_keys()
@@ -44,7 +67,7 @@ class KeyboardDriver(RaceHarness):
     def _take_the_keys(self):
         self.race, self.player = self.screen.race, self.screen.player
         self.down, self.frames = set(), []
-        self.sight = deque([self.race.frame(self.player)], maxlen=round(LATE_S / (6 * DT)) + 1)
+        self.sight = deque([self.race.frame(self.player)], maxlen=round(self.ability.late_s / (6 * DT)) + 1)
 
     def play(self, wanted, until):
         """`wanted(frame)` gives the keys to hold. Steering comes first when several must change."""
@@ -66,6 +89,26 @@ class KeyboardDriver(RaceHarness):
         self.play(wanted, lambda: self.race.time > end - DT / 2)
 
 
+def _judged_speed(driver, road, pace, s, horizon):
+    """The speed that the driver thinks right at `s`, if it sees the road only as far as `horizon`."""
+    speed = road.read(pace.speed, s)
+    if s < horizon < math.inf:
+        seen = [road.read(pace.speed, each) for each in np.linspace(s, horizon, 12)]
+        if seen[-1] == min(seen):
+            # The plan is braking for a corner out of sight. The driver brakes only for the bend that it sees.
+            bend = max(abs(road.read(pace.bend, horizon)), 1e-4)
+            squared = GRAVITY * CORNERING * road.read(pace.grip, horizon) / bend
+            speed = math.sqrt(speed**2 + max(0.0, squared - seen[-1] ** 2))
+    return speed
+
+
+def _misjudgement(driver, sections, distance):
+    """The factor by which the driver misjudges the corner at `distance`. It differs on each lap."""
+    lap, along = divmod(distance, sections[-1].to_m)
+    corner = sum(1 for section in sections if section.from_m <= along)
+    return Random(f"{driver.race.seed} {lap} {corner}").gauss(1.0, driver.ability.misjudgement)
+
+
 def follow_the_road(driver, slides=True):
     """Aim a little way up the line from where the car must be by now, and brake by a cautious plan.
 
@@ -80,6 +123,7 @@ def follow_the_road(driver, slides=True):
         for road in roads
     }
 
+    sections = corner_sections(track)
     backing_until = -math.inf
 
     def place(frame):
@@ -102,7 +146,7 @@ def follow_the_road(driver, slides=True):
         nonlocal backing_until
         road, seen_at = place(frame)
         pace = paces[road]
-        speed, ahead = frame["ground_speed"], LATE_S + 0.1
+        speed, ahead = frame["ground_speed"], driver.ability.allows_s
         travel = frame["heading"] + frame["slip_angle"]
         x, y = frame["x"] + speed * ahead * math.cos(travel), frame["y"] + speed * ahead * math.sin(travel)
         here = seen_at + speed * ahead
@@ -118,7 +162,9 @@ def follow_the_road(driver, slides=True):
         # A car that leaves the ground while turning lands sideways, so it takes a crest straight.
         slack = math.inf if frame["airborne"] else 0.2 if lifts_off(road, here, speed) else 0.06
         keys = {"LEFT"} if error > slack else {"RIGHT"} if error < -slack else set()
-        limit = min(road.read(pace.speed, here + t * speed) for t in (0.1, 0.5))
+        horizon = seen_at + driver.ability.sight_s * max(speed, 1.0)
+        limit = min(_judged_speed(driver, road, pace, here + t * speed, horizon) for t in (0.1, 0.5))
+        limit *= _misjudgement(driver, sections, frame["distance"])
         # Power in a slide carries the car wide, so it lifts once it is well off its aim.
         limit = min(limit, speed) if abs(error) > 0.45 and speed > 8 else limit
         return keys | ({"UP"} if speed < limit - 0.5 else {"DOWN"} if speed > limit + 1 else set())

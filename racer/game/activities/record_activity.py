@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from racer.career.par_laps import ParLaps
 from racer.career.record_run import PLUGIN_DRIVER, RecordRun
 from racer.files.errors import InputError
 from racer.game.race.activity import REWIND_ACTIONS, Activity
@@ -29,6 +30,16 @@ class RecordActivity(Activity):
             run.session.observers.append(record_run)
         if not run.player_drivers:
             self.invalidate(PLUGIN_DRIVER if run.tuning.config.driver else "autopilot")
+
+    def _drive_par_laps(self, run: RacePresenter) -> None:
+        """Have the autopilot lap unseen, if one person is driving a plain race. A restart keeps its laps."""
+        laps = run.race.rules.laps
+        stock = run.tuning.stock
+        if len(run.player_drivers) != 1 or run.tuning.config.mode or not (laps and run.race.level.route):
+            return
+        if self.par_laps is None or self.par_laps.spec != stock:
+            self.par_laps = ParLaps(run.race.level, stock, laps)
+        run.session.observers.append(self.par_laps)
 
     def invalidate(self, reason: str) -> None:
         if self._record_run:

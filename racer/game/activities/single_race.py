@@ -1,8 +1,10 @@
 """The activities that the race setup page starts: quick race, time trial, split screen and free drive."""
 
 from collections.abc import Callable
+from functools import partial
 
 from racer.career.scored_run import ScoredRun
+from racer.career.skill_step import skill_step
 from racer.game.activities import score_panels
 from racer.game.activities.record_activity import RecordActivity
 from racer.game.activities.time_trial import TimeTrial
@@ -11,6 +13,8 @@ from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_panel import HudPanel
 from racer.game.race.activity import Activity
 from racer.game.race.presenter import RacePresenter
+from racer.game.ui.menu import MenuItem
+from racer.race.ai.difficulty_levels import neighbouring_skill
 from racer.session.race_config import RaceConfig
 from racer.session.race_types import FREE, RACE, SPLIT, TRIAL, RaceType
 
@@ -25,6 +29,8 @@ class QuickRace(RecordActivity):
     """A single race. If a plugin's game mode gives scores, the player can earn a record and medals."""
 
     scored: ScoredRun | None = None
+    race_at_skill: Callable[[str], object] | None = None
+    """Starts this race again against rivals of the given skill. If None, no other skill is offered."""
 
     def begin(self, app: App, run: RacePresenter) -> None:
         self.scored = None
@@ -33,6 +39,7 @@ class QuickRace(RecordActivity):
             for fault in self.scored.faults:
                 run.race.report(fault)
         self._follow(self.scored, run)
+        self._drive_par_laps(run)
 
     def panels(self, run: RacePresenter) -> list[HudPanel]:
         scored = self.scored
@@ -43,6 +50,17 @@ class QuickRace(RecordActivity):
             score_panels.draw_targets(panel, scored, run.hud.readings.frame.get("score"))
 
         return [HudPanel("medals", "standing", score_panels.size(scored), draw)]
+
+    def next_race_items(self, run: RacePresenter) -> list[MenuItem]:
+        config = run.tuning.config
+        if self.race_at_skill is None or config.mode or not run.player_drivers:
+            return []
+        step = skill_step(run.race)
+        skill = neighbouring_skill(config.skill, step)
+        if not (step and skill):
+            return []
+        label = f"Step {'up' if step > 0 else 'down'} to {skill} rivals"
+        return [MenuItem(label, partial(self.race_at_skill, skill))]
 
     def results_height(self, run: RacePresenter) -> float:
         table_height = super().results_height(run)

@@ -47,6 +47,7 @@ class TimeTrial(RecordActivity):
         self._waited_s = 0.0
         self._first_ghost = self.trial.ghost
         self._follow(self.trial, run)
+        self._drive_par_laps(run)
 
     def race_against(self, lap: SharedLap) -> None:
         """Make `lap` the ghost, in the run under way and after any restart."""

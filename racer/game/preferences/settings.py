@@ -49,8 +49,18 @@ class LastRace(Schema):
     level: Text = ""
     reverse: bool = False
     opponents: Whole = Field(defaults().opponents, ge=0, le=MAX_OPPONENTS)
-    skill: Annotated[str, _one_of("skill", lambda: SKILLS)] = defaults().first_skill
+    skill: Annotated[str, _one_of("skill", lambda: SKILLS)] = defaults().menu_skill
     mixed: bool = False
+
+    def or_first_race(self) -> "LastRace":
+        """Return these choices, or those of a new player's first race if nothing has been chosen yet."""
+        if self != LastRace():
+            return self
+        return LastRace(level=defaults().first_level, skill=defaults().first_skill)
+
+    def changed(self, **chosen: object) -> dict[str, object]:
+        """Return the values to store after the player has made the `chosen` choices."""
+        return self.or_first_race().model_dump() | chosen
 
 
 class OverlaySettings(Schema):

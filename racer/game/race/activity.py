@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from racer.career.par_laps import ParLaps
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.hud.hud_panel import HudPanel
@@ -39,6 +40,9 @@ class Activity:
     """Whether the race starts with the player's saved overlays, and saves any change to them."""
     repeatable = True
     """Whether the race can be run again after the player has finished it."""
+
+    par_laps: ParLaps | None = None
+    """The laps against which the results list the player's worst corners, or None to list none."""
 
     def __init__(self, on_leave: Callable[[RaceConfig], object] = lambda config: None) -> None:
         self._on_leave = on_leave
@@ -82,6 +86,10 @@ class Activity:
 
     def pause_items(self, run: RacePresenter, app: App, resume: Callable[[], object]) -> list[MenuItem]:
         """Return extra items for the pause menu. `resume` closes that menu."""
+        return []
+
+    def next_race_items(self, run: RacePresenter) -> list[MenuItem]:
+        """Return extra items for the results menu, which follow "Race again"."""
         return []
 
     def chased_laps(self) -> list[NamedLap]:

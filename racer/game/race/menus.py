@@ -10,7 +10,7 @@ from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
 from racer.game.playback.lap_chooser import LapChooser
 from racer.game.playback.replay_screen import ReplayScreen, keep_replay
-from racer.game.race import results_tables
+from racer.game.race import corner_review, results_tables
 from racer.game.race.podium import PodiumEntry, draw_podium
 from racer.game.race.running_race import RunningRace
 from racer.game.race.view_controls import ViewControls
@@ -22,6 +22,9 @@ from racer.replay.recorder import Recorder
 IGNORE_INPUT_S = 0.8
 """Seconds for which the results menu ignores presses, since the player may still be steering."""
 PAUSE_WIDTH = 380
+RESULTS_ROW_HEIGHT = 34
+RESULTS_HEIGHT = 690
+"""The greatest height of the results with their menu, in panel units. The rows shrink to fit in it."""
 RESULTS_ASIDE = 0.39
 """How far the camera shifts the car sideways so that the results menu does not hide it.
 
@@ -59,6 +62,7 @@ class RaceMenus:
         self.menu: Menu | None = None
         self.paused = False
         self._results_at = 0.0
+        self._caption_height = 0
 
     @property
     def title(self) -> str:
@@ -133,6 +137,7 @@ class RaceMenus:
         app = self._app
         run = self._run
         items = [MenuItem("Race again", self._restart)] if self._activity.repeatable else []
+        items += self._activity.next_race_items(run)
         items.append(MenuItem(self._activity.exit_label, self._leave))
         if recorder := run.session.recorder:
             items.append(MenuItem("Watch the replay", lambda: app.open(ReplayScreen(app, recorder.replay()))))
@@ -143,7 +148,23 @@ class RaceMenus:
         if len(run.players) == 1:
             run.split_screen.views[0].camera.aside = RESULTS_ASIDE
         self._results_at = run.race.time
-        self._open(Menu(lambda: items))
+        par = self._activity.par_laps
+        corners = corner_review.corner_items(app, run, par) if par else []
+        self._caption_height = corner_review.CAPTION_HEIGHT if corners else 0
+        rows = [*corners, *items]
+        menu = Menu(lambda: rows, min(RESULTS_ROW_HEIGHT, (RESULTS_HEIGHT - self._results_top) / len(rows)))
+        menu.chosen = len(corners)
+        self._open(menu)
+
+    @property
+    def _results_top(self) -> float:
+        """The height of all that is above the rows of the results menu, in panel units."""
+        return self._activity.results_height(self._run) + self._caption_height
+
+    def _draw_results(self, panel: Panel) -> None:
+        self._activity.draw_results(panel, self._run)
+        if self._caption_height:
+            corner_review.draw_caption(panel, self._activity.results_height(self._run))
 
     def _compare(self, recorder: Recorder) -> None:
         self._app.open(LapChooser(self._app, recorder.replay(), others=self._activity.chased_laps()))
@@ -172,8 +193,8 @@ class RaceMenus:
         modal.draw_menu(
             self.menu,
             results_tables.WIDTH,
-            self._activity.results_height(self._run),
-            lambda panel: self._activity.draw_results(panel, self._run),
+            self._results_top,
+            self._draw_results,
             partial(self._draw_podium, podium) if podium else None,
         )
 

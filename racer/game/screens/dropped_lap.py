@@ -9,7 +9,8 @@ from racer.game.activities.time_trial import TimeTrial
 from racer.game.app import App
 from racer.game.editor.screen import EditorScreen
 from racer.game.race.race_screen import RaceScreen
-from racer.game.screens.race_setup import RaceSetup, last_config
+from racer.game.screens.last_race import last_config
+from racer.game.screens.race_setup import RaceSetup
 from racer.race.time_format import format_time
 from racer.session.race_types import TRIAL
 

@@ -96,7 +96,7 @@ class NewTrackPage(Page):
     def _race(self) -> None:
         app = self.app
         name = self._save().stem
-        app.change_settings(last=app.settings.last.model_dump() | {"level": name, "reverse": False})
+        app.change_settings(last=app.settings.last.changed(level=name, reverse=False))
         app.open(RaceSetup(app, RACE))
 
     def _landscape_item(self) -> MenuItem:

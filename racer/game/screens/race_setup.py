@@ -10,7 +10,7 @@ from racer.catalog.race_parts import parts_of_slot, race_part, without_values_fo
 from racer.catalog.saved_setups import saved_setups
 from racer.files.errors import InputError, normalize_filename
 from racer.files.toml_document import TomlDocument
-from racer.game.activities.single_race import activity_for
+from racer.game.activities.single_race import QuickRace, activity_for
 from racer.game.activities.time_trial import TimeTrial
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
@@ -20,6 +20,7 @@ from racer.game.preferences.control_names import UNBOUND
 from racer.game.preferences.settings import MAX_OPPONENTS
 from racer.game.race.activity import Activity
 from racer.game.race.race_screen import RaceScreen
+from racer.game.screens.last_race import OTHER_CAR_KEYS, last_config, remember_choices
 from racer.game.screens.race_menu_items import car_item, skill_item
 from racer.game.screens.race_preview import RacePreview
 from racer.game.ui.menu import Menu, MenuItem, cycle
@@ -36,30 +37,6 @@ from racer.track.reversed_level import in_direction, why_not_reversible
 
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000
-OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
-"""Names of the settings that store the cars of players 2 to 4."""
-
-
-def last_config(app: App, race_type: RaceType) -> RaceConfig:
-    """Return the config of the race that the player last chose, with defaults for a missing car or level."""
-    last = app.settings.last
-    catalog_cache = app.catalog_cache
-    level = catalog_cache.usable_level(last.level)
-    if level.route is None and race_type.has_finish:
-        level = catalog_cache.usable_level(app.catalog.default_level)
-    others = []
-    if race_type.split_screen:
-        others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]]
-    return RaceConfig(
-        catalog=app.catalog,
-        level=in_direction(level, last.reverse and not why_not_reversible(level)),
-        car=catalog_cache.usable_car(last.car),
-        rules=race_type.rules(level),
-        opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if race_type.has_opponents else 0,
-        rivals=catalog_cache.mixed_field(catalog_cache.usable_car(last.car)) if last.mixed else (),
-        skill=last.skill,
-        other_players=[catalog_cache.usable_car(car) for car in others],
-    )
 
 
 class RaceSetup(Page):
@@ -83,7 +60,15 @@ class RaceSetup(Page):
         activity = activity_for(self.race_type, self._keep_setup)
         if isinstance(activity, TimeTrial) and self._races_shared_lap:
             activity.shared_lap = self._offered_lap
+        if isinstance(activity, QuickRace):
+            activity.race_at_skill = self._race_at_skill
         return activity
+
+    def _race_at_skill(self, skill: str) -> None:
+        """Close the race that has ended, and start the same one against rivals of another skill."""
+        self.app.close()
+        self._change(skill=skill)
+        self.start()
 
     def race_against(self, lap: SharedLap) -> None:
         """Choose `lap` as the ghost of the time trials that this page starts on the lap's level."""
@@ -114,21 +99,7 @@ class RaceSetup(Page):
         if not raced.allows_opponents:
             raced = replace(raced, opponents=0)
         screen = RaceScreen(app, raced, self.activity())
-        chosen: dict[str, object] = {
-            "car": config.car,
-            "level": config.level.id,
-            "reverse": config.level.is_reversed,
-        }
-        if self.race_type.has_opponents:
-            chosen |= {
-                "opponents": min(config.opponents, MAX_OPPONENTS),
-                "skill": config.skill,
-                "mixed": bool(config.rivals),
-            }
-        if others := config.other_players:
-            chosen["players"] = 1 + len(others)
-            chosen.update(zip(OTHER_CAR_KEYS, others, strict=False))
-        app.change_settings(last=app.settings.last.model_dump() | chosen)
+        remember_choices(app, self.race_type, config)
         app.open(screen)
 
     def _change(self, **changes: object) -> None:

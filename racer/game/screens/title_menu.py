@@ -16,8 +16,9 @@ from racer.game.screens.background_race import BackgroundRace
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.cups.cup_list import CupList
 from racer.game.screens.dropped_lap import race_dropped_lap
+from racer.game.screens.last_race import last_config
 from racer.game.screens.new_track_page import NewTrackPage
-from racer.game.screens.race_setup import RaceSetup, last_config
+from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.wins.wins_page import WinsPage
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import LEFT, Page

@@ -69,7 +69,7 @@ class CupList(Page):
                 color = MEDAL_COLORS.get(medal_for_place(place), UNWON_COLOR)
                 panel.picture(paint_trophy(round(62 * panel.scale), color), (x, y + 50))
                 words = f"{skill.capitalize()}: {ordinal(place)}" if place else skill.capitalize()
-                panel.text((x, y + 96), words, Palette.TEXT if place else Palette.DIM, 14, "center")
+                panel.text((x, y + 96), words, Palette.TEXT if place else Palette.DIM, 12, "center")
 
     def _paint_levels(self, panel: Panel, cup: Cup) -> None:
         panel.card(SIDE_CARD)

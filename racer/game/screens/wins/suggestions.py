@@ -12,7 +12,8 @@ from racer.challenges.challenge import Challenge
 from racer.game.app import App
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.cups.cup_list import CupList
-from racer.game.screens.race_setup import RaceSetup, last_config
+from racer.game.screens.last_race import last_config
+from racer.game.screens.race_setup import RaceSetup
 from racer.game.ui.menu import MenuItem
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.medal_order import medal_rank, next_medal
@@ -39,11 +40,13 @@ def _least_won(events: Sequence[T], medal_of: Callable[[T], str]) -> tuple[T, st
 def _first_unwon_cup(wins: list[Win]) -> tuple[str, str] | None:
     """Return (rival skill, cup id) for the first cup in which the player has not won gold.
 
-    Every cup is checked at the easiest skill before the next skill is tried. Return None if all have gold.
+    Every cup is checked at the easiest skill before the next skill is tried. Gold against harder rivals
+    counts for the easier ones too. Return None if all have gold.
     """
-    for skill in SKILLS:
+    skills = list(SKILLS)
+    for index, skill in enumerate(skills):
         for cup in cups():
-            if best_medal(wins, ("cup", "rally"), cup, skill) != "gold":
+            if all(best_medal(wins, ("cup", "rally"), cup, each) != "gold" for each in skills[index:]):
                 return skill, cup
     return None
 
@@ -55,7 +58,7 @@ def _cup_item(app: App, wins: list[Win]) -> MenuItem | None:
     skill, cup = found
 
     def enter() -> None:
-        app.change_settings(last=app.settings.last.model_dump() | {"skill": skill})
+        app.change_settings(last=app.settings.last.changed(skill=skill))
         page = CupList(app)
         app.open(page)
         page.open_cup(cup)

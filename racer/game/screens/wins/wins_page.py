@@ -134,15 +134,15 @@ class WinsPage(Page):
                 draw_medal(panel, (x, y), 9, medal)
 
     def _paint_cups(self, panel: Panel) -> None:
-        column_xs = [_CUPS.right - 38 - 54 * later for later in reversed(range(len(SKILLS)))]
+        column_xs = [_CUPS.right - 30 - 46 * later for later in reversed(range(len(SKILLS)))]
         panel.text((_CUPS.x + 18, TOP + 22), "CHAMPIONSHIPS", Palette.DIM, 12)
         for x, skill in zip(column_xs, SKILLS, strict=True):
-            panel.text((x, TOP + 22), skill.upper(), Palette.DIM, 11, "center")
+            panel.text((x, TOP + 22), skill.upper(), Palette.DIM, 10, "center")
         for row, (name, cup) in enumerate(cups().items()):
             y = TOP + 36 + (row + 0.5) * (_CUPS.height - 44) / len(cups())
             medals = [best_medal(self.wins, ("cup", "rally"), name, skill) for skill in SKILLS]
             color = Palette.TEXT if any(medals) else Palette.DIM
-            panel.text((_CUPS.x + 18, y), panel.fit(cup.name, 15, column_xs[0] - _CUPS.x - 40), color, 15)
+            panel.text((_CUPS.x + 18, y), panel.fit(cup.name, 15, column_xs[0] - _CUPS.x - 34), color, 15)
             for x, medal in zip(column_xs, medals, strict=True):
                 panel.picture(
                     paint_trophy(round(32 * panel.scale), MEDAL_COLORS.get(medal, UNWON_COLOR)), (x, y)
