@@ -119,7 +119,7 @@ class RaceMenus:
             self.resume()
             self._view.freeze()
 
-        return [MenuItem("Look back", look_back)] if self._run.hud.is_docked else []
+        return [MenuItem("Look back", look_back)] if self._running.run.hud.is_docked else []
 
     def pause(self) -> None:
         """Open the pause menu."""
