@@ -30,6 +30,8 @@ from tools.handling_checks.laps import (
     par_lap,
     routes,
 )
+from tools.handling_checks.line_follower import follow_line
+from tools.handling_checks.sight import CornerSight, corner_sights
 
 SLIDE_SHARE = 0.25
 """Minimum mean share of a lap that the rally driver must spend sliding on loose levels."""
@@ -174,12 +176,49 @@ def check_first_race(pool: Pool, levels: list[str], options: argparse.Namespace)
     )
 
 
+def _sight_row(label: str, corners: Sequence[CornerSight]) -> None:
+    braked = [corner for corner in corners if corner.needs_braking]
+    seen = [corner for corner in corners if corner.turn_in_seen]
+    by_line = [corner for corner in corners if corner.line_seen and not corner.turn_in_seen]
+    shares = (f"{len(part) / max(1, len(corners)):.0%}" for part in (seen, by_line))
+    neither = len(corners) - len(seen) - len(by_line)
+    print_row([label, str(len(corners)), str(len(braked)), *shares, str(neither)])
+
+
+def check_sight(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """Print the share of corners that are seen in time. Return whether the braking line shows the rest."""
+    _header(["Level", "Corners", "Braked for", "Turn-in seen", "Only the line seen", "Neither"])
+    every = []
+    for name, corners in zip(levels, pool.imap(corner_sights, levels), strict=True):
+        _sight_row(f"`{name}`", corners)
+        every += corners
+    _sight_row("All", every)
+    return all(corner.turn_in_seen or corner.line_seen for corner in every)
+
+
+def _line_and_par(name: str) -> tuple[LapReport, LapReport]:
+    return follow_line(name), par_lap(name, own_car(name))
+
+
+def check_line(pool: Pool, levels: list[str], options: argparse.Namespace) -> bool:
+    """Print the laps of a driver who brakes late on the line's red. Return whether all are clean."""
+    _header(["Level", "Over par", "Touched a wall"])
+    passed = True
+    for name, (lap, par) in zip(levels, pool.imap(_line_and_par, levels), strict=True):
+        print_row([f"`{name}`", _ratio(lap.time / par.time), "yes" if lap.touched_wall else "no"])
+        if lap.touched_wall or lap.rescues or lap.time == inf:
+            passed = False
+    return passed
+
+
 CHECKS = {
     "first-race": check_first_race,
     "cheats": check_cheats,
     "search": check_search,
     "slides": check_slides,
     "drivetrains": check_drivetrains,
+    "sight": check_sight,
+    "line": check_line,
 }
 
 

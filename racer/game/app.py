@@ -1,5 +1,6 @@
 """The running game: its stack of screens, and the state that they share."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -124,8 +125,12 @@ class App:
 
     def load_settings(self) -> None:
         """Load the player's settings file, and save later changes to it."""
-        self._store = Store(home_folder() / "settings.toml", Settings, self.report)
+        path = home_folder() / "settings.toml"
+        is_new_player = not os.path.lexists(path)
+        self._store = Store(path, Settings, self.report)
         self.settings = self._store.value
+        if is_new_player:
+            self.change_settings(braking_line=True)
         self.input.devices.configure(self.settings)
 
     def connect(self) -> None:

@@ -54,7 +54,7 @@ def test_the_pickers_choose_and_the_choice_is_remembered(home):
             11,
             "pro",
         )
-    assert set(saved(home)) == {"format", "last"}
+    assert set(saved(home)) == {"format", "last", "braking_line"}
 
 
 def test_a_broken_level_or_car_is_shown_as_such_and_cannot_be_chosen(home):
@@ -81,10 +81,10 @@ def test_the_mouse_steps_values_and_drags_sliders(home):
     rows = {game.screen.menu.items[n].label: box for n, box in game.screen.menu.boxes.items()}
     game.click(rows["Assists"], 0.47)
     game.click(rows["Units"], 0.97)
-    game.click(rows["Volume"], 0.99)
-    assert game.app.settings.volume == 100
+    game.click(rows["Zoom"], 0.99)
+    assert game.app.settings.zoom == 130
     game.post(pygame.MOUSEMOTION, pos=(0, 0), buttons=(1, 0, 0))
-    assert saved(home) == {"format": 1, "assists": "sim", "units": "mph", "volume": 0}
+    assert saved(home) == {"format": 1, "assists": "sim", "units": "mph", "zoom": 70, "braking_line": True}
     game.post(pygame.MOUSEBUTTONDOWN, pos=(0, 0), button=pygame.BUTTON_RIGHT)
     assert isinstance(game.screen, Title)
 

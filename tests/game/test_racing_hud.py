@@ -38,6 +38,7 @@ def test_every_notice_is_shown_clear_of_the_car_whichever_way_it_heads(others):
     run, app = game.screen.run, game.app
     hud, view, start = run.hud, run.split_screen.views[0], run.live.poses[run.player.index]
     prompts = [] if others else [HudPanel("test", "prompt", (640, 96), lambda panel: None)]
+    hud.arrange(view.race_box, 0.8 if others else 1.0)
     for camera, turn in [("heading", 0), *(("north", turn) for turn in range(8))]:
         speed = pygame.Vector2(30, 0).rotate(45 * turn)
         run.live.poses[view.car] = start._replace(heading=turn * tau / 8, vx=speed.x, vy=speed.y)
@@ -48,6 +49,21 @@ def test_every_notice_is_shown_clear_of_the_car_whichever_way_it_heads(others):
         assert len(hud.panels.taken) >= len(hud.corners) + 3
         assert len(hud.panels.shown) >= len(hud.panels.taken)
         assert view.car_box.collidelist(hud.panels.taken + hud.panels.shown) < 0
+
+
+@pytest.mark.parametrize("prompt", [False, True])
+def test_pace_notes_and_prompts_keep_one_place_over_a_lap(prompt):
+    game = RaceHarness(catalog().level("thunder_bowl"), Rules(1, 0), car="rx", autopilot=True)
+    hud, view = game.screen.run.hud, game.screen.run.split_screen.views[0]
+    prompts = [HudPanel("test", "prompt", (640, 96), lambda panel: None)] if prompt else []
+    height = 96 if prompt else 50
+    places = set()
+    while not game.screen.player.laps:
+        game.app.update(0.2)
+        hud.state = hud.state._replace(panels=prompts)
+        hud.draw(view.camera, 1.0)
+        places |= {box.topleft for box in hud.panels.taken if box.height == height and 200 < box.x < 600}
+    assert len(places) == 1
 
 
 def test_a_toast_keeps_off_the_car():

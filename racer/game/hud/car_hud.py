@@ -89,7 +89,7 @@ class Hud:
         """
         self.state = HudState()
         self.covers_top = 0
-        """Distance that panels extend down from the top centre of the view, in pixels."""
+        """Distance that panels, pace notes or a prompt extend down from the top centre, in pixels."""
         self.covers_sides = 0
         """Distance that panels extend in from the left or right edge, halfway down the view, in pixels."""
         self.corners: list[Rect] = []
@@ -254,6 +254,7 @@ class Hud:
         if style != "off" and not self.state.quiet:
             top = max(area.top, self.covers_top + GAP * scale)
             self._messages.draw_notices(content, camera, top, self.state.lap_praise)
+            self.covers_top = max(self.covers_top, round(self._messages.pinned_bottom))
         self._messages.draw_status(self.state, self._key_hints())
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)

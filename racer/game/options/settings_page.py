@@ -106,6 +106,13 @@ class SettingsPage(Page):
             ),
             _choice(
                 app,
+                "Braking line",
+                "braking_line",
+                _OFF_ON,
+                "Marks on the road before a corner. Lift on amber chevrons, and brake on red bars.",
+            ),
+            _choice(
+                app,
                 "Drivetrain panel",
                 "drivetrain_panel",
                 _OFF_ON,

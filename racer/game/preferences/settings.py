@@ -82,6 +82,8 @@ class Settings(Schema):
     flashes: bool = True
     drivetrain_panel: bool = True
     pace_notes: bool = True
+    braking_line: bool = False
+    """It is turned on, and saved, for a player who has no settings file yet."""
     units: Annotated[Literal["km/h", "mph"], Lowered] = "km/h"
     volume: Whole = Field(80, ge=0, le=100)
     engine_volume: Whole = Field(100, ge=0, le=100)

@@ -16,6 +16,7 @@ from racer.game.input.rumble import Rumble
 from racer.game.playback.comparison_screen import ComparisonScreen
 from racer.game.playback.lap_pair import NamedLap
 from racer.game.race.rewind import RewindAndLoop
+from racer.game.render.braking_plan import BrakingPlan
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.game.view.player_view import PlayerView
 from racer.game.view.split_screen import SplitScreen
@@ -76,6 +77,9 @@ class RacePresenter:
             PlayerView(app.display, live, car.index, hud)
             for car, hud in zip(self.players, self.huds, strict=True)
         ]
+        for view, car, driver in zip(views, self.players, player_drivers, strict=False):
+            if session.drivers[car.index] is driver:
+                view.braking_plan = BrakingPlan(race, car)
         self._cameras = [view.camera for view in views]
         self.load_overlays(restarted=True)
         self.split_screen = SplitScreen(app.display, app.settings, app.ground, live, views)

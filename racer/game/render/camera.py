@@ -1,34 +1,24 @@
 """A camera that looks ahead of a car and zooms with its speed. Either north or the car's heading is up."""
 
 from collections.abc import Sequence
-from math import cos, degrees, dist, exp, hypot, inf, remainder, sin, sqrt, tau
-from typing import TypeVar
+from math import cos, degrees, exp, hypot, inf, remainder, sin, sqrt, tau
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
 
 from racer.api import Box, Point, clamp
-from racer.replay.race_source import Pose
-from racer.track.route import Route
 from racer.track.spline import Floats
 
 NEAR_PIXELS_PER_M = 22.0
 """The camera's scale when fully zoomed in, in pixels per metre, for a 1280x720 window."""
-FAR_PIXELS_PER_M = 7.0
+FAR_PIXELS_PER_M = 6.8
 """The camera's scale when fully zoomed out, in pixels per metre, for a 1280x720 window."""
-AHEAD_S = 1.9
-"""Length of straight road that the camera's zoom keeps in view ahead, in seconds of travel."""
-MAX_LEAD = (0.28, 0.28)
+MAX_LEAD = (0.33, 0.37)
 """Maximum distance of the car from the centre of the view, as fractions of the view's width and height."""
-LEAD_S = 0.8
-"""The centre of the view is this many seconds of travel ahead of the car, up to `MAX_LEAD`."""
-ON_ROUTE_M = 30.0
-"""Distance of the car from the route beyond which the camera ignores the road, in metres.
-
-Within half of this distance, the camera looks ahead along the road's bends. Further out, it gradually changes
-to looking along the car's direction of travel.
-"""
+LEAD_SHARE = 0.42
+"""The centre of the view is this fraction of the way along the path ahead, up to `MAX_LEAD`."""
 FOCAL_PIXELS = 900.0
 """The camera's focal length in a 1280x720 window, in pixels, which sets the perspective.
 
@@ -44,18 +34,20 @@ SHAKE_PIXELS = 9.0
 """Amplitude of the camera shake for the hardest jolt, in pixels."""
 SHAKE_RATES = (61.0, 83.0)
 """Angular frequencies of the horizontal and vertical camera shake, in rad/s."""
-CLEARANCE = 70.0
+CLEARANCE = 50.0
 """Minimum distance between the centre of the car and a HUD panel, in panel units."""
-CLEAR_ROAD_S = 2.25
-"""Length of the road ahead that the camera keeps clear of HUD panels, in seconds of travel."""
-PANEL_MARGIN = 45.0
-"""Minimum gap between the road ahead and a panel of the racing HUD, in panel units."""
+ROAD_MARGIN = 14.0
+"""Gap between the path ahead and a panel or the edge of the view, in panel units."""
+MIN_ROOM = 0.36
+"""Least half width of the oval that holds the path ahead, as a fraction of the view's width."""
 # Each rate is that of an exponential approach to the target, in 1/s.
-LEAD_RATE = 2.6
+LEAD_RATE = 3.0
 TURN_RATE = 3.5
 # Zooming out is quicker than zooming in, since seeing the road ahead matters more.
-ZOOM_OUT_RATE = 2.0
-ZOOM_IN_RATE = 0.9
+ZOOM_OUT_RATE = 3.5
+ZOOM_IN_RATE = 1.0
+EASE_RATE = 4.5
+"""Rate of a second approach that follows the lead and the zoom, so that neither starts with a jerk."""
 FOLLOWS_TRAVEL_AT = 12.0
 """Speed above which a rotating camera mostly follows the car's direction of travel, in m/s.
 
@@ -66,23 +58,30 @@ Following the direction of travel lets the player see the car turn sideways in a
 Numbers = TypeVar("Numbers", float, Floats)
 
 
-def expected_course(pose: Pose, route: Route | None) -> Point:
-    """Return a car's likely mean velocity over the next `AHEAD_S` seconds, in m/s.
+class _Oval(NamedTuple):
+    """The part of a view that is clear of the HUD, in pixels. Its centre is `drop` below the view's."""
 
-    The more closely the car is following the road, the more the result follows the road's bends.
-    """
-    if route is None:
-        return pose.vx, pose.vy
-    road = route.road
-    x, y, heading = road.pose(pose.distance)
-    along = pose.vx * cos(heading) + pose.vy * sin(heading)
-    share = clamp(1.5 * along / max(1.0, hypot(pose.vx, pose.vy)))
-    share *= clamp(2 - 2 * dist((x, y), pose[:2]) / ON_ROUTE_M)
-    to_x, to_y, _ = road.pose(pose.distance + AHEAD_S * along)
-    return (
-        pose.vx + share * ((to_x - x) / AHEAD_S - pose.vx),
-        pose.vy + share * ((to_y - y) / AHEAD_S - pose.vy),
-    )
+    half_width: float
+    half_height: float
+    drop: float
+
+    def scale_to_fit(self, car: Point, offset: Point) -> float:
+        """Return the largest scale that keeps a point inside the oval, in pixels per metre.
+
+        `car` is in pixels from the centre of the view, and `offset` in metres from the car, right and up.
+        """
+        x, y = car[0] / self.half_width, (car[1] + self.drop) / self.half_height
+        dx, dy = offset[0] / self.half_width, offset[1] / self.half_height
+        # Solve |(x, y) + scale * (dx, dy)| = 1. A car outside the oval counts as being on its edge.
+        square = dx * dx + dy * dy
+        outward = x * dx + y * dy
+        inside = max(0.0, 1 - x * x - y * y)
+        return (sqrt(outward * outward + square * inside) - outward) / square if square else inf
+
+
+def _approach(now: Point, target: Point, rate: float, dt: float) -> Point:
+    share = 1 - exp(-rate * dt)
+    return now[0] + share * (target[0] - now[0]), now[1] + share * (target[1] - now[1])
 
 
 class Camera:
@@ -100,11 +99,11 @@ class Camera:
         self.turn = 0.0
         """Rotation of the view anticlockwise from north up, in radians."""
         self.keep_below = 0.0
-        """Height in pixels that HUD panels cover at the top of the view. The car is kept below them."""
+        """Height in pixels that HUD panels cover at the top of the view. The car and road stay below."""
         self.keep_inside = 0.0
         """Width in pixels that HUD panels cover at each side of the view. The car is kept between them."""
         self.keep_road_out_of: Sequence[Rect] = ()
-        """Screen rectangles of HUD panels. The camera zooms out until none covers the road ahead."""
+        """Screen rectangles of HUD panels. The camera keeps the road ahead from going behind them."""
         self.aside = 0.0
         """Shift of the car to the right, to clear a menu, as a fraction of the view's width."""
         self._cos, self._sin = 1.0, 0.0
@@ -112,6 +111,8 @@ class Camera:
         """Offset from the car to the centre of the view, in pixels right and up."""
         self._closeness = 1.0
         """The current speed-dependent zoom, as a fraction of the fully zoomed-in scale."""
+        self._uneased_lead = self._lead
+        self._uneased_closeness = self._closeness
 
     @property
     def size_factor(self) -> float:
@@ -122,19 +123,22 @@ class Camera:
         return sqrt(self.width * self.height / (1280 * 720))
 
     def follow(
-        self, at: Point, velocity: Point, dt: float, heading: float = 0.0, course: Point | None = None
+        self, at: Point, velocity: Point, dt: float, heading: float = 0.0, path: Sequence[Point] = ()
     ) -> None:
         """Advance the camera by `dt` seconds, to follow a car at the world position `at`.
 
-        The view is centred ahead of the car, in the direction of `course`, a velocity that defaults to
-        `velocity`. That look-ahead offset, the zoom and the rotation change smoothly, but the car's position
-        is followed with no lag.
+        The view shifts and zooms to show `path`, whose points are in metres east and north of the car. The
+        shift, the zoom and the rotation change smoothly, but the car's position is followed with no lag.
         """
         self.velocity = velocity
         self._update_turn(velocity, heading, dt)
-        travel = self._to_screen_axes(*(course or velocity))
-        self._update_scale(travel, dt)
-        self._update_lead(travel, dt)
+        ahead = [self._to_screen_axes(*point) for point in path]
+        lead = self._wanted_lead(ahead)
+        self._update_scale(ahead, lead, dt)
+        if self.aside:
+            lead = 0.2 * lead[0] - self.aside * self.width, 0.2 * lead[1]
+        self._uneased_lead = _approach(self._uneased_lead, lead, LEAD_RATE, dt)
+        self._lead = _approach(self._lead, self._uneased_lead, EASE_RATE, dt)
         right, up = (part / self.scale for part in self._lead)
         self.x, self.y = (
             at[0] + right * self._cos - up * self._sin,
@@ -151,45 +155,44 @@ class Camera:
         between_panels = max(0.1 * self.width, self.width / 2 - self.keep_inside - self._clearance)
         return min(MAX_LEAD[0] * self.width, between_panels), MAX_LEAD[1] * self.height
 
-    def _update_scale(self, travel: Point, dt: float) -> None:
-        """Zoom toward the closest scale that still shows the road ahead.
+    @property
+    def _near_scale(self) -> float:
+        return self.size_factor * NEAR_PIXELS_PER_M
 
-        A wide view has more room ahead of a car that moves sideways than of a car that moves up or down.
-        """
-        near = self.size_factor * NEAR_PIXELS_PER_M
-        room = self.width / 2 + self._max_lead[0], self.height / 2 + self._max_lead[1]
-        needed = AHEAD_S * near * (abs(travel[0] / room[0]) ** 3 + abs(travel[1] / room[1]) ** 3) ** (1 / 3)
-        wanted = max(FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M, 1 / max(1.0, needed, self._crowding(travel, near)))
-        rate = ZOOM_OUT_RATE if wanted < self._closeness else ZOOM_IN_RATE
-        self._closeness *= (wanted / self._closeness) ** (1 - exp(-rate * dt))
-        self.scale = self.zoom * near * self._closeness
+    def _wanted_lead(self, ahead: Sequence[Point]) -> Point:
+        """Return the offset from the car to the centre of the view that best shows `ahead`, in pixels."""
+        rights, ups = zip((0.0, 0.0), *ahead, strict=True)
+        right = LEAD_SHARE * self._near_scale * (min(rights) + max(rights))
+        up = LEAD_SHARE * self._near_scale * (min(ups) + max(ups))
+        max_right, max_up = self._max_lead
+        if up < 0:
+            max_up = max(1.0, min(max_up, self.height / 2 - self.keep_below - self._clearance))
+        excess = max(1.0, hypot(right / max_right, up / max_up))
+        return right / excess, max(up / excess, self.keep_below + self._clearance - self.height / 2)
 
-    def _crowding(self, travel: Point, near: float) -> float:
-        """Return the factor by which to zoom out so that no HUD panel covers the road ahead.
+    def _clear_oval(self) -> _Oval:
+        """Return an oval that fills the view below `keep_below`, narrowed to pass between the panels."""
+        margin = ROAD_MARGIN * self.size_factor
+        drop = self.keep_below / 2
+        half_height = max(1.0, self.height / 2 - drop - margin)
+        half_width = self.width / 2 - margin
+        middle_x, middle_y = self.width / 2, self.height / 2 + drop
+        for box in self.keep_road_out_of:
+            across = max(box.left - middle_x, middle_x - box.right) - margin
+            down = max(0.0, box.top - middle_y, middle_y - box.bottom) / half_height
+            if down < 1:
+                half_width = min(half_width, across / sqrt(1 - down * down))
+        return _Oval(max(half_width, MIN_ROOM * self.width), half_height, drop)
 
-        A result of 1 or less means that there is room already. `travel` is the car's velocity in m/s, right
-        and up on the screen. `near` is the fully zoomed-in scale, in pixels per metre.
-        """
-        start = self.width / 2 - self._lead[0], self.height / 2 + self._lead[1]
-        right, up = (CLEAR_ROAD_S * near * part for part in travel)
-        end = (start[0] + right, start[1] - up)
-        margin = 2 * PANEL_MARGIN * self.size_factor
-        hits = (box.inflate(margin, margin).clipline(start, end) for box in self.keep_road_out_of)
-        room = min((dist(start, hit[0]) for hit in hits if hit), default=inf)
-        return hypot(right, up) / max(room, self.height / 2)
-
-    def _update_lead(self, travel: Point, dt: float) -> None:
-        right, up = (LEAD_S * self.scale * part for part in travel)
-        excess = max(1.0, hypot(right / self._max_lead[0], up / self._max_lead[1]))
-        right, up = right / excess, up / excess
-        ease = 1 - exp(-LEAD_RATE * dt)
-        if self.keep_below:
-            up = max(up, self.keep_below - self.height / 2 + self._clearance)
-        if self.aside:
-            up *= 0.2
-            right = 0.2 * right - self.aside * self.width
-        lead_right, lead_up = self._lead
-        self._lead = lead_right + (right - lead_right) * ease, lead_up + (up - lead_up) * ease
+    def _update_scale(self, ahead: Sequence[Point], lead: Point, dt: float) -> None:
+        """Zoom toward the closest scale that shows the points `ahead` once the view has shifted by `lead`."""
+        oval = self._clear_oval()
+        fitting = min((oval.scale_to_fit((-lead[0], -lead[1]), point) for point in ahead), default=inf)
+        wanted = clamp(fitting / self._near_scale, FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M)
+        rate = ZOOM_OUT_RATE if wanted < self._uneased_closeness else ZOOM_IN_RATE
+        self._uneased_closeness *= (wanted / self._uneased_closeness) ** (1 - exp(-rate * dt))
+        self._closeness *= (self._uneased_closeness / self._closeness) ** (1 - exp(-EASE_RATE * dt))
+        self.scale = self.zoom * self._near_scale * self._closeness
 
     def shake(self, jolt: float, time: float) -> None:
         """Shake the camera, after a call to `follow`. `jolt` is the strength, from 0 to 1."""

@@ -8,6 +8,8 @@ from racer.api import Color
 from racer.game.art.brush import SUN, lit
 from racer.game.art.time_of_day import DAYLIGHT
 from racer.game.gfx.display import Display, Picture
+from racer.game.render.braking_line import BrakingLine
+from racer.game.render.braking_plan import LineMark
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.lighting import Lighting
@@ -54,6 +56,7 @@ class WorldRenderer:
         self.particles = Particles(display)
         self.wheel_effects = WheelEffects(self.particles)
         self.effects = Effects()
+        self._braking_line = BrakingLine(display)
         level = source.level
         surface = surfaces()[source.level.main_surface]
         self._weather = Weather(display, level)
@@ -116,8 +119,8 @@ class WorldRenderer:
         """Emit skid marks and particles for the cars' `poses`, sampled at the race time `time`."""
         self.wheel_effects.follow(self._source.entrants, poses, self.tiles, time)
 
-    def draw(self, camera: Camera, followed: int) -> None:
-        """Draw the world as `camera` sees it. `followed` is the index of the car that the camera follows."""
+    def draw(self, camera: Camera, followed: int, line: Sequence[LineMark] = ()) -> None:
+        """Draw the world as `camera` sees it, following the car `followed`, whose braking line is `line`."""
         source = self._source
         effects = self.effects
         time = self._source.time
@@ -126,6 +129,7 @@ class WorldRenderer:
         self.tiles.draw(camera)
         self._draw_loose(camera)
         self.particles.draw_under_cars(camera, time, effects)
+        self._braking_line.draw(camera, line)
         seen = [
             (self._sprite(car, source.entrants[car]), pose)
             for car, pose in enumerate(source.poses)

@@ -9,7 +9,9 @@ from racer.game.gfx.display import Display
 from racer.game.hud.car_hud import Hud
 from racer.game.hud.messages.name_tags import car_box
 from racer.game.preferences.settings import Settings
-from racer.game.render.camera import Camera, expected_course
+from racer.game.render.braking_plan import BrakingPlan
+from racer.game.render.camera import Camera
+from racer.game.render.look_ahead import LookAhead
 from racer.game.render.world_canvas import WorldCanvas
 from racer.game.render.world_renderer import WorldRenderer
 from racer.replay.race_source import RaceSource
@@ -37,6 +39,9 @@ class PlayerView:
         self.car = car
         self.hud = hud
         self.camera = Camera()
+        self._look_ahead = LookAhead(source.level)
+        self.braking_plan: BrakingPlan | None = None
+        """The source of the braking line, if a person is driving the car."""
         self.zoom_factor = 1.0
         """A factor that multiplies the zoom chosen in the settings."""
         self._cursor: Frame | None = None
@@ -73,8 +78,7 @@ class PlayerView:
             # The car has jumped to the moment at the graphs' cursor, or back to the present.
             self._cursor = cursor
             dt = SETTLED_S
-        course = expected_course(pose, self._source.level.route)
-        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, course)
+        camera.follow((pose.x, pose.y), (pose.vx, pose.vy), dt, pose.heading, self._look_ahead.path(pose))
         if settings.shake:
             camera.shake(clamp(pose.jolt), self._source.time)
         if hud:
@@ -104,7 +108,9 @@ class PlayerView:
             self._set_race_box(race_box)
             self.advance(SETTLED_S, self._settings)
         self._display.set_viewport(race_box)
-        renderer.draw(camera, self.car)
+        plan = self.braking_plan if self._settings.braking_line else None
+        line = plan.marks(source.poses[self.car], self._display.clock_s) if plan else []
+        renderer.draw(camera, self.car, line)
         if self.hud and with_hud:
             own = source.poses[self.car]
             near = any(dist(own[:2], pose[:2]) < CROWD_M for pose in source.poses if pose is not own)

@@ -12,8 +12,8 @@ from racer.game.hud.hud_layout import HudContent
 from racer.game.hud.hud_state import HudState
 from racer.game.hud.messages import banners, notices
 from racer.game.hud.messages.notice_layout import NoticeLayout, road_ahead
-from racer.game.hud.messages.pace_notes import PaceNotes, pace_note_panel
-from racer.game.hud.panel_set import PanelSet
+from racer.game.hud.messages.pace_notes import SIGN_HEIGHT, PaceNotes, pace_note_panel
+from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.render.camera import Camera
 from racer.replay.race_source import RaceSource
 
@@ -21,8 +21,8 @@ PROMPT_OPACITY = 240
 FAULT_SHOWN_S = 12.0
 SIGN_SCALES = (0.9, 0.7)
 """Scale factors for the sign of the next pace note and for the sign of the note after that."""
-UNDER_PROMPT = 104
-"""How far a banner or notice moves down to clear a prompt panel above it, in panel units."""
+SIGNS_LEFT = 110
+"""Distance from the middle of the view to the left edge of the first pace note sign, in panel units."""
 UNDER_SIGNS = 56
 """How far a banner or notice moves down to clear the pace note signs, in panel units."""
 UNDER_NOTHING = 10
@@ -46,6 +46,11 @@ class MessageLayer:
         self._faults_seen = 0
         self._fault_time = source.time
         self._share = 1.0
+        self.pinned_bottom = 0.0
+        """The y of the lower edge of the place that is kept for pace notes or a prompt, in pixels, or 0.
+
+        They never move, so the camera keeps the car and the road below them.
+        """
 
     def observe(self, frame: Frame) -> None:
         """Note the time at which the car finishes, which the finish banner is timed from."""
@@ -55,6 +60,7 @@ class MessageLayer:
         """Start a screen frame, whose messages go inside `area` and are scaled by the factor `share`."""
         self._layout.area = area
         self._share = share
+        self.pinned_bottom = 0.0
 
     @property
     def scale(self) -> float:
@@ -64,29 +70,32 @@ class MessageLayer:
     def draw_notices(self, content: HudContent, camera: Camera, top: float, lap_praise: str) -> None:
         """Draw the pace notes or the activity's prompt panel, with any banner or notice below.
 
-        `top` is the preferred y of their top edge, in pixels.
+        `top` is the y of their top edge, in pixels.
         """
         source = self._source
         layout = self._layout
         scale = self.scale
         road = road_ahead(source.poses[self._car], source.level.route, camera)
         frame = content.frame
-        has_notes = content.settings.pace_notes and frame["time"] > 0 and not content.panels_at("goal")
-        coming = self._pace_notes.coming(frame) if has_notes else []
+        has_notes = content.settings.pace_notes and not content.panels_at("goal")
+        coming = self._pace_notes.coming(frame) if has_notes and frame["time"] > 0 else []
         prompts = [
             self._panels.painted(each.name, each.size, each.draw, self._share, PROMPT_OPACITY)
             for each in content.panels_at("prompt")
         ]
         if prompts:
-            layout.show_row("prompt", prompts, top, road)
-        elif coming:
+            width = sum(prompt.image.width for prompt in prompts)
+            self.pinned_bottom = layout.pin_row(prompts, layout.area.centerx - width / 2, top).bottom
+        elif has_notes and source.level.route:
+            self.pinned_bottom = top + SIGN_HEIGHT * SIGN_SCALES[0] * scale
+        if coming and not prompts:
             signs = [
                 pace_note_panel(note, scale * share) for note, share in zip(coming, SIGN_SCALES, strict=False)
             ]
-            layout.show_row("signs", signs, top, road)
+            layout.pin_row(signs, layout.area.centerx - SIGNS_LEFT * scale, top)
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
         if prompts:
-            top += UNDER_PROMPT * scale
+            top = self.pinned_bottom + GAP * scale
         elif starting:
             top += UNDER_NOTHING * scale
         else:
@@ -99,7 +108,7 @@ class MessageLayer:
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
             self._panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
         elif words := notices.notice(frame, source, rescue, rescue_cost, lap_praise):
-            layout.show_row("notice", [notices.notice_panel(*words, scale)], top, road)
+            layout.show_notice("notice", notices.notice_panel(*words, scale), top, road)
 
     def draw_status(self, state: HudState, key_hints: Panel | None) -> None:
         """Draw any `key_hints`, the latest fault and the status lines, stacked at the bottom."""

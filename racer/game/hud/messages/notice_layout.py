@@ -10,7 +10,8 @@ from racer.api import Point
 from racer.game.gfx.panel import Panel
 from racer.game.gfx.placement import NoticePlace
 from racer.game.hud.panel_set import FADE, GAP, PanelSet
-from racer.game.render.camera import ON_ROUTE_M, Camera
+from racer.game.render.camera import Camera
+from racer.game.render.look_ahead import ON_ROUTE_M
 from racer.replay.race_source import Pose
 from racer.track.route import Route
 
@@ -44,14 +45,18 @@ class NoticeLayout:
         panels.taken.append(self._places[name].choose(home, self.area, [car], panels.taken, road))
         return panels.taken[-1]
 
-    def show_row(self, name: str, row: Sequence[Panel], top: float, road: Sequence[Point]) -> None:
-        """Show panels side by side, preferably centred and with their top edges at `top`."""
-        gap = round(GAP * self._panels.scale)
-        home = Rect(0, 0, sum(panel.image.width + gap for panel in row) - gap, row[0].image.height)
-        x, y = self.claim(name, home.move_to(midtop=(self.area.centerx, top)), road).topleft
+    def show_notice(self, name: str, panel: Panel, top: float, road: Sequence[Point]) -> None:
+        """Show a panel clear of the `road`, preferably centred and with its top edge at `top`."""
+        home = panel.image.get_rect(midtop=(self.area.centerx, top))
+        self._panels.show(panel, self.claim(name, home, road))
+
+    def pin_row(self, row: Sequence[Panel], left: float, top: float) -> Rect:
+        """Show panels side by side from (`left`, `top`), whatever is there, and return their rectangle."""
+        boxes = []
         for panel in row:
-            self._panels.show(panel, panel.image.get_rect(topleft=(x, y)))
-            x += panel.image.width + gap
+            boxes.append(self._panels.put(panel, topleft=(left, top)))
+            left = boxes[-1].right + round(GAP * self._panels.scale)
+        return boxes[0].unionall(boxes)
 
     def show_stack(self, stack: dict[str, Panel], middle: float, bottom: float) -> None:
         """Show named panels, preferably stacked upward from `bottom` and centred on the x value `middle`."""

@@ -20,6 +20,7 @@ AHEAD_S = 2.2
 """Seconds of travel at the car's speed that are added to the look-ahead distance `AHEAD_M`."""
 INTO_M = 45.0
 """Maximum gap between two pace notes for both to be shown together, in metres."""
+SIGN_HEIGHT = 56
 _TURNS_DEG = (180, 120, 95, 75, 55, 38, 22)
 """Bend of the arrow on a sign in degrees: first for a hairpin, and then for corner grades 1 to 6."""
 _GRADE_COLORS = (Palette.BAD, (255, 120, 70), Palette.TORQUE, (250, 214, 84), (184, 224, 96), Palette.GOOD)
@@ -69,7 +70,7 @@ def _expiry(note: Note) -> float:
 def pace_note_panel(note: Note, scale: float) -> Panel:
     """Return the sign for a pace note."""
     ruler = Panel(1, 1, scale)
-    panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), 56, scale)
+    panel = Panel(74 + max(ruler.measure(note.words, 21), ruler.measure(note.detail, 13)), SIGN_HEIGHT, scale)
     if note.grade:
         color = _GRADE_COLORS[note.grade - 1]
     elif note.kind == "joker":
