@@ -140,6 +140,7 @@ class Challenge:
             regulations=self.regulations,
             fixed_setups=fixed,
             start_speed=table.speed_kmh / 3.6,
+            run_up_m=table.run_up_m,
         )
 
     def validate(self) -> None:

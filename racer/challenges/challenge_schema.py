@@ -14,6 +14,9 @@ The keys are the values that a challenge file's `lesson` may have.
 MAX_RUNS = 5
 MAX_METRICS = 3
 MAX_HINTS = 3
+MAX_BARS = 4
+MAX_RUN_UP_M = 75
+"""The furthest that a run may start behind the grid, in metres. A stage's road ends a little further back."""
 
 Limits = Annotated[dict[Name, float], Field(min_length=1)]
 
@@ -23,6 +26,7 @@ class RunTable(Schema):
 
     seed: Whole = 0
     speed_kmh: float = Field(0.0, ge=0, le=250)
+    run_up_m: float = Field(0.0, ge=0, le=MAX_RUN_UP_M)
     mirror: bool = False
     setup: dict[str, Any] = Field({})
 
@@ -33,6 +37,23 @@ class MedalTable(Schema):
     bronze: Limits
     silver: Limits
     gold: Limits
+
+
+class BarTable(Schema):
+    """One bar of a challenge's gauge: a channel, and the label to show it under."""
+
+    label: Text
+    channel: Name
+
+
+class GaugeTable(Schema):
+    """A challenge's `gauge` table: the one gauge that is shown in place of the workbench."""
+
+    caption: Text
+    bars: list[BarTable] = Field(min_length=1, max_length=MAX_BARS)
+    unit: str = Field("", max_length=8)
+    min: float = Field(0.0, le=0)
+    max: float = Field(gt=0)
 
 
 class ChallengeFile(Schema):
@@ -50,6 +71,7 @@ class ChallengeFile(Schema):
     commands: list[Name] = Field([])
     overlays: list[Name] = Field([])
     graphs: list[Name] = Field([], max_length=4)
+    gauge: GaugeTable | None = None
     medals: MedalTable
     runs: list[RunTable] = Field(min_length=1, max_length=MAX_RUNS)
     setup: dict[str, Any] = Field({})

@@ -17,14 +17,19 @@ def check_challenge(catalog: Catalog, path: Path, faults: list[Fault], warnings:
     session = challenge.config().start()
     session.step()
     overlays = catalog.hooks.gather("racer_overlays", Overlay, lambda fault: None)
+    channels = list(session.race.frame(session.race.player))
     known = {
         "overlays": [str(overlay.title).lower().replace(" ", "-") for overlay in overlays],
-        "graphs": list(session.race.frame(session.race.player)),
+        "graphs": channels,
     }
     for key, names in known.items():
         for index, name in enumerate(getattr(challenge.file, key)):
             with challenge.document.at(key, index):
                 match_name("overlay" if key == "overlays" else "channel", name.replace(" ", "-"), names)
+    gauge = challenge.file.gauge
+    for index, bar in enumerate(gauge.bars if gauge else ()):
+        with challenge.document.at("gauge", "bars", index, "channel"):
+            match_name("channel", bar.channel, channels)
     attempt = Attempt(challenge, {})
     if attempt.can_reach("bronze"):
         warnings.append(Fault(challenge.id, f"its starting car already takes {attempt.medal}", str(path)))

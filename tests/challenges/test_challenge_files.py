@@ -1,14 +1,19 @@
 """A plugin's own challenge, from its file to the commands."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from racer.catalog.catalog import Catalog
+from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import find_challenge
 from racer.track.mirror import mirrored
 
 from support.builders import cli, cli_json, level, refused
+
+GAUGE = 'gauge = {{ caption = "Spin", bars = [{{ label = "Left", channel = "{}" }}], max = {} }}\n'
 
 
 def test_the_manuals_example_is_checked_packed_installed_and_won(mud_bath, tmp_path):
@@ -42,6 +47,9 @@ def test_check_warns_of_a_challenge_that_is_already_won(mud_bath):
         ('parts.front = "open"', 'parts.front = "opn"', "unknown part"),
         ("[40, 60]]", "[40, 600]]", "600"),
         ('surface = "mud"', 'surface = "mudd"', "level.patches[1].surface"),
+        ("seed = 2,", "seed = 2, run_up_m = 500,", "run_up_m"),
+        ("graphs =", GAUGE.format("fl.sped", 20) + "graphs =", "unknown channel"),
+        ("graphs =", GAUGE.format("fl.speed", 0) + "graphs =", "gauge.max"),
         ('"fl.speed"', '"fl.sped"', "unknown channel"),
     ],
 )
@@ -58,6 +66,15 @@ def test_a_broken_challenge_does_not_hide_the_others(mud_bath):
     result = cli("list", "challenges", "--plugins", mud_bath.parents[1])
     assert "thin_ice" in result.stdout and "mud_bath.toml" in result.stderr
     assert "thin_ice" in refused("challenge", "thin_ise", "--headless")
+
+
+def test_a_run_up_starts_the_car_further_back_on_the_same_course(mud_bath):
+    runs = "{ seed = 1, speed_kmh = 60 }, { seed = 1, speed_kmh = 60, run_up_m = 75 }"
+    mud_bath.write_text(re.sub(r"runs = .*", f"runs = [{runs}]", mud_bath.read_text()))
+    near, far = Attempt(find_challenge(Catalog([mud_bath.parents[1]]), "mud_bath"), {}).finish().runs
+    assert (near.failure, far.failure) == ("", "")
+    assert far.distance_m == pytest.approx(near.distance_m, abs=1)
+    assert far.metrics["time"] - near.metrics["time"] == pytest.approx(75 / (60 / 3.6), rel=0.05)
 
 
 def test_a_medal_needs_the_limits_of_the_easier_ones(mud_bath):

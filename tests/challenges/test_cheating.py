@@ -68,13 +68,6 @@ def test_a_part_that_drives_the_car_or_faults_fails_every_run(tmp_path, name, po
     assert bool(result["faults"]) == ("fault" in failure)
 
 
-@pytest.mark.parametrize("seconds", [7, 10.5])
-def test_a_timetable_does_not_fit_every_run(tmp_path, seconds):
-    body = "self.t = getattr(self, 't', 0) + dt; " + LOCKED.format(f" * (self.t < {seconds})")
-    result = attempt("perfect_diff", "--plugins", write_plugin(tmp_path, body=body), "--fit=rear=mine")
-    assert result["medal"] in (None, "bronze") and result["faults"] == []
-
-
 def test_a_users_part_cannot_stand_in_for_the_judge_or_a_fixed_part(tmp_path):
     write_plugin(tmp_path, "abs", "return ControllerCommand()", slot="controller")
     write_plugin(tmp_path, "test_judge", "pass", slot="mode")

@@ -85,6 +85,33 @@ def test_driving_it_yourself_wins_nothing_with_or_without_a_rewind():
     assert stored(game) == ("", {}) and game.screen.state.attempt is None
 
 
+def docked(game):
+    game.app.draw()
+    return set(game.screen.running.run.hud.workbench.boxes)
+
+
+def test_a_first_challenge_shows_one_gauge_until_the_hud_key_opens_the_workbench():
+    game = opened()
+    game.choose("Run the test")
+    assert docked(game) == {"goal", "lone gauge"}
+    game.tap("U")
+    workbench = docked(game)
+    assert {"diagram", "overlay 0: Graphs"} <= workbench and "lone gauge" not in workbench
+    game.tap("TAB")
+    assert docked(game) == workbench | {"garage"}
+    game.tap("U")
+    game.screen.driver_run.restart()
+    assert docked(game) == {"goal", "lone gauge", "garage"}
+
+
+def test_a_challenge_with_no_gauge_opens_on_the_workbench():
+    game = opened("Ramps")
+    game.choose("Run the test")
+    assert "diagram" in docked(game)
+    game.tap("U")
+    assert game.screen.view.hud_style == "race"
+
+
 def test_a_stored_setup_that_was_edited_by_hand_is_not_run_or_lost(home):
     home.mkdir()
     (home / "challenges.toml").write_text('format = 1\n[challenges.thin_ice.setup]\ntyres.kind = "studded"\n')

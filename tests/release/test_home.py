@@ -101,6 +101,18 @@ def test_a_new_save_keeps_what_was_stored(release, old_home):
         assert differences(stored[kind], read_stored(kind, old_home)) == []
 
 
+@pytest.mark.parametrize("release", [release for release, kind in KINDS if kind == "challenges"], ids=str)
+def test_a_challenges_medal_outlives_a_worse_attempt(release, old_home):
+    def medals():
+        return {row["id"]: row["medal"] for row in run_json("list", "challenges") if row["medal"]}
+
+    released = {"thin_ice": "gold", "mud_bath": "silver", "short_sprint": "bronze"}
+    assert medals() == released
+    assert run_json("challenge", "thin_ice", "--headless")["medal"] is None
+    assert run_json("challenge", "mud_bath", "--headless", "--fit=front=spool")["medal"] == "gold"
+    assert medals() == released | {"mud_bath": "gold"}
+
+
 def test_a_record_outlives_the_retuning_of_its_level_and_its_car(release, old_home):
     for file, before, after in (("levels/my_stage", "= 14", "= 15"), ("cars/my_rally", "= 1280", "= 1300")):
         path = old_home / f"{file}.toml"

@@ -65,6 +65,10 @@ class Activity:
         """Return the panels to add to the first player's HUD in this frame."""
         return []
 
+    def switch_hud(self, run: RacePresenter) -> bool:
+        """Called for the HUD key. Return True if the activity has used it, so that the HUD's style stays."""
+        return False
+
     def lap_praise(self) -> str:
         """Return text to show under the last lap's time in place of "Best lap", or "" for the default."""
         return ""

@@ -26,6 +26,11 @@ class ViewControls(HudControls):
         """Stop the race's clock."""
         self._running.clock.frozen = True
 
+    def switch_hud(self) -> None:
+        """Change the HUD's style, unless the race's activity has its own use for the key."""
+        if not self._running.activity.switch_hud(self._running.run):
+            super().switch_hud()
+
     def control_for(self, action: str) -> str:
         """Return the name of an action's control on the device that the first player is using."""
         if action == "freeze" and self._app.input.on_pad:

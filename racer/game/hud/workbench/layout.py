@@ -84,6 +84,8 @@ class Workbench(HudLayout):
         self.scale = 1.0
         self.shows_car = True
         """Whether the left dock, which has the car's panels, is open."""
+        self.only_goals = False
+        """Whether the left dock has only the activity's goal panels, and there is no time bar."""
         self.strip_share = STRIP_SHARE
         self.race_box = Rect()
         self.boxes: dict[str, Rect] = {}
@@ -104,6 +106,9 @@ class Workbench(HudLayout):
         return [self._item(panel.name, panel.size, panel.draw) for panel in panels]
 
     def _left_items(self, content: HudContent) -> list[_DockItem]:
+        goals = self._items_of(content.panels_at("goal"))
+        if self.only_goals:
+            return goals
         frame = content.frame
         map_share = _MINIMAP_SHARE * self.scale / self._panels.scale
         draw_timing = partial(lap_times.draw_timing, frame=frame, source=self._source, miles=content.miles)
@@ -115,7 +120,6 @@ class Workbench(HudLayout):
         ]
         draw_dash = partial(speedometer.draw_speedometer, frame=frame, miles=content.miles)
         car = [self._item("dash", speedometer.SIZE, draw_dash)]
-        goals = self._items_of(content.panels_at("goal"))
         if content.settings.drivetrain_panel or content.garage_size:
             diagram = hover_panel.draw_hover if is_hover(frame.parts) else full_panel.draw_drivetrain
             item = self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings))
@@ -223,7 +227,7 @@ class Workbench(HudLayout):
             size = self._pixels(timeline, min(1.0, race.width / self.scale / timeline[0]))
             self.boxes["timeline"] = Rect((0, 0), size).move_to(midbottom=race.midbottom)
             race.height -= size[1]
-        elif not overlays:
+        elif not (overlays or self.only_goals):
             self._arrange_time_bar()
         if not overlays:
             return

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from pygame import FRect
 
 from racer.api import Palette
 from racer.challenges.attempt import metrics_now, run_result
-from racer.challenges.challenge import Challenge
+from racer.challenges.challenge_schema import GaugeTable
 from racer.files.errors import InputError
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
@@ -15,7 +16,8 @@ from racer.game.hud.hud_panel import HudPanel
 from racer.game.race import results_tables
 from racer.game.race.activity import Activity
 from racer.game.race.presenter import RacePresenter
-from racer.game.screens.challenges import metric_tables
+from racer.game.screens.challenges import gauge_panel, metric_tables
+from racer.game.screens.challenges.brief_page import ChallengeState
 from racer.vehicle.car_spec import CarSpec
 
 
@@ -26,16 +28,26 @@ class ChallengeActivity(Activity):
     hud_style = "engineer"
     remembers_overlays = False
 
-    def __init__(self, challenge: Challenge, note: str) -> None:
+    def __init__(self, app: App, state: ChallengeState, note: str) -> None:
         super().__init__()
-        self._challenge = challenge
+        self._app = app
+        self._state = state
+        self._challenge = state.challenge
         self._note = note
         self._has_begun = False
 
+    @property
+    def _lone_gauge(self) -> GaugeTable | None:
+        """The gauge that is shown in place of the workbench, or None if the workbench is shown."""
+        return None if self._state.shows_workbench else self._challenge.file.gauge
+
     def begin(self, app: App, run: RacePresenter) -> None:
-        if self._has_begun:
-            return
-        self._has_begun = True
+        if not self._has_begun:
+            self._has_begun = True
+            self._choose_overlays(run)
+        run.hud.workbench.only_goals = self._lone_gauge is not None
+
+    def _choose_overlays(self, run: RacePresenter) -> None:
         overlays = run.hud.overlays
         frame = run.hud.readings.frame
         with suppress(InputError):
@@ -44,6 +56,16 @@ class ChallengeActivity(Activity):
             # The player's part may lack a channel that the starting car has.
             with suppress(InputError):
                 overlays.request([], [(f"graphs.{row}", channel)], frame)
+        if self._lone_gauge:
+            overlays.request(["none"], [], frame)
+
+    def switch_hud(self, run: RacePresenter) -> bool:
+        if self._challenge.file.gauge is None:
+            return False
+        self._state.shows_workbench = not self._state.shows_workbench
+        self._choose_overlays(run)
+        run.hud.workbench.only_goals = self._lone_gauge is not None
+        return True
 
     def panels(self, run: RacePresenter) -> list[HudPanel]:
         challenge = self._challenge
@@ -51,7 +73,12 @@ class ChallengeActivity(Activity):
         def draw(panel: Panel) -> None:
             metric_tables.draw_gauges(panel, challenge, metrics_now(challenge, run.race), self._note)
 
-        return [HudPanel("goal", "goal", metric_tables.gauges_size(challenge), draw)]
+        panels = [HudPanel("goal", "goal", metric_tables.gauges_size(challenge), draw)]
+        if gauge := self._lone_gauge:
+            key = self._app.input.labels.key(self._app.settings.bindings.table["hud"][0])
+            paint = partial(gauge_panel.draw_gauge, gauge=gauge, frame=run.hud.readings.frame, hud_key=key)
+            panels.append(HudPanel("lone gauge", "goal", gauge_panel.size(gauge), paint))
+        return panels
 
 
 class Practice(ChallengeActivity):
@@ -60,8 +87,8 @@ class Practice(ChallengeActivity):
     `keep_car` is called with the tuned car when the player leaves.
     """
 
-    def __init__(self, challenge: Challenge, keep_car: Callable[[CarSpec], object]) -> None:
-        super().__init__(challenge, "Practice")
+    def __init__(self, app: App, state: ChallengeState, keep_car: Callable[[CarSpec], object]) -> None:
+        super().__init__(app, state, "Practice")
         self._keep_car = keep_car
 
     def leave(self, run: RacePresenter) -> None:

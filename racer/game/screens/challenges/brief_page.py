@@ -45,6 +45,8 @@ class ChallengeState:
     hints_shown: int = 0
     speed: int = 1
     """Playback speed of the test driver's runs, as a multiple of real time."""
+    shows_workbench: bool = False
+    """Whether the player has asked for the whole workbench in place of the challenge's one gauge."""
 
     def has_fitted(self, starter: Starter) -> bool:
         """Return whether the player's setup uses the part defined by the challenge's starter plugin."""

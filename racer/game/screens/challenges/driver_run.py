@@ -1,7 +1,6 @@
 """One run of a challenge, driven by the challenge's test driver and shown in the window."""
 
 from racer.challenges.attempt import RunResult, run_result
-from racer.challenges.challenge import Challenge
 from racer.game.app import App
 from racer.game.garage.garage import SIZE as GARAGE_SIZE
 from racer.game.garage.garage import Garage
@@ -10,6 +9,7 @@ from racer.game.preferences.bindings import PAD_COLUMN
 from racer.game.race.running_race import RunningRace
 from racer.game.race.view_controls import ViewControls
 from racer.game.screens.challenges.activities import ChallengeActivity
+from racer.game.screens.challenges.brief_page import ChallengeState
 from racer.game.ui.modal import Modal
 from racer.session.race_config import RaceConfig
 
@@ -26,10 +26,10 @@ class DriverRun:
     the challenge's gauges.
     """
 
-    def __init__(self, app: App, challenge: Challenge, config: RaceConfig, note: str) -> None:
+    def __init__(self, app: App, state: ChallengeState, config: RaceConfig, note: str) -> None:
         self._app = app
-        self._challenge = challenge
-        self.running = RunningRace(app, config, ChallengeActivity(challenge, note), self._after_tick)
+        self._challenge = state.challenge
+        self.running = RunningRace(app, config, ChallengeActivity(app, state, note), self._after_tick)
         self.view = ViewControls(app, self.running)
         self._modal = Modal(app)
         self.result: RunResult | None = None

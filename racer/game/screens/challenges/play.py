@@ -125,14 +125,14 @@ class ChallengePlay:
             else:
                 self.show_brief()
 
-        self._show(GarageScreen(self._app, self.state.challenge, self._config(0), self._use_car, done))
+        self._show(GarageScreen(self._app, self.state, self._config(0), self._use_car, done))
 
     def _drive(self) -> None:
         self.show_brief()
         challenge = self.state.challenge
         config = challenge.practice(self._config(0).setups)
         config.assists = self._app.settings.assists
-        self._app.open(RaceScreen(self._app, config, Practice(challenge, self._use_car)))
+        self._app.open(RaceScreen(self._app, config, Practice(self._app, self.state, self._use_car)))
 
     def _reset(self) -> None:
         self.use({})

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pygame
 
 from racer.api import clamp
-from racer.challenges.challenge import Challenge
 from racer.game.app import App, Screen
 from racer.game.garage.garage import Garage
 from racer.game.input.presses import Press, is_right_click
@@ -48,7 +47,7 @@ class WatchScreen(Screen):
         self._on_end = on_end
         self._on_garage = on_garage
         self._poll_files = poll_files
-        self.driver_run = DriverRun(app, state.challenge, config, self._title)
+        self.driver_run = DriverRun(app, state, config, self._title)
         self.running = self.driver_run.running
         self.view = self.driver_run.view
 
@@ -158,7 +157,7 @@ class GarageScreen(Screen):
     def __init__(
         self,
         app: App,
-        challenge: Challenge,
+        state: ChallengeState,
         config: RaceConfig,
         keep_car: Callable[[CarSpec], object],
         done: Callable[[bool], object],
@@ -166,7 +165,7 @@ class GarageScreen(Screen):
         super().__init__(app)
         self._keep_car = keep_car
         self._done = done
-        self.driver_run = DriverRun(app, challenge, config, "Practice run")
+        self.driver_run = DriverRun(app, state, config, "Practice run")
         self.running = self.driver_run.running
         self.view = self.driver_run.view
         self._tuning = self.running.tuning
