@@ -205,19 +205,21 @@ def test_gantries_stand_outside_the_barriers():
     assert len(gantries) == 5 and (np.abs(legs - 90) > 5.5 + 6 + 1).all()
 
 
-def test_a_slope_has_a_terrace_for_each_step_of_its_height():
-    def edges(rise):
+def test_a_slope_has_a_terrace_for_each_step_of_its_height_but_none_on_the_road():
+    def edges(rise, rows):
         points = [{"x": x, "y": 0, "height_m": rise * x / 400} for x in range(0, 401, 50)]
         track = level(route={**ROAD, "points": points}, relief_m=0)
         painter = GroundPainter(track, 8)
         verge = np.concatenate(
-            [pygame.surfarray.array_green(finish(painter.paint(c, 0)))[:, 56:64] for c in range(10, 14)]
+            [pygame.surfarray.array_green(finish(painter.paint(c, 0)))[:, rows] for c in range(10, 14)]
         )
         bright = verge.mean(axis=1)
-        rising = bright[3:] - bright[:-3] > 25
+        rising = bright[3:] - bright[:-3] > 8
         return int((rising[1:] & ~rising[:-1]).sum())
 
-    assert edges(0) == 0 and edges(48) == approx(64 * 0.12 / CONTOUR_M, abs=1)
+    field, road = np.s_[24:32], np.s_[112:128]
+    assert edges(0, field) == 0 and edges(48, field) == approx(64 * 0.12 / CONTOUR_M, abs=1)
+    assert edges(48, road) == 0
 
 
 @pytest.mark.parametrize("camera", ["north", "heading"])

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
 import pygame
 from pydantic import Field
 from shapely import Polygon, box
+from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from racer.api import Point
@@ -25,7 +26,7 @@ _GLINT = (84, 116, 146)
 _CARBON = (30, 32, 37)
 _TYRE = (20, 21, 24)
 _LAMP = (255, 246, 200)
-_TAIL = (150, 24, 26)
+_TAIL = (186, 26, 30)
 _BRAKING = (255, 70, 50)
 _INK = (12, 14, 20)
 OUTLINE_M = 0.06
@@ -33,6 +34,10 @@ OUTLINE_M = 0.06
 
 The outline, and a pale line inside it, make the car stand out.
 """
+TAIL_LAMP_M = 0.15
+"""Depth of a tail lamp, from the back of the car, in metres. A wing always ends ahead of the lamps."""
+_HALF_WIDTH = 0.47
+"""The fraction of a car's width that one unit across its shape stands for."""
 
 _Half = list[list[float]]
 
@@ -44,10 +49,12 @@ class CarShape(Schema):
     cabin: list[float]
     round: float
     wing: list[float]
+    tail_lamps: list[float]
     lamps: _Half = Field([])
     spot_lamps: _Half = Field([])
     trim: list[_Half] = Field([])
     vents: list[_Half] = Field([])
+    roof_vents: list[_Half] = Field([])
 
 
 class _ShapesFile(Schema):
@@ -57,6 +64,34 @@ class _ShapesFile(Schema):
 @cache
 def _shapes() -> dict[str, CarShape]:
     return TomlDocument.read(Path(__file__).with_name("car_shapes.toml")).parse(_ShapesFile).shapes
+
+
+def _shape(name: str) -> CarShape:
+    return _shapes().get(name, _shapes()["coupe"])
+
+
+def _in_metres(points: Iterable[Sequence[float]], length_m: float, width_m: float) -> list[Point]:
+    return [(x * length_m / 2, y * width_m * _HALF_WIDTH) for x, y in points]
+
+
+def _mirrored_shape(
+    half: Sequence[Sequence[float]], length_m: float, width_m: float, radius: float
+) -> BaseGeometry:
+    """Return a symmetric shape in metres, made by mirroring the points `half` of its left outline.
+
+    The points run from -1 to 1 along and across the car. The corners are rounded to `radius` metres.
+    """
+    points = _in_metres([*half, *((x, -y) for x, y in reversed(half))], length_m, width_m)
+    return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
+
+
+@lru_cache(maxsize=64)
+def tail_lamp(shape: str, length_m: float, width_m: float) -> Point:
+    """Return the middle of a car's left tail lamp, in metres ahead and left of the body's centre."""
+    outline = _shape(shape).outline
+    inner, outer = _shape(shape).tail_lamps
+    tail = _mirrored_shape(outline, length_m, width_m, _shape(shape).round).bounds[0]
+    return tail + TAIL_LAMP_M / 2, (inner + outer) / 2 * width_m * _HALF_WIDTH
 
 
 @dataclass(frozen=True)
@@ -82,9 +117,11 @@ def paint_car(body: BodySpec, look: CarAppearance, pixels_per_m: float) -> CarIm
 def _body(body: BodySpec, look: CarAppearance, pixels_per_m: float, braking: bool) -> pygame.Surface:
     painter = _BodyPainter(body, look, pixels_per_m)
     painter.paint_shell()
+    painter.paint_mirrors()
     painter.paint_cabin()
-    painter.paint_wing()
     painter.paint_headlamps()
+    if look.wing:
+        painter.paint_wing()
     painter.paint_tail_lights(braking)
     return painter.brush.finish()
 
@@ -99,25 +136,17 @@ class _BodyPainter:
         length, width = body.length_m, body.width_m
         # Some shapes overhang by a share of their size.
         self.brush = Brush(1.17 * length + 2 * OUTLINE_M, 1.3 * width + 2 * OUTLINE_M, pixels_per_m)
-        shape = _shapes().get(look.shape, _shapes()["coupe"])
+        shape = _shape(look.shape)
         self._shape = shape
         self._pattern = livery_pattern(look.livery, length, width)
         self._shell = self._mirrored(*shape.outline, radius=shape.round)
-        edge, chord, span = shape.wing
-        chord = chord * (0.4 + 0.6 * look.wing)
-        span = span * (0.7 + 0.3 * look.wing)
-        self._wing = self._mirrored((edge, span), (edge - chord, span)) if look.wing else Polygon()
+        self._wing_size = look.wing
 
     def _metres(self, points: Iterable[Sequence[float]]) -> list[Point]:
-        return [(x * self._body.length_m / 2, y * self._body.width_m * 0.47) for x, y in points]
+        return _in_metres(points, self._body.length_m, self._body.width_m)
 
     def _mirrored(self, *half: Sequence[float], radius: float = 0.0) -> BaseGeometry:
-        """Return a symmetric shape in metres, made by mirroring the points `half` of its left outline.
-
-        The points run from -1 to 1 along and across the car. The corners are rounded to `radius` metres.
-        """
-        points = self._metres([*half, *((x, -y) for x, y in reversed(half))])
-        return Polygon(points).buffer(-radius).buffer(radius, quad_segs=4)
+        return _mirrored_shape(half, self._body.length_m, self._body.width_m, radius)
 
     def _paint_livery(self, area: BaseGeometry, light: float) -> None:
         for part, base in ((area, self._color), (area & self._pattern, self._accent)):
@@ -139,6 +168,20 @@ class _BodyPainter:
         for piece in self._shape.vents:
             brush.pair(self._metres(piece), _CARBON)
 
+    def paint_mirrors(self) -> None:
+        """Paint the door mirrors, beside the foot of the windscreen."""
+        foot, *_, side = self._shape.cabin
+        corners = [
+            (foot - 0.1, side),
+            (foot - 0.16, side + 0.36),
+            (foot - 0.22, side + 0.35),
+            (foot - 0.19, side),
+        ]
+        for flip in (-1, 1):
+            mirror = Polygon(self._metres((x, flip * y) for x, y in corners))
+            self.brush.area(mirror.buffer(0.025, quad_segs=1), _INK)
+            self.brush.area(mirror.buffer(-0.015), self._color)
+
     def paint_cabin(self) -> None:
         """Paint the glass, a glint on the windscreen, and the roof."""
         foot, top, back, boot, side = self._shape.cabin
@@ -149,11 +192,34 @@ class _BodyPainter:
         self.brush.area(self._mirrored(*glass, radius=0.1) & self._shell.buffer(-0.07), _GLASS)
         self.brush.polygon(self._metres(glint), _GLINT)
         self._paint_livery(self._mirrored(*panel, radius=0.08), 0.1)
+        for piece in self._shape.roof_vents:
+            self.brush.pair(self._metres(piece), _CARBON)
 
     def paint_wing(self) -> None:
-        """Paint the rear wing, if there is one."""
-        self.brush.area(self._wing.buffer(OUTLINE_M, quad_segs=2), _INK)
-        self.brush.area(self._wing.buffer(-0.02), self._accent)
+        """Paint the rear wing: its shadow, its swept blade, its end plates and its struts."""
+        brush = self.brush
+        edge, chord, span = self._shape.wing
+        chord *= 0.5 + 0.5 * self._wing_size
+        span *= 0.8 + 0.2 * self._wing_size
+        back = edge - chord
+        tip = edge - 0.25 * chord
+        blade = self._mirrored(
+            (edge, 0.3 * span), (tip, span), (back, span), (back + 0.12 * chord, 0.3 * span)
+        )
+        self._paint_livery(translate(blade, -0.16) & self._shell.buffer(-0.04), -0.55)
+        brush.area(blade.buffer(0.035, quad_segs=2), _INK)
+        brush.area(blade, lit(self._accent, -0.25))
+        brush.area(blade & translate(blade, 0.11), self._accent)
+        brush.area(blade - translate(blade, -0.07), mix(self._accent, WHITE, 0.4))
+        plate = (tip + 0.04, span - 0.05), (tip + 0.04, span + 0.05), (back, span + 0.08), (back, span - 0.06)
+        brush.pair(self._metres(plate), _INK)
+        strut = (
+            (edge + 0.05, 0.26),
+            (edge + 0.05, 0.32),
+            (edge - 0.4 * chord, 0.32),
+            (edge - 0.4 * chord, 0.26),
+        )
+        brush.pair(self._metres(strut), _CARBON)
 
     def paint_headlamps(self) -> None:
         """Paint the headlamps, and any spot lamps."""
@@ -167,15 +233,10 @@ class _BodyPainter:
             self.brush.disc(x, side * y, 0.13, _LAMP)
 
     def paint_tail_lights(self, braking: bool) -> None:
-        """Paint the tail lights. When `braking`, the lights are larger and show through any wing."""
-        length = self._body.length_m
-        width = self._body.width_m
-        shell = self._shell
-        depth = 0.3 if braking else 0.14
-        lights = shell.buffer(0.03) & box(-length, -width, shell.bounds[0] + depth, width)
+        """Paint the tail lights, which are brighter when `braking`."""
+        tail = self._shell.bounds[0]
+        inner, outer = (y * self._body.width_m * _HALF_WIDTH for y in self._shape.tail_lamps)
         for side in (-1, 1):
-            half = lights & box(-length, side * 0.07 * width, 0, side * width)
-            if braking:
-                self.brush.area(half, _BRAKING)
-            else:
-                self.brush.area(half - self._wing.buffer(OUTLINE_M), _TAIL)
+            lamp = self._shell.buffer(0.03) & box(tail - 1, side * inner, tail + TAIL_LAMP_M, side * outer)
+            self.brush.area(lamp.buffer(0.03, quad_segs=1), _INK)
+            self.brush.area(lamp.buffer(0.03) if braking else lamp, _BRAKING if braking else _TAIL)

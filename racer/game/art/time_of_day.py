@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from racer.api import Color
 from racer.game.art.brush import BLACK, WHITE
+from racer.track.landscapes import Landscape
 
 
 class Daylight(NamedTuple):
@@ -27,3 +28,12 @@ DAYLIGHT = {
     "dusk": Daylight((204, 160, 152), (16, 12, 26), 1.0),
     "night": Daylight((84, 98, 146), (16, 18, 34), 0.5),
 }
+_SNOWY_DUSK = Daylight((190, 205, 218), (6, 10, 16), 1.0)
+"""Dusk over snow, which reflects the blue sky. The usual red light would turn it pink."""
+
+
+def daylight_of(landscape: Landscape) -> Daylight:
+    """Return the natural light on a landscape, at its time of day."""
+    if landscape.time_of_day == "dusk" and (landscape.flora == "snowy" or landscape.snowfall):
+        return _SNOWY_DUSK
+    return DAYLIGHT[landscape.time_of_day]

@@ -1,6 +1,5 @@
 """Dusk and night lighting. The view is multiplied by a low-resolution map of the light."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from math import cos, sin
@@ -9,7 +8,8 @@ import pygame
 
 from racer.api import Color, Point, clamp
 from racer.game.art import particle_images
-from racer.game.art.particle_images import BEAM_BEHIND_M, BEAM_M
+from racer.game.art.cars import tail_lamp
+from racer.game.art.particle_images import BEAM_BEHIND_M, BEAM_M, TAIL_GLOW_AHEAD_M
 from racer.game.art.props.tall import Lamp
 from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.gfx.display import Display
@@ -17,6 +17,7 @@ from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.sprite import BlurredSprite, Sprite
+from racer.game.render.vehicle_sprite import body_position
 from racer.replay.race_source import Entrant, Pose, RaceSource
 
 MAP_SHRINK = 6.0
@@ -27,19 +28,14 @@ FAINT_LIGHTS_ABOVE = 128
 Headlight beams are faint in such bright light, so each image is shown for three frames instead of two.
 """
 _OWN_BEAM = (255, 246, 214)
-_RIVAL_BEAM = (232, 212, 180)
+_RIVAL_BEAM = (228, 226, 190)
 _HEADLAMP = (255, 240, 190)
-_TAIL_LAMP = (255, 36, 24)
 _BEAM_PIXELS_PER_M = 3.5
 HEAD_GLOW_M = 1.5
 """Width of a headlamp's glow, in metres."""
-TAIL_GLOWS_M = (1.2, 1.45, 1.7, 1.95, 2.2)
-"""Widths of a tail lamp's glow, in metres, from no braking up to half braking or more."""
-
-
-def _glow(display: Display, color: Color, width_m: float) -> Sprite:
-    image = particle_images.glow(color)
-    return Sprite(display, image, image.width / width_m)
+TAIL_GLOWS_M = (1.0, 1.45, 1.9)
+"""Reach of the tail lamps' light behind a car, in metres, from no braking up to half braking or more."""
+_TAIL_PIXELS_PER_M = 24
 
 
 class Lighting:
@@ -58,8 +54,9 @@ class Lighting:
         self._beams: dict[tuple[int, bool], Sprite] = {}
         self._maps = LayerReuse(frames=3 if min(ambient) > FAINT_LIGHTS_ABOVE else 2)
         self._pools: dict[Lamp, Sprite] = {}
-        self._head = _glow(display, _HEADLAMP, HEAD_GLOW_M)
-        self._tails = [_glow(display, _TAIL_LAMP, width_m) for width_m in TAIL_GLOWS_M]
+        halo = particle_images.glow(_HEADLAMP)
+        self._head = Sprite(display, halo, halo.width / HEAD_GLOW_M)
+        self._tails: dict[tuple[str, float, float], Sprite] = {}
 
     def draw(
         self,
@@ -123,22 +120,25 @@ class Lighting:
 
     def draw_car_lamps(self, camera: Camera, cars: Iterable[tuple[Entrant, Pose]]) -> None:
         """Draw the glow of the cars' headlamps and tail lamps, which darkness does not dim."""
-        glows: dict[Sprite, list[Point]] = defaultdict(list)
         for entrant, pose in cars:
-            c, s = cos(pose.heading), sin(pose.heading)
             body = entrant.body
-            middle = entrant.center_x
-            reach = 0.47 * body.length_m
-            side = 0.3 * body.width_m
-            tail_glow = self._tails[round((len(self._tails) - 1) * clamp(2 * pose.brake))]
-            tail = (tail_glow, middle - reach)
+            ahead, left = tail_lamp(entrant.look.shape, body.length_m, body.width_m)
+            reach_m = TAIL_GLOWS_M[round((len(TAIL_GLOWS_M) - 1) * clamp(2 * pose.brake))]
+            middle = body_position(entrant, pose, ahead + (TAIL_GLOW_AHEAD_M - reach_m) / 2)
+            tail = self._tail(entrant.name, 2 * left, reach_m)
+            tail.draw(camera.project(*middle), camera.scale, camera.degrees(pose.heading))
             # A rival needs no headlamp glow, since its beam shows where the headlamps are.
-            lamps = ((self._head, middle + reach), tail) if entrant.player else (tail,)
-            for sprite, ahead in lamps:
-                x, y = pose.x + ahead * c, pose.y + ahead * s
-                glows[sprite] += (
-                    camera.project(x + side * s, y - side * c),
-                    camera.project(x - side * s, y + side * c),
+            if entrant.player:
+                lamps = (
+                    body_position(entrant, pose, 0.47 * body.length_m, side * body.width_m)
+                    for side in (-0.3, 0.3)
                 )
-        for sprite, places in glows.items():
-            sprite.draw_each(places, camera.scale)
+                self._head.draw_each([camera.project(*lamp) for lamp in lamps], camera.scale)
+
+    def _tail(self, driver: str, apart_m: float, reach_m: float) -> Sprite:
+        """Return the sprite of a car's lit tail lamps. Each driver has one, to cache its rotation."""
+        key = (driver, apart_m, reach_m)
+        if key not in self._tails:
+            image = particle_images.tail_glow(apart_m, reach_m, _TAIL_PIXELS_PER_M)
+            self._tails[key] = BlurredSprite(self._display, image, _TAIL_PIXELS_PER_M, 4.0)
+        return self._tails[key]

@@ -24,12 +24,14 @@ MAX_SPARKS = 80
 PUFF_LIFE_S = 3.6
 FLECK_LIFE_S = 0.6
 SPARK_LIFE_S = 0.34
-PUFF_WIDTHS_M = (2.2, 10.0)
+PUFF_WIDTHS_M = (1.4, 11.0)
 """Width of a dust puff when new, and at the end of the longest lifetime, in metres."""
 WIND = (0.9, -0.5)
 """Velocity of the wind that carries dust and snow, in m/s east and north."""
-PUFF_ALPHA = 205.0
-"""Opacity of the thickest dust puff, out of 255."""
+PUFF_RISE_S = 0.1
+"""Time that a new dust puff takes to reach its full opacity, in seconds."""
+PUFF_ALPHA = 260.0
+"""Opacity of the thickest dust puff before it spreads, where 255 or more is opaque."""
 MIN_PUFF_ALPHA = 6.0
 """Opacity below which a particle is not drawn, out of 255."""
 SPARK_TAIL_S = 0.09
@@ -67,6 +69,8 @@ class LiveParticles(NamedTuple):
     strength: Floats
     color: Floats
     """Each particle's colour, as the index that `ParticleBuffer.colors` maps that colour to."""
+    variety: Floats
+    """A fixed number from 0 to 1 for each particle, which varies its shape and size."""
 
 
 class ParticleBuffer:
@@ -112,10 +116,14 @@ class ParticleBuffer:
         alive = is_alive.nonzero()[0]
         oldest = alive.searchsorted(self._added % len(rows))
         alive = np.concatenate((alive[oldest:], alive[:oldest]))
-        x, y, vx, vy, born, life_s, strength, color, _ = rows.T.take(alive, axis=1)
+        x, y, vx, vy, born, life_s, strength, color, rank = rows.T.take(alive, axis=1)
         seconds = time - born
         drift = -self._slowing_s * np.expm1(np.minimum(earlier_s - seconds, 0) / self._slowing_s)
-        return LiveParticles(x + vx * drift, y + vy * drift, seconds, seconds / life_s, strength, color)
+        # The rank is scrambled, so that any fraction of the particles has every variety.
+        variety = (97 * rank) ** 2 % 1
+        return LiveParticles(
+            x + vx * drift, y + vy * drift, seconds, seconds / life_s, strength, color, variety
+        )
 
 
 class Particles:
@@ -126,7 +134,8 @@ class Particles:
         self.puffs = ParticleBuffer(MAX_PUFFS, 0.45)
         self.flecks = ParticleBuffer(MAX_FLECKS, 0.3)
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
-        self._sprites: dict[ParticleBuffer, list[Sprite]] = {self.puffs: [], self.flecks: []}
+        self._sprites: dict[ParticleBuffer, list[list[Sprite]]] = {self.puffs: [], self.flecks: []}
+        """The sprites of each kind of particle, indexed by colour and then by shape."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
 
@@ -158,38 +167,42 @@ class Particles:
         self._display.blit_premultiplied((part, box.move(shift).topleft) for box, part in layer.bands if box)
 
     def _visible_puffs(self, camera: Camera, time: float, effects: Effects) -> _Batch:
-        x, y, seconds, age, strength, color = self.puffs.live(time, effects.share)
+        puffs = self.puffs.live(time, effects.share)
         new, old = PUFF_WIDTHS_M
-        widths = new + (old - new) * (seconds / PUFF_LIFE_S) ** 0.55
+        spread = new + (old - new) * (puffs.seconds / PUFF_LIFE_S) ** 0.55
         # A puff fades as it spreads. At a lower quality there are fewer puffs, so each is more opaque.
-        alphas = PUFF_ALPHA / effects.share**0.4 * strength * (1 - age) ** 1.4 * (new / widths) ** 0.4
-        at = x + WIND[0] * seconds, y + WIND[1] * seconds
-        return self._visible_batch(self.puffs, particle_images.puff, camera, at, widths, alphas, color)
+        thickness = puffs.strength * (1 - puffs.age) ** 1.5 * (new / spread) ** 0.25
+        risen = np.minimum(0.3 + puffs.seconds / PUFF_RISE_S, 1)
+        alphas = PUFF_ALPHA / effects.share**0.4 * thickness * risen
+        widths = spread * (0.7 + 0.55 * puffs.variety)
+        blown = puffs._replace(x=puffs.x + WIND[0] * puffs.seconds, y=puffs.y + WIND[1] * puffs.seconds)
+        return self._visible_batch(self.puffs, particle_images.puffs, camera, blown, widths, alphas)
 
     def _visible_flecks(self, camera: Camera, time: float, effects: Effects) -> _Batch:
-        x, y, _, age, strength, color = self.flecks.live(time, effects.share)
+        flecks = self.flecks.live(time, effects.share)
         # A stone looks largest at the top of its arc.
-        widths = strength * (0.8 + 2.4 * age * (1 - age))
-        alphas = 1000 * (1 - age)
-        return self._visible_batch(self.flecks, particle_images.stone, camera, (x, y), widths, alphas, color)
+        widths = flecks.strength * (0.8 + 2.4 * flecks.age * (1 - flecks.age))
+        alphas = 1000 * (1 - flecks.age)
+        return self._visible_batch(self.flecks, particle_images.stones, camera, flecks, widths, alphas)
 
     def _visible_batch(
         self,
         kind: ParticleBuffer,
-        paint: Callable[[Color], pygame.Surface],
+        paint: Callable[[Color], list[pygame.Surface]],
         camera: Camera,
-        at: tuple[Floats, Floats],
+        live: LiveParticles,
         widths_m: Floats,
         alphas: Floats,
-        colors: Floats,
     ) -> _Batch:
         sprites = self._sprites[kind]
         for color in list(kind.colors)[len(sprites) :]:
-            sprites.append(Sprite(self._display, paint(color), 1))
-        x, y = camera.project_all(*at)
+            sprites.append([Sprite(self._display, image, 1) for image in paint(color)])
+        x, y = camera.project_all(live.x, live.y)
         sides = widths_m * camera.scale
         seen = camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)
-        chosen = [sprites[index] for index in colors[seen].astype(int).tolist()]
+        colors = live.color[seen].astype(int).tolist()
+        shapes = (live.variety[seen] * len(sprites[0])).astype(int).tolist()
+        chosen = [sprites[color][shape] for color, shape in zip(colors, shapes, strict=True)]
         return chosen, (x[seen], y[seen]), sides[seen], np.minimum(alphas[seen], 255)
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:

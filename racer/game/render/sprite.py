@@ -26,7 +26,7 @@ This is enough for one copy per split-screen view, or one per wheel of a car.
 """
 BATCH_COPIES_KEPT = 2000
 ALPHA_STEP = 8
-BLURRED_ROWS = 140
+BLURRED_ROWS = 220
 """Approximate height of the low-resolution layer into which soft sprites are blended, in pixels."""
 
 

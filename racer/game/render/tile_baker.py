@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable
 from functools import lru_cache
 from itertools import product
-from math import floor, hypot
+from math import ceil, floor, hypot
 from random import Random
 
 import pygame
@@ -13,7 +13,7 @@ from racer.game.art.brush import SUN, Brush, lit, shadow_of
 from racer.game.art.props.registry import PROP_PAINTERS
 from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
-from racer.game.art.time_of_day import DAYLIGHT
+from racer.game.art.time_of_day import DAYLIGHT, daylight_of
 from racer.game.gfx.font import render_text
 from racer.game.render.tall_sprites import cast_shadow, is_tall, sprite_key, tree_slices, walls_of
 from racer.game.scenery import Scenery, SceneryItem
@@ -21,6 +21,8 @@ from racer.track.level import Level
 from racer.track.terrain.chunk_baker import CHUNK_M
 
 MARK_WIDTH_M = 0.3
+_MARK_OVERSAMPLE = 3
+"""Factor by which a skid mark is drawn too large, and then scaled down to smooth its edges."""
 _TALL_M = 7.0
 
 Key = tuple[int, int]
@@ -46,7 +48,7 @@ class TileBaker:
         self._painter = GroundPainter(level, pixels_per_m)
         self.scenery = Scenery(level)
         self._flat = flat
-        self.daylight = DAYLIGHT["day" if flat else level.landscape.time_of_day]
+        self.daylight = DAYLIGHT["day"] if flat else daylight_of(level.landscape)
 
     def bake(self, key: Key) -> pygame.Surface:
         """Render a tile in one call, with no skid marks."""
@@ -96,7 +98,8 @@ class TileBaker:
             if item.kind in TREES:
                 foot = tree_slices(sprite_key(item), self._pixels_per_m)[0]
                 self._blit(image, key, foot, item, 0.0)
-        image.fill(self.daylight.haze, special_flags=pygame.BLEND_RGB_ADD)
+        if any(self.daylight.haze):
+            image.fill(self.daylight.haze, special_flags=pygame.BLEND_RGB_ADD)
         return image
 
     def _reach_m(self, item: SceneryItem) -> float:
@@ -127,15 +130,17 @@ class TileBaker:
         x1, y1 = self._pixel(key, *end)
         length = hypot(x1 - x0, y1 - y0) or 1.0
         ux, uy = (x1 - x0) / length, (y1 - y0) / length
-        half = MARK_WIDTH_M * self._pixels_per_m / 2 - 0.5
-        # A polygon includes its far edge. Stop a pixel short, or each joint would be darker.
-        x1, y1 = x1 - ux, y1 - uy
+        half = MARK_WIDTH_M * self._pixels_per_m / 2
         left, top = floor(min(x0, x1) - half), floor(min(y0, y1) - half)
-        patch = pygame.Surface((abs(x1 - x0) + 2 * half + 3, abs(y1 - y0) + 2 * half + 3), pygame.SRCALPHA)
-        sides = ((x0, y0, 1), (x1, y1, 1), (x1, y1, -1), (x0, y0, -1))
-        corners = [(x - left - side * uy * half, y - top + side * ux * half) for x, y, side in sides]
+        width, height = ceil(max(x0, x1) + half) - left, ceil(max(y0, y1) + half) - top
+        fine = _MARK_OVERSAMPLE
+        patch = pygame.Surface((fine * width, fine * height), pygame.SRCALPHA)
+        # Scaling down blends the colour of transparent pixels into the edges.
+        patch.fill((*color, 0))
+        sides = ((x0, y0, half), (x1, y1, half), (x1, y1, -half), (x0, y0, -half))
+        corners = [(fine * (x - left - side * uy), fine * (y - top + side * ux)) for x, y, side in sides]
         pygame.draw.polygon(patch, (*color, alpha), corners)
-        return image.blit(patch, (left, top))
+        return image.blit(pygame.transform.smoothscale(patch, (width, height)), (left, top))
 
 
 def finish(baking: Baking) -> pygame.Surface:

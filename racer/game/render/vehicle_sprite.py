@@ -63,6 +63,16 @@ def _world_position(pose: Pose, ahead: float, left: float) -> Point:
     return pose.x + ahead * c - left * s, pose.y + ahead * s + left * c
 
 
+def body_position(entrant: Entrant, pose: Pose, ahead: float = 0.0, left: float = 0.0) -> Point:
+    """Return the world position at which a point on a car's body is drawn, as the body leans and jumps.
+
+    The point is `ahead` and `left` of the body's centre, in metres.
+    """
+    back, right = (MAX_LEAN_M * tanh(LEAN_M * tilt / MAX_LEAN_M) for tilt in (pose.pitch, pose.roll))
+    size = _growth(pose)
+    return _world_position(pose, entrant.center_x + size * ahead - back, size * left - right)
+
+
 def _alpha(pose: Pose, opacity: float = 1.0) -> int:
     return round(opacity * (FADED_ALPHA if pose.faded else 255))
 
@@ -120,8 +130,7 @@ class CarSprite(VehicleSprite):
         self.draw_body(camera, pose, 1.0)
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
-        back, right = (MAX_LEAN_M * tanh(LEAN_M * tilt / MAX_LEAN_M) for tilt in (pose.pitch, pose.roll))
-        at = camera.project(*_world_position(pose, self.entrant.center_x - back, -right))
+        at = camera.project(*body_position(self.entrant, pose))
         self._body(pose).draw(
             at, camera.scale * _growth(pose), camera.degrees(pose.heading), _alpha(pose, opacity)
         )

@@ -11,7 +11,14 @@ from racer.game.render.tile_cache import TileCache
 from racer.replay.race_source import IN_THE_AIR, SAMPLE_S, Entrant, Pose
 from racer.track.surfaces import Surface
 
-MARK_STEP_M = 0.7
+MARK_STEP_M = 0.85
+MARK_ALPHAS = (95, 200)
+"""Opacity of the skid mark of the slightest slide, and of the hardest, out of 255."""
+MARK_FADE = 40
+"""Largest change in opacity from one segment of a skid mark to the next, out of 255.
+
+A mark therefore fades in and out, and is not broken by a moment of grip.
+"""
 MAX_MARK_LENGTH_M = 6.0
 """Maximum length of one segment of a skid mark, in metres.
 
@@ -27,15 +34,17 @@ DUST_LIFETIMES = {WET: 0.3, "mud": 0.2, "grass": 0.3, "ice": 0.4, "tarmac": 0.55
 """For each surface, how long its dust or spray stays in the air, relative to dry dust."""
 MIN_DUST = 0.08
 """Minimum strength of a wheel's dust, on a scale of 0 to 1, for a puff to be emitted."""
-DUST_CELL_M = 2.2
+DUST_CELL_M = 2.0
 """Side of the grid squares used to limit dust, in metres.
 
 After a square of ground emits a dust puff, it emits no more for a short time.
 """
 DUST_GAP_S = 1.3
 """Base delay between dust puffs from one square of ground, in seconds. A thick puff shortens the delay."""
-RIVAL_DEBRIS = 0.35
-"""Amount of debris that a rival's car throws, relative to a player's car."""
+DUST_DRAG = 0.42
+"""Fraction of a car's velocity that its wake gives to a new dust puff."""
+RIVAL_DEBRIS = 0.5
+"""Amount of debris that each of a rival's rear wheels throws, relative to a player's wheel."""
 _PALE_DEBRIS = (WET, "snow", "ice")
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
@@ -49,7 +58,8 @@ class WheelEffects:
 
     def __init__(self, particles: Particles) -> None:
         self._particles = particles
-        self._last: dict[tuple[int, int], Point] = {}
+        self._last: dict[tuple[int, int], tuple[Point, int]] = {}
+        """The end point and opacity of each unfinished skid mark, by (car, wheel)."""
         self._dusty_until: dict[tuple[int, int], float] = {}
         self._time = 0.0
         self._random = Random(0)
@@ -87,45 +97,56 @@ class WheelEffects:
         # The rear wheels take turns to raise dust.
         dust_wheel = 2 + round(self._time / SAMPLE_S) % 2
         for wheel, ((axle, side), slide) in enumerate(zip(_CORNERS, slides, strict=True)):
-            if slide <= 0:
+            if slide == IN_THE_AIR:
                 self._last.pop((car, wheel), None)
-                if wheel != dust_wheel or slide == IN_THE_AIR:
-                    continue
+                continue
+            # A rival's front wheels leave no marks, so that a pack does not bury the player's line.
+            may_mark = entrant.player or axle < 0
+            marking = may_mark and (slide > 0 or (car, wheel) in self._last)
+            if not marking and wheel != dust_wheel:
+                continue
             ahead = entrant.center_x + axle * body.wheelbase_m / 2
             left = side * body.track_m / 2
             at = (pose.x + ahead * c - left * s, pose.y + ahead * s + left * c)
             surface = tiles.level.ground.at(*at)[3]
-            if slide > 0:
+            if marking:
                 self._mark((car, wheel), at, surface, clamp(slide), tiles)
             # Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed.
             dry = surface.paved and surface.id != WET
             if wheel == dust_wheel:
                 amount = slide - 0.3 if dry else 0.6 * slide + 0.7 * clamp(hypot(pose.vx, pose.vy) / 24)
-                self._emit_dust(at, pose, amount, surface, 3.2)
+                self._emit_dust(at, pose, amount, surface, 2.6)
             if slide > 0 and not dry:
                 self._emit_debris(at, pose, slide * (1.0 if entrant.player else RIVAL_DEBRIS), surface)
 
     def _mark(
         self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float, tiles: TileCache
     ) -> None:
-        last = self._last.get(wheel)
-        if last is None or dist(last, at) > MAX_MARK_LENGTH_M:
-            self._last[wheel] = at
-        elif dist(last, at) > MARK_STEP_M:
-            tiles.mark((last, at, surface.mark, round(55 + 110 * slide)))
-            self._last[wheel] = at
+        last, last_alpha = self._last.get(wheel, (at, 0))
+        length = dist(last, at)
+        if wheel not in self._last or length > MAX_MARK_LENGTH_M:
+            self._last[wheel] = at, 0
+        elif length > MARK_STEP_M:
+            faint, dark = MARK_ALPHAS
+            wanted = faint + (dark - faint) * slide if slide > 0 else 0
+            alpha = round(clamp(wanted, last_alpha - MARK_FADE, last_alpha + MARK_FADE))
+            if alpha > 0:
+                tiles.mark((last, at, surface.mark, alpha))
+                self._last[wheel] = at, alpha
+            else:
+                del self._last[wheel]
 
     def _emit_debris(self, at: Point, pose: Pose, slide: float, surface: Surface) -> None:
         """Emit the debris that a wheel tears up: backwards under power, and outwards in a slide."""
         random = self._random
-        for _ in range(int(slide * (1.2 + 2.6 * pose.thrust) + random.random())):
+        for _ in range(int(slide * (0.7 + 1.4 * pose.thrust) + random.random())):
             c, s = cos(pose.heading), sin(pose.heading)
             back = random.uniform(4, 20) * (0.15 + pose.thrust)
             side = random.uniform(-4, 4) + 0.7 * (pose.vy * c - pose.vx * s)
             velocity = 0.7 * pose.vx - back * c - side * s, 0.7 * pose.vy - back * s + side * c
             pale = surface.id in _PALE_DEBRIS or random.random() < 0.35
             life_s = FLECK_LIFE_S * random.uniform(0.6, 1.0)
-            size_m = random.uniform(0.12, 0.26)
+            size_m = random.uniform(0.1, 0.21)
             color = surface.dust if pale else surface.mark
             self._particles.flecks.add(at, velocity, self._time, life_s, size_m, color)
 
@@ -139,7 +160,7 @@ class WheelEffects:
         random = self._random
         if amount > MIN_DUST and cell not in self._dusty_until:
             self._dusty_until[cell] = self._time + DUST_GAP_S * (1.15 - clamp(amount))
-            vx, vy = (0.3 * v + random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
+            vx, vy = (DUST_DRAG * v + random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
             life_s = PUFF_LIFE_S * DUST_LIFETIMES.get(surface.id, 1.0) * random.uniform(0.6, 1.0)
             self._particles.puffs.add(at, (vx, vy), self._time, life_s, clamp(0.1 + amount), surface.dust)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import dist
 
 from racer.api import Color
-from racer.game.art.brush import SUN, lit
-from racer.game.art.time_of_day import DAYLIGHT
+from racer.game.art.brush import SUN, mix
+from racer.game.art.time_of_day import daylight_of
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.braking_line import BrakingLine
 from racer.game.render.braking_plan import LineMark
@@ -60,7 +60,7 @@ class WorldRenderer:
         level = source.level
         surface = surfaces()[source.level.main_surface]
         self._weather = Weather(display, level)
-        daylight = DAYLIGHT[level.landscape.time_of_day]
+        daylight = daylight_of(level.landscape)
         self._lighting = Lighting(display, daylight.ambient) if daylight.needs_lamps else None
         self._sunlit = level.landscape.time_of_day != "night"
         self._soil = _dirt_color(surface)
@@ -176,7 +176,7 @@ def _dirt_color(surface: Surface) -> Color:
     if surface.id in ("snow", "ice"):
         return surface.dust
     source = surfaces()["dirt"] if surface.paved else surface
-    return lit(source.mark, -0.1)
+    return mix(source.mark, source.color, 0.4)
 
 
 def _appearance(entrant: Entrant) -> object:

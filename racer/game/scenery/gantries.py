@@ -12,7 +12,7 @@ from racer.game.art.brush import SHADOW, SUN
 from racer.game.art.props.lit_brush import DARK
 from racer.game.art.props.registry import PIECE_M, STRUCTURE_PAINTERS, facing
 from racer.game.art.terrain.ground import TILE_M
-from racer.game.art.time_of_day import DAYLIGHT
+from racer.game.art.time_of_day import daylight_of
 from racer.game.scenery.placement import VARIANTS, Placement, SceneryItem, upright
 from racer.track.surfaces import rgb
 
@@ -85,7 +85,7 @@ def place_gantries(placement: Placement) -> dict[tuple[int, int], list[Gantry]]:
 
 
 def _add_shadow(placement: Placement, gantry: Gantry, turn: int) -> None:
-    fall = HEIGHT_M * DAYLIGHT[placement.level.landscape.time_of_day].shadow_length
+    fall = HEIGHT_M * daylight_of(placement.level.landscape).shadow_length
     span = dist(gantry.left, gantry.right)
     for along in np.arange(PIECE_M / 2, span, PIECE_M).tolist():
         x = gantry.left[0] + (gantry.right[0] - gantry.left[0]) * along / span - SUN[0] * fall

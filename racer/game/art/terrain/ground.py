@@ -7,6 +7,7 @@ import pygame
 
 from racer.game.art.terrain.areas import FLAT_AREAS, paint_area
 from racer.game.art.terrain.land import LandPainter
+from racer.game.art.terrain.mud import paint_mud
 from racer.game.art.terrain.relief import ReliefPainter
 from racer.game.art.terrain.road import RoadPainter
 from racer.game.art.terrain.tile_buffer import INNER, TILE_M, TileBuffer, color_array, toward_sun
@@ -88,6 +89,9 @@ class GroundPainter:
         edge = buffer.upsample(distance)
         if not surface.paved:
             edge += 0.1 * buffer.ragged + buffer.upsample(0.4 * waves(buffer.x, buffer.y, 0.06, 2.0))
+        if surface.id == "mud":
+            paint_mud(buffer, surface.color, edge)
+            return
         worn = 3 * (buffer.upsample(waves(buffer.x, buffer.y, 0.07, 6.0)) + 0.03 * buffer.ragged)
         mottle = 0.05 * (buffer.inside(worn + 1) - buffer.inside(1.2 - worn))
         mottle += (0.006 if surface.paved else 0.016) * buffer.ragged

@@ -18,8 +18,11 @@ LIP_M = 0.3
 SHADOW_DEPTH = 0.24
 LIP_LIGHT = 0.13
 TREAD_LIGHT = 0.09
-ON_ROAD = 0.34
-"""Strength of the contour-line shading on a road, as a fraction of its strength off the road."""
+VERGE_M = (1.5, 5.0)
+"""The distances from a road's edge between which contour-line shading fades in, in metres.
+
+A line across the road would look like a seam or a step. Hill shading alone shows a road's slopes.
+"""
 LEVEL_SLOPES = (0.02, 0.055)
 """The slopes, as rise over run, between which contour-line shading fades in. Flatter land has none."""
 CLIFF_SLOPES = (0.5, 1.0)
@@ -72,10 +75,9 @@ class ReliefPainter:
         wide = buffer.grids.height[buffer.wide_nodes]
         slope = np.hypot(wide[1:-1, 2:] - wide[1:-1, :-2], wide[2:, 1:-1] - wide[:-2, 1:-1]) / 2 + 1e-4
         strength = smoothstep(*LEVEL_SLOPES, slope) * (1 - smoothstep(*CLIFF_SLOPES, slope))
+        strength *= smoothstep(*VERGE_M, buffer.grids.edge[buffer.nodes])
         if not (self._terraced and strength.any()):
             return 0.0
-        off_road = smoothstep(-0.5, 1.5, buffer.grids.edge[buffer.nodes])
-        strength *= ON_ROAD + (1 - ON_ROAD) * off_road
         steps = buffer.upsample(wide[INNER] / CONTOUR_M - np.floor(wide[1, 1] / CONTOUR_M))
         up = steps - np.floor(steps)
         tread_m = buffer.upsample(CONTOUR_M / slope.clip(LEVEL_SLOPES[0]))

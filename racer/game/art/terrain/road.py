@@ -18,6 +18,9 @@ _OUTER_KERB = 0.45
 JOKER_COLOR = (250, 208, 48)
 _WEAR_REACH_M = 32.0
 _WEAR_STEPS_PER_M = 32
+_PAVED_WEAR = 0.8
+_LOOSE_WEAR = 0.45
+"""Strength of the painted wear on a loose road. It is faint, so that real skid marks stand out."""
 _CROSSING_M = 9.0
 """Wear and centre lines fade out within this many metres of another part of the road."""
 _CROSSING_STRIDE = 3
@@ -36,7 +39,7 @@ def _wear() -> Floats:
     across = np.arange(-_WEAR_REACH_M, _WEAR_REACH_M, 1 / _WEAR_STEPS_PER_M)
     streaks = smooth(np.random.default_rng(5).normal(size=len(across)), 3, True)
     tracks = np.exp(-(((np.abs(across) - 0.85) / 0.5) ** 2)) + 0.7 * np.exp(-((across / 2.8) ** 2))
-    return np.asarray(0.022 * streaks / streaks.std() - 0.062 * tracks, np.float32)
+    return np.asarray(0.016 * streaks / streaks.std() - 0.075 * tracks, np.float32)
 
 
 def _crossing_mask(road: Road) -> Floats:
@@ -161,13 +164,17 @@ class RoadPainter:
         along = grids.along[nodes]
         line = self._line[sample] + self._line_slope[sample] * (along - column("s")[sample])
         steps = buffer.upsample((offset - line + _WEAR_REACH_M) * _WEAR_STEPS_PER_M).astype(np.int32)
-        strength = (1.0 + 0.45 * waves(buffer.x, buffer.y, 0.2, 3.0)) * (1.25 - 0.45 * self._paved[kinds])
-        bright = buffer.upsample(1 + _BANK_LIGHT * offset * column("cross_slope")[sample] * mask)
+        is_loose = 1 - self._paved[kinds]
+        wear = _PAVED_WEAR + (_LOOSE_WEAR - _PAVED_WEAR) * is_loose
+        strength = wear * (1.0 + 0.45 * waves(buffer.x, buffer.y, 0.2, 3.0))
         streaks = self._wear.take(steps, mode="clip") * buffer.upsample(strength * mask)
-        bright += streaks
-        loose = 1 - paved
         # Loose stones are swept to the edges, where they lie paler.
-        bright += loose * (0.014 * buffer.grain + 0.07 * (edge / 1.6 + 1).clip(0, 1))
+        swept = (grids.edge[nodes] / 2.2 + 1).clip(0, 1)
+        banking = _BANK_LIGHT * offset * column("cross_slope")[sample] * mask
+        bright = buffer.upsample(1 + banking + 0.07 * swept * is_loose)
+        bright += streaks
+        bright += buffer.stones * buffer.upsample(is_loose * (0.015 + 0.027 * swept))
+        loose = 1 - paved
         buffer.blend(
             self._surface_color(streaks) * bright, buffer.inside(edge + 0.09 * loose * buffer.ragged)
         )
@@ -202,7 +209,7 @@ class RoadPainter:
             at_junction = np.ptp(np.stack(_neighbours(lead)), axis=0) > 1.6
             from_main_edge = np.abs(grids.main_edge[wide][INNER]).clip(0.1, 1)
             lead = buffer.upsample(lead[INNER] * np.where(at_junction, from_main_edge, 1))
-            dragged = (0.22 * buffer.ragged + 14 * streaks) * (1 - np.abs(lead))
+            dragged = (0.22 * buffer.ragged + 30 * streaks) * (1 - np.abs(lead))
             coverage = (0.5 + 2 * (lead + dragged)).clip(0, 1)
             color = color + (self._colors[kind][:, None, None] - color) * coverage
         return color

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.api import Color
 from racer.game.art.brush import SUN
@@ -13,6 +14,8 @@ from racer.track.terrain.chunk_baker import CHUNK_M, ChunkGrids
 TILE_M = 16
 INNER = np.s_[1:-1, 1:-1]
 """The NumPy slice that removes the one-node margin from around a ground tile's grid of values."""
+WHOLE = np.s_[:, :]
+"""The NumPy slice that picks every pixel of a tile."""
 _RAMP_STEPS_PER_M = 64
 _TEMPORARY_IMAGES = 24
 
@@ -35,6 +38,14 @@ def _noise(size: int, blur: float, seed: int) -> Floats:
     noise = np.fft.ifft2(np.fft.fft2(np.random.default_rng(seed).normal(size=(size, size))) * keep).real
     scaled: Floats = ((noise - noise.mean()) / noise.std()).astype(np.float32)
     return scaled
+
+
+def _embossed(heights: Floats) -> Floats:
+    """Return the sunlight on a seamless image of `heights`, with a standard deviation of 1."""
+    east = np.roll(heights, -1, axis=1) - np.roll(heights, 1, axis=1)
+    north = np.roll(heights, 1, axis=0) - np.roll(heights, -1, axis=0)
+    light = -(east * SUN[0] + north * SUN[1])
+    return np.asarray(light / light.std())
 
 
 class Ramp:
@@ -86,6 +97,11 @@ class TileBuffer:
         self._rows = np.ascontiguousarray(self._columns.T[::-1])
         self.grain = _noise(size, 0.04 * pixels_per_m, 1)
         self.ragged = 0.8 * _noise(size, 0.55 * pixels_per_m, 2) + 0.4 * _noise(size, 0.14 * pixels_per_m, 3)
+        self.clods = _embossed(_noise(size, 0.1 * pixels_per_m, 4))
+        """The light and shade of lumpy earth, at each pixel."""
+        pebbles = (_noise(size, 0.06 * pixels_per_m, 5) - 1.3).clip(0)
+        self.stones = _embossed(pebbles) + 2 * pebbles
+        """The light and shade of scattered stones, at each pixel."""
 
     def begin(self, column: int, row: int, grids: ChunkGrids) -> None:
         """Start a new tile. `grids` belongs to the terrain chunk that contains the tile."""
@@ -133,10 +149,18 @@ class TileBuffer:
         np.multiply(light - dark, share, out=self.image)
         self.image += dark
 
-    def blend(self, color: Floats, coverage: Floats) -> None:
-        """Blend `color` over the image. `coverage` is the opacity at each pixel, from 0 to 1."""
-        for channel, value in zip(self.image, color, strict=True):
-            change = np.subtract(value, channel, out=self._change)
+    def window(self, wanted: NDArray[np.bool_]) -> tuple[slice, slice]:
+        """Return the (rows, columns) of the smallest rectangle that holds every `wanted` pixel."""
+        rows, columns = (np.flatnonzero(wanted.any(axis=axis)) for axis in (1, 0))
+        if len(rows) == 0:
+            return np.s_[:0, :0]
+        return np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+
+    def blend(self, color: Floats, coverage: Floats, window: tuple[slice, slice] = WHOLE) -> None:
+        """Blend `color` over a `window` of the image. `coverage` is each pixel's opacity, from 0 to 1."""
+        for whole, value in zip(self.image, color, strict=True):
+            channel = whole[window]
+            change = np.subtract(value, channel, out=self._change[window])
             change *= coverage
             channel += change
 
