@@ -133,7 +133,7 @@ def blurred_batch(
     shrink = max(2, round(size[1] / BLURRED_ROWS))
     image = pygame.Surface([side // shrink + 2 for side in size], pygame.SRCALPHA)
     image.fblits(
-        _copies(sprites, x / shrink + 0.5, y / shrink + 0.5, sides / shrink, alphas, 0.07),
+        _copies(sprites, x / shrink, y / shrink, sides / shrink, alphas, 0.07),
         pygame.BLEND_PREMULTIPLIED,
     )
     return BlurredLayer(image, shrink, (0, 0, 0, 0))
