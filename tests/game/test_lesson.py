@@ -55,6 +55,18 @@ def test_a_ticked_step_stays_ticked_after_a_wall_and_a_rewind():
     assert lesson.step == 0 and lesson.passed(0)
 
 
+def test_the_pace_note_is_shown_under_the_card_even_with_pace_notes_turned_off():
+    game = GameHarness()
+    game.app.change_settings(pace_notes=False)
+    game.tap("RIGHT")
+    game.send(pygame.KEYDOWN, "UP")
+    while game.screen.player.distance < 220:
+        game.wait(0.2)
+    game.app.draw()
+    card, sign = (box for box in game.screen.run.hud.panels.taken if 200 < box.x < 700)
+    assert sign.top >= card.bottom
+
+
 def test_it_is_offered_until_it_is_finished_or_skipped(home):
     game = GameHarness()
     game.app.draw()

@@ -24,7 +24,7 @@ from racer.track.level import Level
 
 TITLE = "Driving lesson"
 DESCRIPTION = "Braking, sliding, the handbrake and pace notes, in about a minute."
-PROMPT_SIZE = (640, 96)
+PROMPT_SIZE = (640, 80)
 _ROW_HEIGHT = 44
 _BAR_STEPS = 20
 _HERE = Path(__file__).parent
@@ -133,14 +133,14 @@ class Lesson(Activity):
         share = int(self.progress.share(number) * _BAR_STEPS) / _BAR_STEPS
         right = panel.width - 18
         passed = self.progress.passed(number)
-        _draw_mark(panel, (30, 26), passed)
-        panel.text((52, 26), step.title, Palette.GOOD if passed else Palette.TORQUE, 24)
+        _draw_mark(panel, (30, 21), passed)
+        panel.text((52, 21), step.title, Palette.GOOD if passed else Palette.TORQUE, 21)
         leave = "".join(_with_controls("{pause} to leave", run))
         panel.text(
-            (right, 26), f"{number + 1} of {len(lesson_steps())}  ·  {leave}", Palette.DIM, 13, "right"
+            (right, 21), f"{number + 1} of {len(lesson_steps())}  ·  {leave}", Palette.DIM, 13, "right"
         )
         _draw_instruction(panel, _with_controls(step.text, run), right - 18)
-        panel.bar((18, 82, right - 18, 5), share, Palette.GOOD)
+        panel.bar((18, 69, right - 18, 5), share, Palette.GOOD)
 
     def results_height(self, run: RacePresenter) -> float:
         return 72 + _ROW_HEIGHT * len(lesson_steps())
@@ -183,10 +183,10 @@ def _draw_instruction(panel: Panel, pieces: list[str], room: float) -> None:
     x = 18.0
     for number, (piece, width) in enumerate(zip(pieces, widths, strict=True)):
         if number % 2:
-            panel.rect((x, 47, width * shrink, 26), Palette.TEXT, 5)
-            panel.text((x + 6 * shrink, 60), piece, Palette.PANEL, 17 * shrink)
+            panel.rect((x, 37, width * shrink, 26), Palette.TEXT, 5)
+            panel.text((x + 6 * shrink, 50), piece, Palette.PANEL, 17 * shrink)
         else:
-            panel.text((x, 60), piece, Palette.TEXT, 17 * shrink)
+            panel.text((x, 50), piece, Palette.TEXT, 17 * shrink)
         x += width * shrink
 
 

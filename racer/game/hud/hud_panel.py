@@ -10,7 +10,7 @@ Place: TypeAlias = Literal["standing", "goal", "prompt"]
 """Where the HUD puts a panel.
 
 "standing" is under the lap times. "goal" is where a mode's score would be, and hides the pace notes.
-"prompt" is at the top centre, in place of the pace notes.
+"prompt" is at the top centre, above the pace notes, which are then shown even if they are turned off.
 """
 
 

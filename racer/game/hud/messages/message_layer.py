@@ -28,7 +28,7 @@ UNDER_SIGNS = 56
 UNDER_NOTHING = 10
 """How far a banner or notice moves down when nothing is shown above it, in panel units.
 
-This applies only at the start of a race, while there is no pace note or prompt.
+This applies only at the start of a race, while there is no pace note.
 """
 
 
@@ -68,7 +68,7 @@ class MessageLayer:
         return self._panels.scale * self._share
 
     def draw_notices(self, content: HudContent, camera: Camera, top: float, lap_praise: str) -> None:
-        """Draw the pace notes or the activity's prompt panel, with any banner or notice below.
+        """Draw the activity's prompt panel and the pace notes under it, with any banner or notice below.
 
         `top` is the y of their top edge, in pixels.
         """
@@ -77,7 +77,8 @@ class MessageLayer:
         scale = self.scale
         road = road_ahead(source.poses[self._car], source.level.route, camera)
         frame = content.frame
-        has_notes = content.settings.pace_notes and not content.panels_at("goal")
+        wants_notes = content.settings.pace_notes or bool(content.panels_at("prompt"))
+        has_notes = wants_notes and not content.panels_at("goal")
         coming = self._pace_notes.coming(frame) if has_notes and frame["time"] > 0 else []
         prompts = [
             self._panels.painted(each.name, each.size, each.draw, self._share, PROMPT_OPACITY)
@@ -86,17 +87,16 @@ class MessageLayer:
         if prompts:
             width = sum(prompt.image.width for prompt in prompts)
             self.pinned_bottom = layout.pin_row(prompts, layout.area.centerx - width / 2, top).bottom
-        elif has_notes and source.level.route:
+            top = self.pinned_bottom + GAP * scale
+        if has_notes and source.level.route:
             self.pinned_bottom = top + SIGN_HEIGHT * SIGN_SCALES[0] * scale
-        if coming and not prompts:
+        if coming:
             signs = [
                 pace_note_panel(note, scale * share) for note, share in zip(coming, SIGN_SCALES, strict=False)
             ]
             layout.pin_row(signs, layout.area.centerx - SIGNS_LEFT * scale, top)
         starting = frame["lap"] <= 1 and frame["lap_time"] < banners.GO_S and not coming
-        if prompts:
-            top = self.pinned_bottom + GAP * scale
-        elif starting:
+        if starting:
             top += UNDER_NOTHING * scale
         else:
             top += UNDER_SIGNS * scale
