@@ -28,7 +28,7 @@ _BRAKE_NM = (0, 100, 250, 500, 900, 1500)
 _BRAKES = ("brake_fl_nm", "brake_fr_nm", "brake_rl_nm", "brake_rr_nm")
 LEVELS: dict[str, tuple[float, ...]] = {
     "capacity_nm": (0, 20, 45, 100, 200, 300, 450, 700, 1200, LOCKED_NM),
-    "speed_ratio": (1, 0.75, 0.9, 1.1, 1.33),
+    "speed_ratio": (1, 0.5, 0.75, 0.9, 1.1, 1.33, 2),
     "split": (0.5, 0, 0.25, 0.75, 1),
     "disconnect": (0, 1),
     "declutch": (0, 1),
