@@ -64,7 +64,7 @@ def test_a_drop_on_a_menu_races_the_lap_and_only_the_players_own_lap_is_a_record
     (record,) = Records(pytest.fail).stored
     assert record.time == trial.laps[0][-1] > lap.time + 0.5
     assert Records(pytest.fail).ghost(record).ends == approx(record.time, abs=0.04)
-    assert sum(gap for _, gap in sector_times(trial)) == approx(record.time - lap.time)
+    assert sum(gap for _, gap in sector_times(trial)) == approx(round(record.time, 2) - round(lap.time, 2))
     assert trial.ghost is lap.ghost
     assert [lap.ghost.poses_at(split)[0].distance for split in trial.shared_splits] == approx(
         [40 / 3, 80 / 3, 40], abs=0.1

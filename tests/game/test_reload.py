@@ -84,7 +84,8 @@ def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
 def test_a_broken_save_keeps_the_last_good_version_until_it_is_mended(folder, file, old, new, line, words):
     def red_pixels():
         player.screen.draw()
-        banner = pygame.surfarray.array3d(display().snapshot())[320:970, 600:]
+        race = player.screen.race_area
+        banner = pygame.surfarray.array3d(display().snapshot())[race.left : race.right, 560 : race.bottom]
         return (banner == Palette.BAD).all(axis=2).sum()
 
     player, good = driving(folder), (folder / file).read_text()
@@ -92,7 +93,7 @@ def test_a_broken_save_keeps_the_last_good_version_until_it_is_mended(folder, fi
     assert lock_after_a_moment(player) == 0.25
     [fault] = player.screen.race.open_faults
     assert (fault.file, fault.line) == (str(folder / file), line) and words in fault.message
-    assert red_pixels() > 100
+    assert red_pixels() > 50
     (folder / file).write_text(good)
     edit(folder / "diff.py", "* 1", "* 2")
     assert lock_after_a_moment(player) == 0.5

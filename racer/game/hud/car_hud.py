@@ -123,7 +123,7 @@ class Hud:
         return self.style == "engineer" and not self.narrow
 
     def add_code_view(self, debugger: Debugger, faults: Sequence[Fault] = ()) -> CodeDock:
-        """Create a code view. It must be among the overlays from the next time that they are loaded."""
+        """Create a code view. It joins the overlays when they are next loaded."""
         self.code = CodeDock(CodeView(debugger, faults, self.overlay_input.show_channel), self.overlays)
         return self.code
 

@@ -95,7 +95,7 @@ class ReplayScreen(Screen):
         app = self.app
         frame = self.playback.frame(car)
         hud = self._create_hud(car, frame) if frame else None
-        self._load_overlays(hud)
+        self._load_overlays()
         self.rival_panels = None if hud else RivalPanels(app.display, self.playback, car)
         return PlayerView(app.display, self.playback, car, hud)
 
@@ -111,9 +111,8 @@ class ReplayScreen(Screen):
     def _find_overlays(self) -> list[Overlay]:
         return self.app.catalog.hooks.gather("racer_overlays", Overlay, lambda f: self.app.report(str(f)))
 
-    def _load_overlays(self, hud: Hud | None) -> None:
-        found = self._find_overlays()
-        self.overlays.load([*found, hud.code.view] if hud and hud.code else found, restarted=True)
+    def _load_overlays(self) -> None:
+        self.overlays.load(self._find_overlays(), restarted=True)
 
     @property
     def view(self) -> PlayerView:
@@ -147,7 +146,7 @@ class ReplayScreen(Screen):
         self._unsettled_s = None
         self.split_screen.renderer.tiles.clear_marks()
         self.split_screen.renderer.wheel_effects.end_marks()
-        self._load_overlays(hud)
+        self._load_overlays()
         self.split_screen.advance(SETTLED_S, self.app.settings, reading=False)
         last = playback.index
         log = playback.replay.channel_logs.get(self.view.car)

@@ -134,8 +134,6 @@ class RacePresenter:
                     LoopPathsOverlay(lambda: self.rewind.loop),
                     LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
                 ]
-            if hud.code:
-                overlays.append(hud.code.view)
             hud.overlays.load(overlays, restarted)
 
     @property

@@ -12,11 +12,12 @@ class CodeDock:
     def __init__(self, view: CodeView, overlays: Overlays) -> None:
         self.view = view
         self._overlays = overlays
+        overlays.code_view = view
 
     @property
     def state(self) -> OverlayState:
         """The view's key, visibility and options."""
-        return next(state for state in self._overlays.slots if state.overlay is self.view)
+        return next(state for state in self._overlays.slots if isinstance(state.overlay, CodeView))
 
     @property
     def needs_workbench(self) -> bool:

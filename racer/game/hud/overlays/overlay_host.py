@@ -82,6 +82,8 @@ class Overlays:
         self._report = report
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self.cursor = TimeCursor(self._recent)
+        self.code_view: CodeView | None = None
+        """The code view, which `load` adds after the overlays that it is given."""
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
@@ -95,7 +97,7 @@ class Overlays:
             self._recent.clear()
             self.cursor.frame = None
         free = list(OVERLAY_KEYS)
-        for overlay in overlays:
+        for overlay in [*overlays, self.code_view] if self.code_view else overlays:
             if overlay.needs_laps and overlay.laps is None:
                 continue
             title = printable(str(overlay.title))
