@@ -1,5 +1,6 @@
 """A HUD panel: a `Canvas` on an image that is redrawn occasionally, and shown in every frame."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -188,19 +189,29 @@ class Panel(CanvasBase):
         kept = bisect_right(range(len(text)), room, key=lambda end: self.measure(text[:end] + "…", size)) - 1
         return text[: max(1, kept)].rstrip() + "…"
 
+    def wrap(self, text: str, size: float, room: float, max_lines: int) -> list[str]:
+        """Return `text` as lines of at most `room` panel units. The last is shortened if it must be.
+
+        Phrases that are set apart by several spaces are kept whole, if they fit.
+        """
+        pieces = re.findall(r"(\s*)(\S+(?: \S+)*)", text)
+        if any(self.measure(phrase, size) > room for _, phrase in pieces):
+            pieces = re.findall(r"(\s*)(\S+)", text)
+        lines = [""]
+        for spaces, word in pieces:
+            longer = f"{lines[-1]}{spaces}{word}".strip()
+            if lines[-1] and len(lines) < max_lines and self.measure(longer, size) > room:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        return [self.fit(line, size, room) for line in lines]
+
     def paragraph(
         self, at: Point, text: str, width: float, color: Color, size: float, max_lines: int
     ) -> None:
         """Draw text wrapped to `width`, with the first line at `at`."""
-        lines = [""]
-        for word in text.split():
-            longer = f"{lines[-1]} {word}".strip()
-            if lines[-1] and len(lines) < max_lines and self.measure(longer, size) > width:
-                lines.append(word)
-            else:
-                lines[-1] = longer
-        for number, line in enumerate(lines):
-            self.text((at[0], at[1] + 1.4 * size * number), self.fit(line, size, width), color, size)
+        for number, line in enumerate(self.wrap(" ".join(text.split()), size, width, max_lines)):
+            self.text((at[0], at[1] + 1.4 * size * number), line, color, size)
 
     def card(self, box: pygame.FRect, opacity: int = 251) -> None:
         """Draw a dark rounded box. This is meant for a panel whose own background is transparent."""

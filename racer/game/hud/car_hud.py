@@ -255,7 +255,8 @@ class Hud:
             top = max(area.top, self.covers_top + GAP * scale)
             self._messages.draw_notices(content, camera, top, self.state.lap_praise)
             self.covers_top = max(self.covers_top, round(self._messages.pinned_bottom))
-        self._messages.draw_status(self.state, self._key_hints())
+        text_scale = self.workbench.scale if self.is_docked else self._messages.scale
+        self._messages.draw_status(self.state, self._key_hints(), text_scale)
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
 

@@ -110,8 +110,11 @@ class MessageLayer:
         elif words := notices.notice(frame, source, rescue, rescue_cost, lap_praise):
             layout.show_notice("notice", notices.notice_panel(*words, scale), top, road)
 
-    def draw_status(self, state: HudState, key_hints: Panel | None) -> None:
-        """Draw any `key_hints`, the latest fault and the status lines, stacked at the bottom."""
+    def draw_status(self, state: HudState, key_hints: Panel | None, text_scale: float) -> None:
+        """Draw any `key_hints`, the latest fault and the status lines, stacked at the bottom.
+
+        The status lines have `text_scale` pixels to the unit, and wrap if the view is too narrow for that.
+        """
         time = self._source.time
         faults = self._faults
         if len(faults) != self._faults_seen:
@@ -120,9 +123,10 @@ class MessageLayer:
         stack = {"keys": key_hints} if key_hints else {}
         if faults and (state.quiet or state.keep_faults or time - self._fault_time < FAULT_SHOWN_S):
             stack["fault"] = notices.fault_panel(faults[-1], len(faults) - 1, self.scale)
-        if state.status:
-            stack["status"] = notices.status_panel(state.status, self.scale)
-        if state.controls_note:
-            stack["controls"] = notices.status_panel(state.controls_note, self.scale, Palette.TORQUE)
         area = self._layout.area
+        width = area.width / text_scale
+        if state.status:
+            stack["status"] = notices.status_panel(state.status, text_scale, Palette.GOOD, width)
+        if state.controls_note:
+            stack["controls"] = notices.status_panel(state.controls_note, text_scale, Palette.TORQUE, width)
         self._layout.show_stack(stack, area.centerx, area.bottom)

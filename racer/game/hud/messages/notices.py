@@ -153,10 +153,11 @@ def fault_panel(fault: Fault, others: int, scale: float) -> Panel:
 
 
 @lru_cache(maxsize=2)
-def status_panel(text: str, scale: float, color: Color = Palette.GOOD) -> Panel:
-    """Return a panel that shows a one-line status message."""
+def status_panel(text: str, scale: float, color: Color = Palette.GOOD, width: float = FAULT_WIDTH) -> Panel:
+    """Return a panel that shows a status message, in as many as three lines of at most `width` units."""
     ruler = Panel(1, 1, scale)
-    text = ruler.fit(text, 14, FAULT_WIDTH - 28)
-    panel = Panel(ruler.measure(text, 14) + 28, 30, scale)
-    panel.text((14, 15), text, color, 14)
+    lines = ruler.wrap(text, 14, min(width, FAULT_WIDTH) - 28, 3)
+    panel = Panel(max(ruler.measure(line, 14) for line in lines) + 28, 11 + 19 * len(lines), scale)
+    for number, line in enumerate(lines):
+        panel.text((14, 15 + 19 * number), line, color, 14)
     return panel
