@@ -1,5 +1,6 @@
 """Reads a curve from a CSV, an Assetto Corsa `.lut` or a BeamNG `.jbeam`."""
 
+from itertools import takewhile
 from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
@@ -45,7 +46,7 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
             problem = f"{x:g} is beyond the limit of {MAX_AXIS_VALUE:g}"
             raise InputError(problem, path, line, spec.x_label)
         if earlier != y:
-            problem = f"{x:g} is given twice, as {earlier:g} on line {earlier_line} and as {y:g} here"
+            problem = f"{x:g} is given twice, with different values here and on line {earlier_line}"
             raise InputError(problem, path, line, spec.x_label)
         if not (spec.min <= y <= spec.max or (is_torque and x < 0)):
             problem = f"{y:g} is outside the range {spec.min:g} to {spec.max:g}"
@@ -73,13 +74,15 @@ def _numeric_columns(table: CsvTable) -> list[int]:
 def _with_sloped_cut(samples: list[Sample]) -> list[tuple[int, list[float]]]:
     """Return a torque curve's samples as (line number, [rpm, Nm]) rows, with no vertical drop at the end.
 
-    A file may mark the rev limit by repeating its highest rpm with a torque of 0 Nm. A curve cannot have two
-    values at one rpm, so 1 rpm is added to that last sample.
+    A file may mark the rev limit by repeating its highest rpm with less and less torque. A curve cannot have
+    two values at one rpm, so the fall is spread over 1 rpm.
     """
-    *earlier, last = samples
-    if earlier and last.nm == 0 and last.rpm == max(sample.rpm for sample in earlier):
-        last = last._replace(rpm=last.rpm + 1)
-    return [(sample.line, [sample.rpm, sample.nm]) for sample in (*earlier, last)]
+    top_rpm = max(sample.rpm for sample in samples)
+    fall = list(takewhile(lambda sample: sample.rpm == top_rpm, reversed(samples)))[::-1]
+    torques = [sample.nm for sample in fall]
+    if len(set(torques)) > 1 and torques == sorted(torques, reverse=True):
+        samples = [*samples[: -len(fall)], fall[0], fall[-1]._replace(rpm=top_rpm + 1)]
+    return [(sample.line, [sample.rpm, sample.nm]) for sample in samples]
 
 
 def _columns(spec: ParamSpec, table: CsvTable, numeric: list[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from math import isnan
+from math import isnan, tau
 from statistics import median
 
 from racer.catalog.dyno_log import Sample, best_pull
@@ -34,15 +34,18 @@ _THOUSANDS = re.compile(r"[x×*/]\s*1[,.]?000(?!\d)|1000\s*(rpm|/)", re.IGNORECA
 _TIME = _word_pattern(r"time(stamp)?|zeit|temps|sec(ond)?s?")
 _REVS = _word_pattern(r"rpm|revs?|(engine)?[\W_]?rpm|engine[\W_]?speed|[1ur]/min|tr/min|drehzahl")
 _TORQUE = re.compile(r"torq|drehmoment|couple|coppia|" + _word_pattern(r"w?tq|trq").pattern, re.IGNORECASE)
-_POWER_UNIT = _word_pattern(r"[bw]?hp|horse\W?power|kw|ps|cv")
 _POWER = _word_pattern(r"power|leistung|puissance")
-_OTHER_RATIOS = {5252.0: "lb-ft", 721.0: "kgf m", 974.0: "kgf m"}
-"""Torque units other than Nm, keyed by the value of torque × rpm / power that reveals each.
-
-This detects the unit of an unlabelled torque column from a power column beside it. The first key assumes
-power in hp, the second in hp or PS, and the third in kW. Torque in Nm gives 7,020 to 9,550.
-"""
-_RATIO_SLACK = 0.05
+_WATTS = {
+    745.7: _word_pattern(r"[bw]?hp|horse\W?power"),
+    735.5: _word_pattern(r"ps|cv"),
+    1000.0: _word_pattern(r"kw"),
+}
+"""A regular expression that matches the name of each unit of power, keyed by the unit's size in watts."""
+_POWER_UNIT = re.compile("|".join(unit.pattern for unit in _WATTS.values()), re.IGNORECASE)
+_PROVABLE_UNITS = {1.3558179: "lb-ft", 9.80665: "kgf m"}
+"""The name of each torque unit that a power column can prove, keyed by the unit's size in Nm."""
+_PROOF_SLACK = 0.025
+"""Maximum relative difference at which a power column agrees with the rpm and the torque."""
 _TOO_FEW_RPM = 25.0
 NO_PLAIN_NUMBERS = "holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
 _NAME_THE_UNIT = "name it in the header, as in 'torque (Nm)', 'torque (lb-ft)' or 'torque (kgf m)'"
@@ -152,8 +155,8 @@ def _nm_in_unit(table: CsvTable, revs: int, torque: int, rpm_scale: float) -> fl
     """Return the factor that converts the values in the torque column to Nm.
 
     `revs` and `torque` are column indices, and `rpm_scale` converts the `revs` column to rpm. A column that
-    names no unit is taken to be in Nm, but `InputError` is raised if the table's title or a power column
-    suggests otherwise.
+    names no unit is in the unit that a power column proves, or else in Nm. `InputError` is raised if the
+    table's title or a power column leaves that in doubt.
     """
     caption = table.captions[torque]
     units = _units_in(caption)
@@ -167,16 +170,34 @@ def _nm_in_unit(table: CsvTable, revs: int, torque: int, rpm_scale: float) -> fl
                 f"the title mentions {quote(named[0])}, but the torque has no unit; {_NAME_THE_UNIT}"
             )
     for power, name in enumerate(table.captions):
-        if not _is_power(name):
-            continue
-        ratios = []
-        for _, cells in table.rows():
-            with suppress(InputError, ZeroDivisionError):
-                rpm = rpm_scale * parse_number(cells[revs])
-                ratios.append(rpm * parse_number(cells[torque]) / parse_number(cells[power]))
-        for ratio, unit_name in _OTHER_RATIOS.items():
-            if ratios and abs(median(ratios) / ratio - 1) < _RATIO_SLACK:
-                raise InputError(
-                    f"the torque has no unit, and {quote(name)} suggests {unit_name}; {_NAME_THE_UNIT}"
-                )
+        if _is_power(name) and power not in (revs, torque):
+            ratios = []
+            for _, cells in table.rows():
+                with suppress(InputError, ZeroDivisionError):
+                    radians_per_s = rpm_scale * parse_number(cells[revs]) * tau / 60
+                    ratios.append(parse_number(cells[power]) / (radians_per_s * parse_number(cells[torque])))
+            if ratios:
+                return _unit_from_power(table, name, median(ratios))
+    return 1.0
+
+
+def _unit_from_power(table: CsvTable, caption: str, ratio: float) -> float:
+    """Return the size in Nm of the torque's unit, as shown by the power column that is headed `caption`.
+
+    `ratio` is that column's value divided by the torque's value and by the engine speed in rad/s.
+    """
+    power_units = [watts for watts, unit in _WATTS.items() if unit.search(caption)] or list(_WATTS)
+    sizes = [ratio * watts for watts in power_units]
+    if any(abs(size - 1) < _PROOF_SLACK for size in sizes):
+        return 1.0
+    for nm, unit_name in _PROVABLE_UNITS.items():
+        if any(abs(size / nm - 1) < _PROOF_SLACK for size in sizes):
+            found = f"the torque has no unit, and is read as {unit_name}, which agrees with {quote(caption)}"
+            warn_once((table.path, "unit"), f"{table.path}: {found}")
+            return nm
+    # Power that was measured at the wheels is less than the engine's torque gives, but it is never more.
+    if min(sizes) > 1:
+        raise InputError(
+            f"the torque has no unit, and is too low in Nm for {quote(caption)}; {_NAME_THE_UNIT}"
+        )
     return 1.0

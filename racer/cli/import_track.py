@@ -13,7 +13,8 @@ from racer.files.errors import InputError, match_name
 from racer.files.output_failures import reporting_write_errors
 from racer.track.generation.generator import themes
 from racer.track.importing.detect_format import choose_route, read_routes, whole_routes
-from racer.track.importing.importer import MAX_WIDTH_M, MIN_WIDTH_M, ImportOptions, import_route
+from racer.track.importing.importer import ImportOptions, import_route
+from racer.track.importing.road_size import MAX_WIDTH_M, MIN_WIDTH_M
 from racer.track.surfaces import surfaces
 
 MIN_SCALE, MAX_SCALE = 1e-6, 1e6
@@ -40,7 +41,7 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
 @click.command("import-track", cls=GuardedCommand)
 @click.argument("file", type=FILE)
 @click.option("--name", metavar="ROUTE", help="Which route or layout, by name or number.")
-@click.option("--scale", default="1", metavar="X", help="Multiply the size, widths and heights by X.")
+@click.option("--scale", metavar="X", help="Multiply the size, widths and heights by X.")
 @click.option(
     "--loop/--stage",
     "closed",
@@ -63,7 +64,7 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
 def command(
     file: Path,
     name: str | None,
-    scale: str,
+    scale: str | None,
     closed: bool | None,
     width: str | None,
     landscape: str | None,
@@ -74,9 +75,9 @@ def command(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Make a level from a GPX, KML, KMZ, GeoJSON, OpenStreetMap or CSV file."""
+    """Make a level from a GPX, KML, KMZ, GeoJSON, OpenStreetMap, VBO or CSV file."""
     options = ImportOptions(
-        _parse_in_range("--scale", scale, MIN_SCALE, MAX_SCALE),
+        None if scale is None else _parse_in_range("--scale", scale, MIN_SCALE, MAX_SCALE),
         closed,
         None if width is None else _parse_in_range("--width", width, MIN_WIDTH_M, MAX_WIDTH_M),
         match_name("landscape", landscape, themes()) if landscape else landscape,

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from math import isfinite, nan
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from racer.api import POSITIONS, WHEELS
 from racer.api.specs import RACE_SLOTS
@@ -79,7 +80,7 @@ class TelemetryFile:
             row = TelemetryRow(line, {}, {})
             for place, name in columns:
                 if name in LABELS:
-                    row.labels[name] = cells[place]
+                    row.labels[name] = normalize("NFC", cells[place].strip())
                 elif cells[place].strip() or name in REQUIRED:
                     row.channels[name] = self._number(cells[place], line, name)
             yield row

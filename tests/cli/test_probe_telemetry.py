@@ -88,3 +88,9 @@ def test_a_column_that_begins_late_and_a_row_that_a_kill_cut_short_are_read(tmp_
         ({"time": 0}, "7"),
         ({"time": 1, "center.Heat": 5}, "hot"),
     ]
+
+
+def test_a_label_is_the_same_with_spaces_round_it_or_a_separate_accent(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("time,x,y,speed,center.mode\n0,0,0,0,serre\u0301 \n", encoding="utf-8")
+    assert [row.labels for row in TelemetryFile(path).rows()] == [{"center.mode": "serré"}]

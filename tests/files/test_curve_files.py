@@ -74,11 +74,14 @@ def test_a_dyno_sheet_is_read_by_its_header_and_in_its_unit(tmp_path, text, scal
         ("rpm,torque 1,torque 2\n1000,100,110", "'torque 1' and 'torque 2' could both be"),
         ("rpm,torque (lb-in)\n1000,100", "the unit of 'torque (lb-in)' is not clear"),
         ("Torque in lb-ft\n1000,100\n2000,200", "the title mentions 'lb-ft'"),
-        ("RPM,Torque,HP\n2626,300,150\n5252,320,320", "'HP' suggests lb-ft"),
+        ("RPM,Torque,HP\n2626,300,130\n5252,320,275", "too low in Nm for 'HP'"),
         ("rpm,Nm\n1,100\n6.5,300", "6.5 rpm is too few"),
         ("500;80\n1.000;100\n2.000;200", "2 rpm is too few"),
         ("500;80,5\n1.000;100", "line 2: column 1: '1.000' has a point"),
-        ("0|100\n1000|200\n1000|210", "line 3: rpm: 1000 is given twice, as 200 on line 2"),
+        (
+            "0|100\n1000|200\n1000|210",
+            "line 3: rpm: 1000 is given twice, with different values here and on line 2",
+        ),
         ("0|100\n1000|-5", "line 2: Nm: -5 is outside the range"),
         ("0|1O0 ; idle\n1000|200", "line 1: column 2: expected a plain number"),
         ("0|100\n1000|nan\n2000|5", "line 2"),
@@ -131,11 +134,32 @@ def dyno_log(header="Time, (Rig) Humidity, (Rig) Engine RPM, (Rig) Power, (Rig) 
     return "\n".join([header, "0, , , , ", *rows])
 
 
-def test_a_dyno_log_with_no_units_is_asked_for_both_and_then_read(tmp_path):
-    with pytest.raises(InputError, match=r"'rpm x1000'.*suggests lb-ft"):
+def test_a_dyno_log_in_thousands_of_rpm_is_asked_to_say_so_and_then_read(tmp_path):
+    with pytest.raises(InputError, match="'rpm x1000'"):
         read(tmp_path, dyno_log())
-    named = dyno_log("Time, (Rig) Humidity, (Rig) Engine RPM x1000, (Rig) Power, (Rig) Torque (lb-ft)")
+    named = dyno_log("Time, (Rig) Humidity, (Rig) Engine RPM x1000, (Rig) Power, (Rig) Torque")
     assert read(tmp_path, named) == [(500 * n, approx(257.6, abs=0.05)) for n in range(4, 14)]
+
+
+@pytest.mark.parametrize(
+    ("power", "watts", "nm"),
+    [
+        ("HP", 745.7, LB_FT),
+        ("kW", 1000, LB_FT),
+        ("Power", 745.7, LB_FT),
+        ("PS", 735.5, 9.80665),
+        ("HP", 745.7, 1),
+    ],
+)
+def test_a_power_column_proves_the_unit_of_the_torque(tmp_path, power, watts, nm):
+    points = [(2000, 200), (4000, 285), (6000, 240)]
+    rows = [f"{rpm},{torque * rpm * 0.10472 / watts:.1f},{torque / nm:.2f}" for rpm, torque in points]
+    curve = read(tmp_path, "\n".join([f"RPM,{power},Torque", *rows]))
+    assert curve == [approx(point, abs=0.1) for point in points]
+
+
+def test_rows_that_fall_at_the_top_speed_are_the_rev_limiter(tmp_path):
+    assert read(tmp_path, LUT + "6000|350\n6000|310") == [*POINTS, (6001, 310)]
 
 
 def test_a_curve_from_rest_in_small_steps(tmp_path):

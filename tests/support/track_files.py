@@ -51,6 +51,20 @@ def geojson(ways):
     return json.dumps({"type": "FeatureCollection", "features": ways})
 
 
+def gpx(points):
+    body = "".join(f'<trkpt lon="{lon}" lat="{lat}"/>' for lon, lat in degrees_of(points))
+    return f"<gpx><trk><trkseg>{body}</trkseg></trk></gpx>"
+
+
+def kml(*placemarks):
+    body = "".join(f"<Placemark><name>{name}</name>{shape}</Placemark>" for name, shape in placemarks)
+    return f'<kml xmlns="http://www.opengis.net/kml/2.2" xmlns:gx="gx"><Folder>{body}</Folder></kml>'
+
+
+def line_string(points, form="{},{},0 ", tag="LineString"):
+    return f"<{tag}><coordinates>{''.join(form.format(*p) for p in degrees_of(points))}</coordinates></{tag}>"
+
+
 def cut_into_ways(line, random):
     """Shuffled and reversed ways, some named, with small gaps, spurs, and a pit lane that may be tagged."""
     count, left, ways = len(line), left_of(line), []

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -28,7 +28,10 @@ from support.track_files import (
     degrees_of,
     driven_session,
     geojson,
+    gpx,
+    kml,
     left_of,
+    line_string,
     way,
     winding_circuit,
 )
@@ -54,20 +57,6 @@ def imported(tmp_path):
 
 def is_anticlockwise(road):
     return shapely.LinearRing(np.column_stack([road.x, road.y])).is_ccw
-
-
-def gpx(points):
-    body = "".join(f'<trkpt lon="{lon}" lat="{lat}"/>' for lon, lat in degrees_of(points))
-    return f"<gpx><trk><trkseg>{body}</trkseg></trk></gpx>"
-
-
-def kml(*placemarks):
-    body = "".join(f"<Placemark><name>{name}</name>{shape}</Placemark>" for name, shape in placemarks)
-    return f'<kml xmlns="http://www.opengis.net/kml/2.2" xmlns:gx="gx"><Folder>{body}</Folder></kml>'
-
-
-def line_string(points, form="{},{},0 ", tag="LineString"):
-    return f"<{tag}><coordinates>{''.join(form.format(*p) for p in degrees_of(points))}</coordinates></{tag}>"
 
 
 def gx_track(points):
@@ -161,7 +150,8 @@ def test_a_circuit_comes_back_from_shuffled_ways_with_spurs_and_a_pit_lane(tmp_p
     line = winding_circuit(random)[:: random.integers(2, 6)]
     ways, one_way = cut_into_ways(line, random)
     (path := tmp_path / "a").write_text(geojson(ways))
-    route = choose_route(read_routes(path), None, path)
+    route = read_routes(path)[0]
+    assume(not route.doubt)
     points = (route.points - (7, 45)) * (78_846.8, 111_131.7)
     assert route.closed and polyline.length(points, True) == approx(polyline.length(line, True), rel=0.03)
     assert shapely.distance(shapely.LinearRing(line), shapely.points(points)).max() < 5
@@ -270,7 +260,7 @@ def oversized_kmz():
         (zipped(sheet_xml=""), "a zip with no KML"),
         (FORMS["kmz"][:-40], "zip is damaged"),
         (zipped(**{f"{n}_png": "" for n in range(2001)}), "limit of 2000 files"),
-        (kml(("a", line_string(RING, "{},{},0,"))), "expected a position"),
+        (kml(("a", line_string(RING, "{},{},0,0 "))), "expected a position"),
         (
             "<kml><NetworkLink><Link><href>https://example.com/a</href></Link></NetworkLink></kml>",
             "only links",

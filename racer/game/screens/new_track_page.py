@@ -30,7 +30,7 @@ from racer.track.level_writer import save_new_level
 LENGTHS_KM = {True: (0.6, 0.9, 1.2, 1.6, 2.0, 3.0, 5.0), False: (1.0, 1.5, 2.5, 4.0, 6.0, 10.0, 20.0)}
 """The track lengths that can be chosen, in kilometres, for circuits (True) and for stages (False)."""
 MAX_NOTE_LINES = 8
-_DROP_HINT = "To race a real road, drop a GPX, KML, KMZ, GeoJSON, OSM or CSV file on this window."
+_DROP_HINT = "To race a real road, drop a GPX, KML, KMZ, GeoJSON, OSM, VBO or CSV file on this window."
 
 
 class DroppedFile(NamedTuple):

@@ -44,12 +44,17 @@ class _PartialCircuit(NamedTuple):
     drive: Drive
 
 
+def turn_angle(before: GraphRoad, after: GraphRoad) -> float:
+    """Return the size of the turn at the junction from road `before` onto road `after`, in radians."""
+    return abs(cmath.phase(after.headings[0] * before.headings[1].conjugate()))
+
+
 def turn_cost(before: GraphRoad, after: GraphRoad) -> float:
     """Return the penalty for the turn at the junction from road `before` onto road `after`.
 
     Sharper turns cost more. A circuit's score is its length times exp(-total penalty).
     """
-    turn = abs(cmath.phase(after.headings[0] * before.headings[1].conjugate()))
+    turn = turn_angle(before, after)
     return TURN_COST * turn + SHARP_COST * max(0.0, turn - SHARP_TURN)
 
 

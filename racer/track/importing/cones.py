@@ -1,6 +1,7 @@
 """Finds the road between a row of blue cones, on the left, and a row of yellow ones."""
 
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -18,6 +19,12 @@ Cones that are further apart are not treated as facing each other.
 QUANTILES = (0.15, 0.5, 0.85)
 MIN_SHARE = 0.7
 """Minimum fraction of the blue and yellow cones that must line one road, or the import fails."""
+
+
+def check_cone_count(count: int, path: Path) -> None:
+    """Raise `InputError` if `count`, the number of cones in the file at `path`, is over the limit."""
+    if count > MAX_CONES:
+        raise InputError(f"it has more than the limit of {MAX_CONES} cones", path)
 
 
 def stand_side_by_side(one: Floats, other: Floats) -> bool:
@@ -71,8 +78,6 @@ def road_between(blue: Floats, yellow: Floats, start: Floats | None) -> Imported
 
     A loop begins at the point nearest to `start`, or to the first blue cone if `start` is None.
     """
-    if len(blue) + len(yellow) > MAX_CONES:
-        raise InputError(f"it has more than the limit of {MAX_CONES} cones")
     if start is None:
         start = blue[0]
     blue = np.unique(blue, axis=0)

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from math import pi
 from pathlib import Path
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
-from racer.track.importing.cones import road_between, stand_side_by_side
+from racer.track.importing.cones import MAX_CONES, check_cone_count, road_between, stand_side_by_side
 from racer.track.importing.source import ImportedRoute, check_degrees
 from racer.track.spline import Floats
 
@@ -37,6 +39,7 @@ _NAMES = {
     "width": r"(track_|road_)?width|w",
     "height": _GPS + r"(ele|elevation|alt|altitude|height)",
     "z": r"(pos|position)?_?z",
+    "distance": r"(lap|total|track)?_?dist(ance)?|odometer|s",
 }
 _UNNAMED = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left")}
 """The columns that a CSV file with no header is assumed to have, by its number of columns.
@@ -99,11 +102,11 @@ def _columns_from_header(table: CsvTable, notes: list[str]) -> dict[str, int]:
     if not geographic:
         unused = ["longitude", "latitude"]
     elif "x" in columns or "height" in columns:
-        unused = ["x", "y", "z"]
+        unused = ["x", "y", "z", "distance"]
     else:
-        unused = ["x", "y"]
+        unused = ["x", "y", "distance"]
     for column, meaning in meanings.items():
-        if meaning not in (*columns, *unused, "height", "z"):
+        if meaning not in (*columns, *unused, "height", "z", "distance"):
             problem = (
                 "this column holds no plain numbers; write them as 1250.5, with no unit or thousands mark"
             )
@@ -136,6 +139,10 @@ def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
     if values[:, 2:].min(initial=1) <= 0 or values[:, 2:].max(initial=1) > _MAX_WIDTH_M:
         problem = f"with no header the columns are {', '.join(names)}, but the widths are out of range"
         raise InputError(f"{problem}; {_HEADER_HINT}", table.path, table.header_line)
+    for name, column in zip("xy", values.T, strict=False):
+        if len(column) > 2 and column[-1] > column[0] and (np.diff(column) >= 0).all():
+            problem = f"it has no header, and the column for {name} only rises, as a distance or a time does"
+            raise InputError(f"{problem}; {_HEADER_HINT}", table.path, table.header_line)
     notes.append(f"It has no header, so its columns were read as {', '.join(names)}")
     return dict(zip(names, numeric, strict=True))
 
@@ -174,6 +181,15 @@ def _refuse_unknown_cones(table: CsvTable) -> None:
             raise InputError(problem, table.path, table.header_line, table.header[column])
 
 
+def _cone_labels(
+    table: CsvTable, column: int, limit: int | None = None
+) -> tuple[list[str], NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return a column's text in the first `limit` rows, and which of those rows say blue and which yellow."""
+    tags = [normalize("NFKC", cells[column]).lower() for _, cells in islice(table.rows(), limit)]
+    blue, yellow = (np.array([bool(side.search(tag)) for tag in tags]) for side in _SIDES)
+    return tags, blue, yellow
+
+
 def _read_cones(table: CsvTable) -> ImportedRoute | None:
     """Return the route between the cones that a CSV file lists, or None if it lists no cones.
 
@@ -182,13 +198,18 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     _, first = next(iter(table.rows()))
     text_columns = [c for c in range(len(table.captions)) if re.search(r"[^\d\s.,+-]", first[c])]
     for column in text_columns:
-        tags = [normalize("NFKC", cells[column]).lower() for _, cells in table.rows()]
-        blue, yellow = (np.array([bool(side.search(tag)) for tag in tags]) for side in _SIDES)
-        if min(blue.sum(), yellow.sum()) > 1 and (blue ^ yellow).mean() > 0.5:
+        tags, blue, yellow = _cone_labels(table, column, 2 * MAX_CONES)
+        # In a long file, the cones of the second side may not have begun yet.
+        has_both_sides = min(blue.sum(), yellow.sum()) > 1 or len(tags) > MAX_CONES
+        if has_both_sides and (blue ^ yellow).mean() > 0.5:
             break
     else:
         _refuse_unknown_cones(table)
         return None
+    # "Left" may turn out to label a centre line's bends. Any other label is a cone, so stop here if too many.
+    if "left" not in tags:
+        check_cone_count(int((blue | yellow).sum()), table.path)
+    tags, blue, yellow = _cone_labels(table, column)
     if table.header:
         columns = _columns_from_header(table, [])
     else:
@@ -203,10 +224,42 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     # A centre line may also have a column of "left" and "right", for the way that the road turns.
     if not stand_side_by_side(points[blue], points[yellow]) and "left" in tags:
         return None
+    check_cone_count(int((blue | yellow).sum()), table.path)
     try:
         return road_between(points[blue], points[yellow], start)
     except InputError as error:
         raise InputError(error.problem, table.path) from None
+
+
+def _refuse_other_up_axis(table: CsvTable, columns: dict[str, Floats]) -> None:
+    """Raise `InputError` if z varies more than x or y does, as in a game whose vertical axis is not z.
+
+    Games differ in which way their axes turn, so the file cannot show whether the track would be mirrored.
+    """
+    if not {"x", "y", "z"} <= columns.keys() or "height" in columns or np.isnan(columns["z"]).all():
+        return
+    spans = {axis: float(np.nanmax(columns[axis]) - np.nanmin(columns[axis])) for axis in "xyz"}
+    up = min("zyx", key=spans.__getitem__)
+    if up != "z":
+        renamed = "y,height,x" if up == "y" else "height,x,y"
+        problem = (
+            f"{up} spans {spans[up]:.0f} m and z spans {spans['z']:.0f} m, so {up} may be the height."
+            f" If it is, rename the columns x,y,z to {renamed}, and swap x and y if the track is then"
+            " mirrored. If it is not, rename z to height"
+        )
+        raise InputError(problem, table.path, table.header_line)
+
+
+def _implied_scale(points: Floats, distances: Floats) -> float | None:
+    """Return how far a distance column advances for each unit that `points` move, or None if either is still.
+
+    Rows at which the distance falls, as it does at each new lap, are left out.
+    """
+    advances = np.diff(distances)
+    onward = advances >= 0
+    stated = float(advances[onward].sum())
+    measured = float(np.hypot(*np.diff(points, axis=0)[onward].T).sum())
+    return stated / measured if stated and measured else None
 
 
 def read_csv(text: str, path: Path) -> list[ImportedRoute]:
@@ -252,5 +305,9 @@ def read_csv(text: str, path: Path) -> list[ImportedRoute]:
         bad = ~(widths >= 0).all(axis=1)
         if bad.any():
             raise InputError("a width cannot be negative or blank", path, int(lines[bad.argmax()]))
+    _refuse_other_up_axis(table, columns)
     heights = columns.get("height", columns.get("z"))
-    return [ImportedRoute("", points, geographic, widths, heights, notes=notes)]
+    route = ImportedRoute("", points, geographic, widths, heights, notes=notes, is_recording=geographic)
+    if "distance" in columns:
+        route.implied_scale = _implied_scale(points, columns["distance"])
+    return [route]

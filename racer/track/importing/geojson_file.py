@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.osm_file import osm_ways
-from racer.track.importing.source import Way, check_degrees, check_route_count
+from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
+from racer.track.importing.osm_file import is_circuit_relation, osm_ways
+from racer.track.importing.source import Way, check_degrees, names_a_start
 from racer.track.spline import Floats
 
 MAX_NESTING = 20
@@ -39,20 +40,22 @@ def _describe_feature(feature: dict[str, Any], outer: Way) -> Way:
     # GDAL and QGIS pack the tags that have no column of their own into one string.
     tags |= dict(re.findall(r'"([^"]+)"=>"([^"]*)"', tags.get("other_tags", "")))
     layouts = []
+    is_in_circuit = False
     relations = properties.get("@relations", properties.get("relations"))
     if not isinstance(relations, list):
         relations = []
     for relation in relations:
         about = relation.get("reltags") if isinstance(relation, dict) else None
-        if isinstance(about, dict) and (about.get("type") == "circuit" or about.get("route") == "raceway"):
+        if isinstance(about, dict) and is_circuit_relation(about):
             layouts.append(str(about.get("name", "")))
-            tags["role"] = str(relation.get("role", ""))
+            is_in_circuit = is_in_circuit or about.get("type") == "circuit"
+            tags["role"] = tags.get("role") or str(relation.get("role", ""))
     name = next((tags[key] for key in _NAME_KEYS if key in tags), outer.name)
-    return Way(name, outer.points, False, tags, layouts)
+    return Way(name, outer.points, False, tags, layouts, is_in_circuit=is_in_circuit)
 
 
 def _shapes(node: Any, about: Way, depth: int) -> Iterator[tuple[Way, Any, bool]]:
-    """Yield each line and polygon outline in the parsed GeoJSON `node`, searching recursively.
+    """Yield each line, polygon outline and start mark in the parsed GeoJSON `node`, searching recursively.
 
     Each item is (a `Way` with its feature's name and tags, its coordinates, whether it is a polygon). `about`
     holds the name and tags of the enclosing feature, and `depth` is how deeply `node` is nested.
@@ -71,6 +74,8 @@ def _shapes(node: Any, about: Way, depth: int) -> Iterator[tuple[Way, Any, bool]
             pieces = coordinates if kind.startswith("multi") else [coordinates]
             if kind in ("linestring", "multilinestring"):
                 yield from ((about, piece, False) for piece in pieces)
+            elif kind == "point" and names_a_start(about.name, *map(about.tags.get, ("raceway", "role"))):
+                yield replace(about, name="Start"), [coordinates], False
             elif kind in ("polygon", "multipolygon"):
                 for rings in pieces:
                     if rings != []:
@@ -124,6 +129,8 @@ def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
 
     The text may also be a JSON reply from Overpass, the OpenStreetMap query service.
     """
+    for position in (r"\[\s*[-\d]", r'"lat"\s*:'):
+        check_point_count(count_matches(position, text), path)
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
         if isinstance(data, dict) and "elements" in data and "features" not in data:

@@ -1,7 +1,6 @@
 """Converts an imported route to a level, and lists what was changed on the way."""
 
 from dataclasses import dataclass
-from math import floor, log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,21 +14,19 @@ from racer.track.generation.relax_corners import close_pairs, crossings, eased
 from racer.track.importing import noise_removal
 from racer.track.importing.laps import typical_lap
 from racer.track.importing.line_fitting import fitted
+from racer.track.importing.road_size import (
+    MAX_CUT_M,
+    MAX_WIDTH_M,
+    MIN_RADIUS_M,
+    MIN_WIDTH_M,
+    check_size,
+    check_stated_distance,
+)
 from racer.track.importing.source import ImportedRoute, projected
-from racer.track.level_schema import MAX_COORDINATE_M
-from racer.track.road import MAX_LENGTH_M
+from racer.track.importing.start_line import started_at_mark, started_on_straight
 from racer.track.spline import Floats
 
-MIN_RADIUS_M = 9.5
-MAX_CUT_M = 3.0
-"""Maximum distance by which an imported road may cut a corner when it is rounded off, in metres.
-
-It is measured from the file's original corner point to the curve that replaces the corner.
-"""
 SMOOTHING_M = 3.0
-MIN_WIDTH_M = 5.0
-MAX_WIDTH_M = 60.0
-MIN_LENGTH_M = 100.0
 CIRCUIT_DEFAULTS = ("stadium", 12.0, 4.0)
 """Default landscape, road width in metres and verge width in metres of an imported circuit."""
 STAGE_DEFAULTS = ("alpine", 10.0, 3.5)
@@ -43,20 +40,7 @@ MAX_GAP_M = 28.0
 
 It is in metres, measured between the centre lines of the two stretches of road.
 """
-MAX_TIGHT_SHARE = 0.015
-"""Maximum fraction of an imported route's length that may be in very tight bends.
-
-A bend is very tight if its radius is under half of `MIN_RADIUS_M`. A route with more is taken to be a track
-for model cars, and is rejected as too small.
-"""
-MAX_MODEL_M = 1500.0
-"""Length of the longest route that is suspected of being a track for model cars, in metres.
-
-The corners of a longer route are not checked against `MAX_TIGHT_SHARE`.
-"""
 MIN_AVERAGED_LAPS = 1.5
-START_CLEAR_M = 120.0
-"""Approximate length of straight road that a starting grid needs, in metres."""
 LAND_HEIGHTS_M = (-500.0, 9000.0)
 """Lowest and highest land on Earth, in metres. A height outside this range is treated as missing."""
 SPARSE_M = 8.0
@@ -77,20 +61,24 @@ OTHER_STRETCH_M = 150.0
 Two points that are close on the map are on different stretches if they are further apart than this along the
 road.
 """
-ZERO_M = 1e-6
 
 
 @dataclass(frozen=True)
 class ImportOptions:
     """The user's options for an import. An option that is None is inferred from the file."""
 
-    scale: float = 1.0
+    scale: float | None = None
     closed: bool | None = None
     width_m: float | None = None
     landscape: str | None = None
     surface: str | None = None
     reverse: bool = False
     flat: bool = False
+
+    @property
+    def factor(self) -> float:
+        """The factor by which the route's size is multiplied."""
+        return self.scale or 1.0
 
 
 class ImportResult(NamedTuple):
@@ -110,10 +98,11 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def _round_scale(scale: float) -> str:
-    """Round `scale` up to 1, 2 or 5 times a power of ten, and return it as text."""
-    power = 10.0 ** floor(log10(scale))
-    return f"{next(digit * power for digit in (1, 2, 5, 10) if digit * power >= scale * 0.999):g}"
+def _placed(points: Floats, source: ImportedRoute, options: ImportOptions) -> Floats:
+    """Convert `points` from the file's coordinates to the scaled metres in which `source` is imported."""
+    if source.geographic:
+        points = projected(points, source.points)
+    return points * options.factor
 
 
 def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]) -> Floats:
@@ -125,8 +114,8 @@ def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]
     points = projected(source.points) if source.geographic else source.points
     if source.geographic:
         changes.append("Projected it from longitude and latitude to metres")
-    if options.scale != 1:
-        changes.append(f"Scaled it by {options.scale:g}")
+    if options.factor != 1:
+        changes.append(f"Scaled it by {options.factor:g}")
     count = len(points)
     heights = np.zeros(len(points))
     if source.heights is not None and not options.flat:
@@ -135,53 +124,8 @@ def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]
         if len(known):
             heights = np.interp(np.arange(count), known, source.heights[known])
     widths = np.full((count, 2), np.nan) if source.widths is None or options.width_m else source.widths
-    rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.scale
+    rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.factor
     return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if options.reverse else rows
-
-
-def _check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
-    """Raise `InputError` if a route is too large or too small. Call this before any slow processing."""
-    length_m = polyline.length(line, False)
-    reach = float(np.abs(line[:, :2] - line[0, :2]).max())
-    if length_m > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
-        limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
-        hint = ""
-        if not source.geographic:
-            hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres"
-        raise InputError(
-            f"it is {length_m / 1000:.6g} km long and reaches {reach / 1000:.6g} km,"
-            f" over the limit of {limits}{hint}"
-        )
-    if length_m < ZERO_M:
-        raise InputError("all of its points are in one place")
-    width = float(np.median(line[:, LEFT] + line[:, RIGHT]))
-    tight = MIN_RADIUS_M
-    if not source.geographic and len(line) > 20 and length_m < MAX_MODEL_M:
-        even = polyline.evened(polyline.rounded(line, False, MAX_CUT_M), False, length_m / 1000)
-        steadied = polyline.smooth_columns(even[:, :2], 2 * polyline.STEP_M, False)
-        tight = float(np.quantile(polyline.radii(steadied, False), MAX_TIGHT_SHARE))
-    if length_m < MIN_LENGTH_M or width < 0.7 * MIN_WIDTH_M or tight < MIN_RADIUS_M / 2:
-        length_factor = 8 * MIN_LENGTH_M / length_m
-        width_factor = 2 * MIN_WIDTH_M / width if width > 0 else 1
-        radius_factor = 1.5 * MIN_RADIUS_M / tight
-        wanted = scale * max(length_factor, width_factor, radius_factor)
-        facts = f"{length_m:.3g} m long"
-        if width >= 0:
-            facts += f", {width:.2g} m wide"
-        if tight < MIN_RADIUS_M:
-            facts += f", with bends of {tight:.2g} m"
-        raise InputError(f"it is too small for a car: {facts}; try --scale {_round_scale(wanted)}")
-
-
-def _start_on_straight(line: Floats) -> Floats:
-    """Return a circuit's points, reordered so that the lap starts on its straightest stretch."""
-    even = polyline.evened(line, True)
-    bending = polyline.smoothed(np.abs(polyline.turns(even, True)), START_CLEAR_M, True)
-    at = polyline.length(line, True) * int(bending.argmin()) / len(even)
-    after = int(np.searchsorted(polyline.distances(line, True), at, "right"))
-    rows = np.vstack([polyline.read_at(line, True, np.array([at])), line[after:], line[:after]])
-    # If the start falls exactly on a point, that point is both first and last, so drop the repeat.
-    return np.asarray(rows[np.hypot(*polyline.legs(rows, True).T) > ZERO_M])
 
 
 def _clean_up(
@@ -195,11 +139,17 @@ def _clean_up(
     # Each row gets its index as an extra column, which stands for the time in a recording.
     moving = noise_removal.without_stops(np.column_stack([rows, np.arange(len(rows))]))
     distinct = noise_removal.without_repeats(moving)
-    merged, noise_m = noise_removal.without_noise(distinct)
+    fresh = noise_removal.without_stale_ends(distinct) if source.is_recording else distinct
+    merged, noise_m = noise_removal.without_noise(fresh)
     line = noise_removal.without_strays(merged)
     # Dropping close points would destroy the shape of a model car's track, so it is measured with them.
     is_model = len(distinct) < len(moving) / 1.5 and not source.geographic and not noise_m
-    _check_size(rows if is_model or len(line) < 2 else line, source, options.scale)
+    check_size(rows if is_model or len(line) < 2 else line, source, options.factor)
+    if noise_removal.is_out_of_order(line):
+        raise InputError(
+            "its points are not in the order in which they are driven; sort them, or if they are cones,"
+            " add a column that says blue or yellow"
+        )
     stopped = len(rows) - len(moving)
     if stopped:
         changes.append(f"Dropped {_count(stopped, 'point')} recorded at a standstill")
@@ -208,7 +158,7 @@ def _clean_up(
         changes.append(
             f"Dropped {_count(repeats, 'point')} within {noise_removal.SAME_M:g} m of the one before"
         )
-    strays = len(merged) - len(line)
+    strays = len(distinct) - len(fresh) + len(merged) - len(line)
     if strays:
         changes.append(f"Dropped {_count(strays, 'stray point')}")
     closed = source.closed if options.closed is None else options.closed
@@ -230,11 +180,17 @@ def _clean_up(
     if closed and len(line) < 3:
         raise InputError("a circuit needs 3 different points")
     if noise_m or (lap and lap.laps > MIN_AVERAGED_LAPS):
-        line, scatter_m = fitted(line, closed, distinct, noise_m)
+        line, scatter_m = fitted(line, closed, fresh, noise_m)
         if scatter_m:
             changes.append(f"Fitted a smooth line to positions that scatter by {scatter_m:.1f} m")
-    if closed and not (source.has_start and (lap is None or lap.has_start)):
-        line = _start_on_straight(line)
+    marked = None
+    if closed and source.start_marks:
+        marked = started_at_mark(line, _placed(np.array(source.start_marks), source, options))
+    if marked is not None:
+        line = marked
+        changes.append("Put the start where the file marks it")
+    elif closed and not (source.has_start and (lap is None or lap.has_start)):
+        line = started_on_straight(line)
         changes.append("Put the start on its straightest stretch")
     return line[:, : HEIGHT + 1], closed
 
@@ -295,6 +251,8 @@ def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> I
     """Convert `source`, a route that was read from the file at `path`, to a level."""
     changes = list(source.notes)
     try:
+        if options.scale is None:
+            check_stated_distance(source)
         rows = _in_metres(source, options, changes)
         line, closed = _clean_up(rows, source, options, changes)
     except InputError as error:
@@ -331,10 +289,7 @@ def import_route(source: ImportedRoute, path: Path, options: ImportOptions) -> I
         data["look"] = PARKLAND
     data["route"] = {"surface": surface, "verge_m": verge, **route}
     lines = source.context or [source.points]
-    points = np.vstack(lines)
-    if source.geographic:
-        points = projected(points, source.points)
-    points = points * options.scale - origin
+    points = _placed(np.vstack(lines), source, options) - origin
     lines = np.split(points, np.cumsum([len(each) for each in lines])[:-1])
-    cones = [side * options.scale - origin for side in source.cones]
+    cones = [side * options.factor - origin for side in source.cones]
     return ImportResult(data, changes, [] if cones else lines, cones)

@@ -11,16 +11,20 @@ import numpy as np
 
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
-from racer.files.text import require_text
-from racer.track.importing.source import MAX_BYTES, Way, check_degrees, check_route_count
+from racer.track.importing.file_limits import MAX_BYTES, check_point_count, check_route_count, count_matches
+from racer.track.importing.source import Way, check_degrees, names_a_start
 from racer.track.importing.xml_elements import each_element
 
 MAX_KMZ_FILES = 2_000
+MAX_SPAN_DEGREES = 5.0
+"""Maximum range of a line's longitudes or latitudes, when its numbers have to be grouped into positions."""
+_POSITION = rb", ?[-\d.]++(?:, ?[-\d.]++)?|coord>[-\d]"
+"""Matches once for each position in a KML file that separates its positions as the standard says."""
 _FOLDERS = ("document", "folder")
 
 
-def unpacked_kml(raw: bytes, path: Path) -> list[str]:
-    """Return the text of each KML file in a KMZ archive. Sizes are checked before anything is unpacked."""
+def unpacked_kml(raw: bytes, path: Path) -> list[bytes]:
+    """Return the content of each KML file in a KMZ archive. Sizes are checked before anything is unpacked."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if len(archive.infolist()) > MAX_KMZ_FILES:
@@ -40,7 +44,7 @@ def unpacked_kml(raw: bytes, path: Path) -> list[str]:
             if any(entry.compress_type > zipfile.ZIP_DEFLATED or entry.flag_bits & 1 for entry in entries):
                 raise InputError("it has a password, or a compression that no KMZ has; unpack it", path)
             # Read only the declared size, so that an entry with a false size is not unpacked any further.
-            return [require_text(archive.open(entry).read(entry.file_size), path) for entry in entries]
+            return [archive.open(entry).read(entry.file_size) for entry in entries]
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
         raise InputError("this zip is damaged, or was cut short", path) from None
 
@@ -54,18 +58,58 @@ def _position(numbers: list[str]) -> list[float]:
     return [longitude, latitude, height or nan]
 
 
-def read_kml(text: str, path: Path) -> list[Way]:
-    """Return each line, track and polygon outline in KML text, named after its placemark or folder."""
+def _regrouped(cells: list[str]) -> list[list[str]]:
+    """Group a line's numbers into positions, when only commas or only spaces separate them all.
+
+    A position has two numbers or three. The right count is the one that keeps the points close together.
+    """
+    numbers = np.array([parse_number(cell) for cell in cells])
+    sizes = [
+        size
+        for size in (2, 3)
+        if len(cells) % size == 0
+        and np.ptp(numbers.reshape(-1, size)[:, :2], axis=0).max() < MAX_SPAN_DEGREES
+    ]
+    if len(sizes) != 1:
+        raise InputError(
+            "cannot tell where each position ends; write them as 7.42,43.73,0 with a space between two"
+        )
+    return [cells[first : first + sizes[0]] for first in range(0, len(cells), sizes[0])]
+
+
+def _positions(text: str) -> list[list[float]]:
+    """Return the longitude, latitude and height of each position in the text of a `coordinates` element."""
+    words = re.sub(r" ?, ?", ",", " ".join(text.split())).split()
+    groups = [word.rstrip(",").split(",") for word in words]
+    if len(groups) == 1 or (groups and "," not in text):
+        cells = [cell for group in groups for cell in group]
+        check_point_count(len(cells) // 3)
+        groups = _regrouped(cells) if len(cells) > 3 else [cells]
+    return [_position(group) for group in groups]
+
+
+def read_kml(documents: list[bytes], path: Path) -> list[Way]:
+    """Return each line, track, polygon outline and start mark in the KML `documents` of one file."""
+    content = b"".join(documents)
+    check_point_count(count_matches(_POSITION, content), path)
+    check_route_count(count_matches(rb"<(?:LineString|outerBoundaryIs)\b", content), path)
+    return [way for document in documents for way in _read_document(document, path)]
+
+
+def _read_document(raw: bytes, path: Path) -> list[Way]:
+    """Return the ways in one KML document, each named after its placemark or folder."""
     ways: list[Way] = []
     names: dict[int, str] = {}
     """The name of each KML placemark and folder that the parser is inside, by XML nesting depth."""
-    shapes: list[tuple[list[list[float]], bool]] = []
+    shapes: list[tuple[str, list[list[float]]]] = []
+    """The tag and the points of each shape in the current placemark."""
+    point_text = ""
     points: list[list[float]] = []
     above_ground = False
     has_links = False
 
     def on_element_end(tags: list[str], _: dict[str, str], text: str) -> None:
-        nonlocal points, above_ground, has_links
+        nonlocal points, point_text, above_ground, has_links
         tag = tags[-1]
         parent = "".join(tags[-2:-1])
         if tag == "name" and parent in ("placemark", *_FOLDERS) and text:
@@ -73,28 +117,32 @@ def read_kml(text: str, path: Path) -> list[Way]:
         elif (
             tag == "coordinates" and parent in ("linestring", "linearring") and "innerboundaryis" not in tags
         ):
-            positions = re.sub(r" ?, ?", ",", " ".join(text.split())).split()
-            rows = [_position(position.rstrip(",").split(",")) for position in positions]
-            shapes.append((rows, parent == "linearring"))
+            shapes.append((parent, _positions(text)))
+        elif tag == "coordinates" and parent == "point":
+            point_text = text
         elif tag == "coord" and text:
             points.append(_position(text.split() if " " in text and ", " not in text else text.split(",")))
         elif tag in ("track", "multitrack") and parent != "multitrack":
-            shapes.append((points, False))
+            shapes.append(("track", points))
             points = []
         elif tag == "altitudemode":
             above_ground = text.lower().startswith("relative")
         elif tag in ("placemark", *_FOLDERS):
-            for rows, is_outline in shapes:
+            name = names[max(names)] if names else ""
+            if point_text and names_a_start(name):
+                shapes.append(("point", _positions(point_text)))
+            for kind, rows in shapes:
                 table = np.array(rows).reshape(-1, 3) * [1, 1, nan if above_ground else 1]
-                ways.append(Way(names[max(names)] if names else "", table, is_outline))
+                ways.append(Way(name, table, kind == "linearring", is_recording=kind == "track"))
             check_route_count(len(ways))
             names.pop(len(tags), None)
             shapes.clear()
+            point_text = ""
             above_ground = False
         if tag == "href" and "networklink" in tags and "//" in text:
             has_links = True
 
-    each_element(text, path, on_element_end)
+    each_element(raw, path, on_element_end)
     if has_links and not ways:
         raise InputError("it only links to a map on the web; export the map again with its data in it", path)
     return ways

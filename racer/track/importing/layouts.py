@@ -1,20 +1,14 @@
 """Chooses the main circuit and the other layouts in a network of map lines, which are called ways."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property
-from math import exp
-
-import numpy as np
-import shapely
+from functools import cache
 
 from racer.files.errors import quote
-from racer.track.generation import polyline
-from racer.track.importing.circuit_search import Drive, circuits, longest_road, turn_cost
+from racer.track.importing.circuit_search import circuits, longest_road
 from racer.track.importing.road_graph import TOUCHING_M, GraphRoad
 from racer.track.importing.source import Way
-from racer.track.spline import Floats
+from racer.track.importing.track_layout import BESIDE_M, RoadMetres, TrackLayout
+from racer.track.importing.way_tags import direction
 
 MAX_LAYOUTS = 12
 MAX_NAMED = 3
@@ -25,165 +19,56 @@ MIN_LOOP_SHARE = 0.4
 
 A shorter loop is taken to be a lay-by beside a point-to-point stage.
 """
-GAP_COST_PER_M = 1 / 200
-"""Penalty on a candidate circuit's score, per metre of gap between the map lines that it joins.
-
-The score is the circuit's length times about exp(-penalties). The best score picks the main circuit.
-"""
-WRONG_WAY_COST = 0.4
-"""Penalty on a candidate circuit that follows some one-way roads and goes against others.
-
-The circuit's score, which is based on its length, is multiplied by exp(-penalty).
-"""
-ONE_NAME_BONUS = 0.2
-"""Bonus on a candidate circuit's score if its roads have the same name all the way round.
-
-The score, which is based on the circuit's length, is multiplied by exp(bonus). A name that covers part of the
-circuit earns that fraction of the bonus.
-"""
-BESIDE_M = 60.0
-"""Maximum distance between two roads that run side by side, as a pit lane and a track do, in metres."""
-BESIDE_RATIO = 1.4
-"""Maximum ratio between the lengths of two roads that run side by side."""
 MAX_VARIANTS = 300
-BENDING_STEP_M = 10.0
-"""Length of road over which `TrackLayout.bending` measures each turn angle, in metres."""
-LEAVING_COST = 0.01
-"""Penalty added to `TrackLayout.bending` for each turn onto or off the middle of a map line."""
-_SIDE_ROAD_NAME = re.compile(
-    r"(?<![a-z])(pit[\W_]?(lane|road|entry|exit|in\b|out\b)|^pits?$|pits?straat|boxen(gasse|ein|aus)"
-    r"|(voie|entr.e|sortie) des stands|(corsia|ingresso|uscita) (dei )?box|(calle|entrada|salida) \w+ boxes"
-    r"|long[\W_]?lap|penalty|escape|run[\W_]?off|service road|access road)|ピット",
-    re.IGNORECASE,
+SAME_TURNING = 0.3
+"""Difference in two circuits' total turning that is too small to tell a track from a pit lane, in radians."""
+SHORT_CUT_SHARE = 0.2
+SHORT_CUT_M = 25.0
+"""A road is a short cut past another if it saves this many metres, and `SHORT_CUT_SHARE` of its length."""
+_STREETS_MISSING = (
+    "its only loop goes up one road and back down another, or against its one-way tags. If this is a street"
+    " circuit, the streets are missing, so export the circuit's relation with its members"
 )
-_DESCRIPTION_TAGS = ("raceway", "service", "role", "name:en", "description")
-_NON_ROAD_TAGS = {"barrier", "building", "landuse", "natural", "power", "railway", "waterway"}
-_ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
+_NOT_A_LOOP = "its relation is a circuit, but the ways do not make a loop, so some of them are missing"
+_TWO_ROADS = "two of its roads run side by side, and no name or tag says which is the track"
 
 
-def is_side_road(way: Way, has_raceways: bool) -> bool:
-    """Return whether a map line's tags or name mark it as a pit lane, a service road or not a road.
+def _track_among(one: TrackLayout, other: TrackLayout) -> TrackLayout | None:
+    """Return which of two circuits that run side by side is the track, or None if that is unclear.
 
-    `has_raceways` says that the map tags some lines as raceways. An ordinary street then counts as a side
-    road too, unless the map lists it as part of a circuit.
+    The track follows the one-way tags, or has a name where the other has none. Where the map says neither,
+    it goes straighter on at the junctions, as long as it neither turns more in all nor is a short cut.
     """
-    tags = way.tags
-    if any(
-        _SIDE_ROAD_NAME.search(text) for text in (way.name, *(tags.get(key, "") for key in _DESCRIPTION_TAGS))
-    ):
-        return True
-    # On a map that has raceways, a street is part of a circuit only if a relation says so.
-    is_other = tags.get("highway", "raceway") != "raceway" or bool(tags.keys() & _NON_ROAD_TAGS)
-    return (
-        tags.get("raceway") == "service"
-        or tags.get("area") == "yes"
-        or (has_raceways and is_other and not way.layouts)
-    )
+    if one.has_opposed_one_ways != other.has_opposed_one_ways:
+        return other if one.has_opposed_one_ways else one
+    more_names = one.names_per_metre(one.apart_from(other)) - other.names_per_metre(other.apart_from(one))
+    if abs(more_names) > 0.5:
+        return one if more_names > 0 else other
+    straighter, branching = sorted((one, other), key=lambda each: each.junction_turning)
+    turns_more = straighter.turning > branching.turning + SAME_TURNING
+    own_m = sum(road.length for road in straighter.apart_from(branching))
+    # The gaps that were bridged between map lines are not road, so they make no layout longer.
+    saved_m = branching.length - sum(branching.gaps) - (straighter.length - sum(straighter.gaps))
+    is_short_cut = saved_m > max(SHORT_CUT_SHARE * own_m, SHORT_CUT_M)
+    return None if turns_more or is_short_cut else straighter
 
 
-class TrackLayout:
-    """A circuit or a stage through a road network.
-
-    Its direction is that of its one-way roads, or else the direction in which most of it was drawn.
-    """
-
-    def __init__(self, drive: Drive, closed: bool, network: "WayNetwork") -> None:
-        self._drive = drive
-        self.closed = closed
-        self._network = network
-        self.roads = sum(road.bit for road in drive)
-        """The set of roads in this layout, as a bit mask: the sum of each road's `GraphRoad.bit`."""
-        self.length = sum(road.length for road in drive)
-        self.name = ""
-        self.metres: Counter[str | int] = Counter()
-        """The distance that this layout covers on the roads of each name, in metres, keyed by name.
-
-        There are two extra keys: 1 for the distance along one-way roads in their direction, and -1 for the
-        distance against it.
-        """
-        for road in drive:
-            self.metres.update(network.metres(road))
-        following = (*drive[1:], drive[0]) if closed else drive[1:]
-        self._turns = list(zip(drive, following, strict=False))
-        cost = sum(turn_cost(*turn) + GAP_COST_PER_M * _gap_between(*turn) for turn in self._turns)
-        if self.has_opposed_one_ways:
-            cost += WRONG_WAY_COST
-        self.names = [name for name, _ in self.metres.most_common() if isinstance(name, str)]
-        named = self.metres[self.names[0]] / self.length if self.names else 0.0
-        self.merit = self.length * exp(ONE_NAME_BONUS * named - cost)
-
-    @property
-    def has_opposed_one_ways(self) -> bool:
-        """Whether this layout follows some one-way roads and goes against others."""
-        return min(self.metres[1], self.metres[-1]) > 0
-
-    @cached_property
-    def ways(self) -> Counter[int]:
-        """The distance that this layout covers on each way (map line), in metres, by the way's index.
-
-        Driving opposite to the direction in which the way was drawn counts as negative.
-        """
-        along: dict[int, float] = {}
-        for road in self._drive:
-            for length, ways in road.steps:
-                for way, sign in ways.items():
-                    along[way] = along.get(way, 0.0) + sign * length
-        return Counter({way: round(metres) for way, metres in along.items()})
-
-    @property
-    def gaps(self) -> list[float]:
-        """The length of each gap that this layout bridges between map lines that do not meet, in metres."""
-        steps = (step for road in self._drive for step in road.steps)
-        return [step.length for step in steps if not step.ways and step.length > TOUCHING_M]
-
-    @cached_property
-    def points(self) -> Floats:
-        """The points along this layout, one per row, in the direction of the race."""
-        rows = np.vstack([self._drive[0].points[:1], *(road.points[1:] for road in self._drive)])
-        forward = self.metres[1] - self.metres[-1]
-        if forward == 0:
-            forward = sum(self.ways.values())
-        if forward == 0:
-            forward = self.ways[min(self.ways)]
-        if forward < 0:
-            rows = rows[::-1]
-        return rows[:-1] if self.closed else rows
-
-    @cached_property
-    def bending(self) -> float:
-        """A score for how winding this layout is. Lower is smoother.
-
-        It tells the track from a pit lane beside it: a layout through the pit lane swerves, so it scores
-        higher.
-        """
-        even = polyline.evened(self.points[:, :2], True)
-        smooth = polyline.smooth_columns(even, BENDING_STEP_M / 2, True)
-        bends = float((polyline.turns(smooth, True) ** 2).sum()) * BENDING_STEP_M / polyline.STEP_M
-        leaves = sum(self._network.leaves_a_way(*turn) for turn in self._turns)
-        score = bends + LEAVING_COST * leaves
-        if self.has_opposed_one_ways:
-            score += WRONG_WAY_COST
-        return score
-
-    def apart_from(self, other: "TrackLayout") -> list[GraphRoad]:
-        """Return the roads of this layout that `other` does not use."""
-        return [road for road in self._drive if not road.bit & other.roads]
-
-    def runs_beside(self, other: "TrackLayout") -> bool:
-        """Return whether this layout and `other` differ only by roads that run side by side."""
-        own = self.apart_from(other)
-        others = other.apart_from(self)
-        short, long = sorted(sum(road.length for road in roads) for roads in (own, others))
-        if not short or long > BESIDE_RATIO * short + BESIDE_M / 2:
-            return False
-        one, two = (
-            shapely.MultiLineString([road.points[:, :2] for road in roads]) for roads in (own, others)
-        )
-        return bool(shapely.hausdorff_distance(one, two) < BESIDE_M)
+def _without_detours(best: TrackLayout, among: list[TrackLayout]) -> TrackLayout:
+    """Return `best`, or the circuit in `among` that is the track where `best` takes a road beside it."""
+    for other in among[:MAX_VARIANTS]:
+        if best.runs_beside(other):
+            best = _track_among(best, other) or best
+    return best
 
 
-def _gap_between(before: GraphRoad, after: GraphRoad) -> float:
-    return sum(step.length for step in (before.steps[-1], after.steps[0]) if not step.ways)
+def _doubt_about(main: TrackLayout, found: list[TrackLayout]) -> str:
+    """Return the reason why `main` may not be the track, or an empty string if there is none."""
+    if main.doubles_back:
+        return _STREETS_MISSING
+    rivals = filter(main.runs_beside, found[:MAX_VARIANTS])
+    if any(_track_among(main, rival) is None for rival in rivals):
+        return _TWO_ROADS
+    return ""
 
 
 class WayNetwork:
@@ -196,37 +81,19 @@ class WayNetwork:
         self.numbers = sorted({way for road in roads for step in road.steps for way in step.ways})
         """The indices of the ways that are part of this network."""
         self.metres = cache(self._metres)
-        self._ends = Counter(
-            (junction, way)
-            for road in roads
-            for junction, step in ((road.start, road.steps[0]), (road.end, road.steps[-1]))
-            for way in step.ways
-        )
 
-    def _metres(self, road: GraphRoad) -> dict[str | int, float]:
-        """Return the metres of `road` under each road name, and with or against one-way traffic.
-
-        The keys are as in `TrackLayout.metres`: names, 1 for with the traffic, and -1 for against it.
-        """
-        metres: dict[str | int, float] = {}
+    def _metres(self, road: GraphRoad) -> RoadMetres:
+        """Return the metres of `road` under each road name, and with or against one-way traffic."""
+        metres: RoadMetres = {}
         for length, ways in road.steps:
             keys: set[str | int] = {name for way in ways for name in self._ways[way].names}
             for way, sign in ways.items():
-                one_way = _ONE_WAY.get(self._ways[way].tags.get("oneway", ""))
+                one_way = direction(self._ways[way])
                 if one_way:
                     keys.add(sign * one_way)
             for key in sorted(keys, key=str):
                 metres[key] = metres.get(key, 0.0) + length
         return metres
-
-    def leaves_a_way(self, before: GraphRoad, after: GraphRoad) -> bool:
-        """Return whether driving from `before` to `after` turns onto or off the middle of a map line.
-
-        It is false if both roads are on the same map line, or if their map lines all end at the junction.
-        """
-        one = before.steps[-1].ways.keys()
-        other = after.steps[0].ways.keys()
-        return not one & other and any(self._ends[after.start, way] > 1 for way in one | other)
 
     def _is_side(self, road: GraphRoad) -> bool:
         side = sum(length for length, ways in road.steps if any(self._side[way] for way in ways))
@@ -243,10 +110,31 @@ class WayNetwork:
             road_sets.append(self._roads)
         for roads in road_sets:
             drives = (drive for drive in circuits(roads) if sum(r.length for r in drive) >= MIN_CIRCUIT_M)
-            found = sorted((TrackLayout(drive, True, self) for drive in drives), key=lambda each: -each.merit)
+            found = sorted(
+                (TrackLayout(drive, True, self.metres) for drive in drives), key=lambda each: -each.merit
+            )
             if found and found[0].length >= shortest:
                 return self._with_other_layouts(found)
-        return [TrackLayout(stage, False, self)] if stage else []
+        if not stage:
+            return []
+        layout = TrackLayout(stage, False, self.metres)
+        if any(self._ways[way].is_in_circuit for way in layout.ways):
+            layout.doubt = _NOT_A_LOOP
+        return [layout]
+
+    def _on_one_name(self, best: TrackLayout, found: list[TrackLayout]) -> TrackLayout:
+        """Return the circuit that keeps to the name of most of `best`, if `best` strays from it by mistake.
+
+        It does so if it leaves the circuit's relation, or takes a link that has no name.
+        """
+        relations = {name for way in best.ways for name in self._ways[way].layouts}
+        names = [name for name in best.names if best.metres[name] > best.length / 2]
+        for layout in found:
+            kept = set(filter(layout.keeps_to, names)) if layout.length > best.length / 2 else set()
+            if kept and not layout.doubles_back:
+                takes_link = any(not self._ways[way].names for way in best.ways.keys() - layout.ways.keys())
+                return layout if takes_link or kept & relations else best
+        return best
 
     def _with_other_layouts(self, found: list[TrackLayout]) -> list[TrackLayout]:
         """Return the main circuit and its alternative layouts, chosen from the candidates in `found`.
@@ -254,12 +142,6 @@ class WayNetwork:
         `found` is sorted best first. After the main circuit comes one for each other road name, and then one
         through each road that no chosen circuit uses yet.
         """
-
-        def smoothest(best: TrackLayout, among: list[TrackLayout]) -> TrackLayout:
-            for other in among[:MAX_VARIANTS]:
-                if best.runs_beside(other) and other.bending < best.bending:
-                    best = other
-            return best
 
         def covers_name(layout: TrackLayout, name: str) -> bool:
             """Return whether `layout` covers over 99% as much road called `name` as any other candidate."""
@@ -269,19 +151,20 @@ class WayNetwork:
         for layout in found:
             for name in layout.names:
                 most_metres[name] = max(most_metres.get(name, 0.0), layout.metres[name])
-        main = smoothest(found[0], found)
+        main = _without_detours(self._on_one_name(found[0], found), found)
+        main.doubt = _doubt_about(main, found)
         for name in main.names:
-            if main.metres[name] > main.length / 2 and covers_name(main, name):
+            if main.metres[name] > main.length / 2 and (main.keeps_to(name) or covers_name(main, name)):
                 main.name = name
                 break
         chosen = [main]
         for name in sorted(most_metres, key=lambda name: -most_metres[name]):
             among = [layout for layout in found if covers_name(layout, name)]
             # Prefer a circuit that has this name all the way round to a longer one that includes most of it.
-            whole = [layout for layout in among if layout.metres[name] > 0.95 * layout.length]
+            whole = [layout for layout in among if layout.keeps_to(name)]
             candidates = whole or among
             if len(chosen) < MAX_LAYOUTS and name != main.name and main not in candidates:
-                layout = smoothest(candidates[0], candidates)
+                layout = _without_detours(candidates[0], candidates)
                 layout.name = layout.name or name
                 if layout not in chosen:
                     chosen.append(layout)
@@ -293,7 +176,7 @@ class WayNetwork:
             ):
                 among = [layout for layout in found if layout.roads & road.bit]
                 if among:
-                    chosen.append(smoothest(among[0], among))
+                    chosen.append(_without_detours(among[0], among))
         return chosen
 
     def notes(self, layout: TrackLayout) -> list[str]:
@@ -318,6 +201,8 @@ class WayNetwork:
             if len(names) > MAX_NAMED:
                 note += ", ..."
             notes.append(note)
+        if layout.doubt:
+            notes.append(f"Check it: {layout.doubt}")
         if layout.has_opposed_one_ways:
             notes.append("Its one-way tags disagree, so it runs the way that most of them do")
         elif not (layout.metres[1] or layout.metres[-1]):

@@ -29,6 +29,10 @@ STRAY_LEGS = 25
 It is a multiple of the median distance between consecutive points. The points before and after it must also
 be close to each other.
 """
+JUMP_LEGS = 10
+"""Length of a leg that no receiver moved between two fixes, as a multiple of the recording's long legs."""
+STALE_SHARE = 0.25
+"""Maximum size of a group of stale fixes, as a fraction of the jump between it and the rest of the trace."""
 MIN_RECORDED = 40
 """Minimum number of points in a GPS recording. A line with fewer is assumed to be drawn by hand."""
 MAX_LEG_M = 200.0
@@ -67,6 +71,27 @@ def without_repeats(line: Floats) -> Floats:
         if dist(point, points[kept[-1]]) > SAME_M:
             kept.append(index)
     return line[kept]
+
+
+def without_stale_ends(line: Floats) -> Floats:
+    """Return a GPS recording without the small groups of fixes, at its ends, that a jump cuts off.
+
+    A receiver reports its last known place, or a rough guess, until it has found enough satellites.
+    """
+    if len(line) < MIN_RECORDED:
+        return line
+    legs = np.hypot(*polyline.legs(line, False).T)
+    jumps = np.flatnonzero(legs > JUMP_LEGS * np.quantile(legs, 0.9))
+    pieces = np.split(line, jumps + 1)
+    sizes = [float(np.ptp(piece[:, :2], axis=0).max()) for piece in pieces]
+    largest = int(np.argmax(sizes))
+    first = 0
+    while first < largest and sizes[first] < STALE_SHARE * legs[jumps[first]]:
+        first += 1
+    last = len(jumps)
+    while last > largest and sizes[last] < STALE_SHARE * legs[jumps[last - 1]]:
+        last -= 1
+    return np.vstack(pieces[first : last + 1])
 
 
 def without_strays(line: Floats) -> Floats:
@@ -149,6 +174,11 @@ def without_noise(line: Floats) -> tuple[Floats, float]:
         merged = np.add.reduceat(line, starts) / np.diff([*starts, len(line)])[:, None]
         measured = _noise_m(merged)
     return merged, noise
+
+
+def is_out_of_order(line: Floats) -> bool:
+    """Return whether a line doubles back at most of its points, as points in no order do."""
+    return len(line) >= MIN_RECORDED and bool(np.median(np.abs(polyline.turns(line, False))) > pi / 2)
 
 
 def is_loop(line: Floats) -> bool:

@@ -1,16 +1,21 @@
 """The routes and map lines that are read from files, and the projection of their points to metres."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from racer.files.errors import InputError
+from racer.track.generation import polyline
 from racer.track.spline import Floats
 
-MAX_BYTES = 50_000_000
-MAX_POINTS = 500_000
-MAX_ROUTES = 5_000
+MIN_LENGTH_M = 100.0
+"""Length of the shortest route that can be imported, in metres."""
+_START_NAME = re.compile(
+    r"(start|d[eé]part|salida|partenza|s/f)([\W_]*(and|und|finish|ziel|arriv[eé]e|meta|line|linie))*",
+    re.IGNORECASE,
+)
 # The WGS 84 ellipsoid.
 _EQUATOR_M = 6_378_137.0
 _FLATTENING = 1 / 298.257223563
@@ -36,21 +41,35 @@ class ImportedRoute:
     has_start: bool = True
     """Whether a circuit's first point is its start line.
 
-    It is false for a circuit that was pieced together from map lines, since a map marks no start.
+    It is false for a circuit that was pieced together from map lines, whose first point means nothing.
     """
     is_main: bool = False
     """Whether this route is chosen when the user does not name a route."""
     is_part: bool = False
-    """Whether this route is only a named section of a track, such as one corner."""
+    """Whether this route is only a section of a track, such as one corner, or a mark beside it."""
+    is_recording: bool = False
+    """Whether the points are a GPS receiver's fixes, which follow each other closely."""
+    doubt: str = ""
+    """Why this route may not be the file's track. If there is a reason, the user has to choose a route."""
+    implied_scale: float | None = None
+    """The file's own distance along the route divided by the length of `points`, if it has that distance."""
+    start_marks: list[Floats] = field(default_factory=list)
+    """The positions that the file marks as a start line, in the same units as `points`."""
     context: list[Floats] = field(default_factory=list)
     """All the lines in the file that this route came from, each as an array of points."""
     cones: list[Floats] = field(default_factory=list)
     """The positions of the blue cones and of the yellow cones, if the route was made from cones."""
 
+    @property
+    def length_m(self) -> float:
+        """The length of the line through `points`, in metres."""
+        points = projected(self.points) if self.geographic else self.points
+        return polyline.length(points, bool(self.closed))
+
 
 @dataclass
 class Way:
-    """A line on a map, which may be only a piece of a road.
+    """A line on a map, which may be only a piece of a road, or a single point that marks the start line.
 
     Each row of `points` is x, y and height, or longitude, latitude and height.
     """
@@ -61,6 +80,10 @@ class Way:
     tags: dict[str, str] = field(default_factory=dict)
     layouts: list[str] = field(default_factory=list)
     """The names of the OpenStreetMap circuit relations that this way belongs to."""
+    is_recording: bool = False
+    """Whether the points are a GPS receiver's fixes."""
+    is_in_circuit: bool = False
+    """Whether this way belongs to a relation of the type "circuit", whose ways should make a loop."""
 
     @property
     def is_from_osm(self) -> bool:
@@ -77,10 +100,9 @@ class Way:
         return [name for name in (*self.layouts, "" if is_id else self.name) if name]
 
 
-def check_route_count(count: int) -> None:
-    """Raise `InputError` if `count`, the number of routes or map lines in a file, is over the limit."""
-    if count > MAX_ROUTES:
-        raise InputError(f"it has more than the limit of {MAX_ROUTES} lines")
+def names_a_start(*labels: object) -> bool:
+    """Return whether any of a point's names or tags, such as "Start/Finish", says it is the start line."""
+    return any(_START_NAME.fullmatch(str(label).strip()) for label in labels)
 
 
 def check_degrees(longitude: float, latitude: float) -> None:

@@ -1,14 +1,18 @@
 """Makes routes from the lines of a map: the circuits that lines form together, and each named line."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 
 import numpy as np
+import shapely
 
 from racer.track.generation import polyline
-from racer.track.importing.layouts import TrackLayout, WayNetwork, is_side_road
-from racer.track.importing.road_graph import JOIN_M, road_networks
-from racer.track.importing.source import ImportedRoute, Way, earth_centred, projected
+from racer.track.importing.layouts import WayNetwork
+from racer.track.importing.road_graph import JOIN_M, SAME_PLACE_M, TOUCHING_M, road_networks
+from racer.track.importing.source import MIN_LENGTH_M, ImportedRoute, Way, earth_centred, projected
+from racer.track.importing.track_layout import TrackLayout
+from racer.track.importing.way_tags import is_side_road
 from racer.track.spline import Floats
 
 # In a file that is not from OpenStreetMap, named lines are joined only if they pass both of these limits.
@@ -24,6 +28,59 @@ MIN_SHARE = 0.8
 
 Lines that make up less are taken to be separate rally stages. OpenStreetMap data has no such limit.
 """
+RETRACED_SHARE = 0.6
+"""Fraction of a file's longest line that its other lines must run beside, to be traces of the same road."""
+RETRACE_SAMPLES = 200
+"""Number of points at which lines are compared, to find whether they run beside each other."""
+
+
+def _share_beside(lines: list[Floats], others: list[Floats]) -> float:
+    """Return the fraction of the length of `lines` that runs beside `others`, but not on them."""
+    points = np.vstack([line[1:, :2] for line in lines])
+    along = np.cumsum(np.concatenate([np.hypot(*polyline.legs(line, False).T) for line in lines]))
+    samples = points[np.searchsorted(along, np.linspace(0, along[-1], RETRACE_SAMPLES))]
+    gaps = shapely.distance(
+        shapely.MultiLineString([line[:, :2] for line in others]), shapely.points(samples)
+    )
+    return float(np.mean((gaps > SAME_PLACE_M) & (gaps < JOIN_M)))
+
+
+def _are_traces(tables: list[Floats], lengths: list[float]) -> bool:
+    """Return whether a file's lines are mostly several traces of one road, such as its edges or some laps.
+
+    `tables` are the lines in metres.
+    """
+    others = tables.copy()
+    longest = others.pop(int(np.argmax(lengths)))
+    if _share_beside([longest], others) < RETRACED_SHARE:
+        return False
+    elsewhere_m = (1 - _share_beside(others, [longest])) * (sum(lengths) - max(lengths))
+    return elsewhere_m < sum(lengths) / 2
+
+
+def _is_one_line_with_marks(tables: list[Floats], lengths: list[float]) -> bool:
+    """Return whether a file is one long line, and short ones that mark places on it and do not continue it.
+
+    `tables` are the lines in metres.
+    """
+    longest = int(np.argmax(lengths))
+    if sorted(lengths)[-2] >= MIN_LENGTH_M or lengths[longest] < sum(lengths) / 2:
+        return False
+    ends = [table[[0, -1], :2] for table in tables]
+    own_ends = shapely.MultiPoint(ends.pop(longest))
+    return bool(own_ends.distance(shapely.MultiPoint(np.vstack(ends))) > TOUCHING_M)
+
+
+def _as_route(way: Way, geographic: bool) -> ImportedRoute:
+    """Return a map line as a route of its own."""
+    return ImportedRoute(
+        way.name,
+        way.points[:, :2],
+        geographic,
+        heights=way.points[:, 2],
+        closed=way.is_outline or None,
+        is_recording=way.is_recording,
+    )
 
 
 def _chained(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
@@ -57,14 +114,13 @@ def _chained(pieces: list[Floats], geographic: bool) -> Iterator[Floats]:
 
 def _by_name(ways: list[Way], geographic: bool) -> Iterator[ImportedRoute]:
     """Yield a route for each polygon outline, and for each chain of lines that share a name."""
-    groups: dict[tuple[str, bool], list[Floats]] = {}
+    groups: dict[tuple[str, bool], list[Way]] = {}
     for way in ways:
-        groups.setdefault((way.name, way.is_outline), []).append(way.points)
-    for (name, is_outline), pieces in groups.items():
+        groups.setdefault((way.name, way.is_outline), []).append(way)
+    for (_, is_outline), members in groups.items():
+        pieces = [way.points for way in members]
         for table in pieces if is_outline else _chained(pieces, geographic):
-            yield ImportedRoute(
-                name, table[:, :2], geographic, heights=table[:, 2], closed=is_outline or None
-            )
+            yield _as_route(replace(members[0], points=table), geographic)
 
 
 def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: int) -> ImportedRoute:
@@ -85,17 +141,17 @@ def _route(layout: TrackLayout, network: WayNetwork, geographic: bool, number: i
         closed=layout.closed or None,
         notes=network.notes(layout),
         has_start=False,
+        doubt=layout.doubt,
     )
 
 
 def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
-    """Return every route that can be made from the map lines in `ways`.
+    """Return every route that can be made from the map lines in `ways`, of two points or more each.
 
     First come the circuits and stages that connected lines form together, starting with the main one. Then
     come the other lines, chained together by name.
     """
-    ways = [way for way in ways if len(way.points)]
-    lines = [way for way in ways if not way.is_outline and len(way.points) > 1]
+    lines = [way for way in ways if not way.is_outline]
     if len(lines) < 2:
         return list(_by_name(ways, geographic))
     rows = np.vstack([way.points for way in lines])
@@ -105,6 +161,9 @@ def routes_of(ways: list[Way], geographic: bool) -> list[ImportedRoute]:
         rows[:, 2] = (rows[:, 2] - rows[0, 2] + 180) % 360 - 180 + rows[0, 2]
     tables = np.split(rows, np.cumsum([len(way.points) for way in lines])[:-1])
     lengths = [polyline.length(table, False) for table in tables]
+    is_map = any(way.is_from_osm for way in lines)
+    if not is_map and (_is_one_line_with_marks(tables, lengths) or _are_traces(tables, lengths)):
+        return [_as_route(way, geographic) for way in ways]
     has_raceways = any(way.tags.get("highway") == "raceway" for way in lines)
     side = [is_side_road(way, has_raceways) for way in lines]
     found: list[tuple[list[TrackLayout], WayNetwork]] = []

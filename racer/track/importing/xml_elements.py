@@ -2,26 +2,70 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from xml.parsers import expat
 
 from racer.files.errors import InputError
 
 MAX_NESTING = 50
-_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]++:)?([\w.-]++)", re.DOTALL)
+_XML_START = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 
 
-def root_tag(text: str) -> str:
+class _RootFoundError(Exception):
+    """Stops the parser at the first element."""
+
+
+def is_xml(raw: bytes) -> bool:
+    """Return whether a file begins with `<`, after any byte order mark and white space."""
+    return bool(_XML_START.match(raw))
+
+
+def root_tag(raw: bytes, path: Path) -> str:
     """Return the name of the first XML element, in lower case and without its namespace."""
-    return next((found[1].lower() for found in _ROOT.finditer(text) if found[1]), "")
+    root = ""
+
+    def start(tag: str, _: dict[str, str]) -> None:
+        nonlocal root
+        root = _local_name(tag)
+        raise _RootFoundError
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with suppress(_RootFoundError):
+        _parse(parser, raw, path)
+    return root
+
+
+def _local_name(tag: str) -> str:
+    return tag.rpartition(":")[2].lower()
 
 
 def _refuse_entity(*_: object) -> None:
     raise InputError("it declares XML entities, which a track never needs and which can expand without end")
 
 
-def each_element(text: str, path: Path, on_end: Callable[[list[str], dict[str, str], str], None]) -> None:
-    """Parse XML text, and call `on_end(tags, attributes, text)` at the end of each element.
+def _parse(parser: expat.XMLParserType, raw: bytes, path: Path) -> None:
+    """Run `parser` over a file's bytes, and give any error the file's path and the line."""
+    parser.EntityDeclHandler = _refuse_entity
+    document = raw.lstrip()
+    skipped = raw.count(b"\n", 0, len(raw) - len(document))
+    try:
+        parser.Parse(document, True)
+    except expat.ExpatError as error:
+        problem = f"not valid XML ({expat.ErrorString(error.code)})"
+        if not document[parser.ErrorByteIndex :][:2].isascii() or "encoding" in problem:
+            problem += "; save it as UTF-8, or in the encoding that its first line declares"
+        raise InputError(problem, path, error.lineno + skipped) from None
+    except (LookupError, ValueError):
+        problem = "its first line declares an encoding that cannot be read; declare and save it as UTF-8"
+        raise InputError(problem, path) from None
+    except InputError as error:
+        raise InputError(error.problem, path, parser.CurrentLineNumber + skipped) from None
+
+
+def each_element(raw: bytes, path: Path, on_end: Callable[[list[str], dict[str, str], str], None]) -> None:
+    """Parse an XML file's bytes, and call `on_end(tags, attributes, text)` at the end of each element.
 
     `tags` is the path from the root to that element. Tags and attribute names are in lower case, and tags
     have no namespace.
@@ -31,7 +75,7 @@ def each_element(text: str, path: Path, on_end: Callable[[list[str], dict[str, s
     pieces: list[str] = []
 
     def start(tag: str, given: dict[str, str]) -> None:
-        tags.append(tag.rpartition(":")[2].lower())
+        tags.append(_local_name(tag))
         attributes.append({name.lower(): value for name, value in given.items()})
         pieces.clear()
         if len(tags) > MAX_NESTING:
@@ -46,13 +90,5 @@ def each_element(text: str, path: Path, on_end: Callable[[list[str], dict[str, s
     parser.StartElementHandler = start
     parser.EndElementHandler = end
     parser.CharacterDataHandler = pieces.append
-    parser.EntityDeclHandler = _refuse_entity
     parser.buffer_text = True
-    skipped = text[: len(text) - len(text.lstrip())].count("\n")
-    try:
-        parser.Parse(text.lstrip(), True)
-    except expat.ExpatError as error:
-        problem = f"not valid XML ({expat.ErrorString(error.code)})"
-        raise InputError(problem, path, error.lineno + skipped) from None
-    except InputError as error:
-        raise InputError(error.problem, path, parser.CurrentLineNumber + skipped) from None
+    _parse(parser, raw, path)
