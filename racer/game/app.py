@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from math import inf
 from pathlib import Path
 from random import Random
-from time import perf_counter
 
 import pygame
 
@@ -258,7 +257,6 @@ class App:
 
     def update(self, seconds: float) -> None:
         """Advance the top screen, the toasts and the sound by `seconds` of real time."""
-        self.display.frame_began = perf_counter()
         self.display.clock_s += seconds
         while input_warnings.unshown:
             self.toasts.say(input_warnings.unshown.pop(0), warning=True)

@@ -20,6 +20,7 @@ from racer.game.playback.lap_pair import NamedLap
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.playback.rerun_screen import RerunScreen
 from racer.game.race.race_screen import RaceScreen
+from racer.game.render.tile_worker import TileWorker
 from racer.game.screens.challenges.list_page import ChallengeList
 from racer.game.screens.race_setup import RaceSetup
 from racer.game.screens.title_menu import Title
@@ -69,6 +70,7 @@ def open_app(catalog: Catalog, options: DisplayOptions) -> App:
     app = App(Display(options.size or DEFAULT_SIZE, visible=not options.headless), catalog)
     if not options.headless:
         app.tick_budget_s = TICK_BUDGET_S
+        app.ground.worker = TileWorker()
         part_time_limit_s.set(MEASURING_BUDGET_S)
         app.load_settings()
         # Old records are upgraded as they are read, which must come before any part is edited.

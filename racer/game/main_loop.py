@@ -77,3 +77,5 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
     finally:
         app.close(keep=0)
         app.save_pending()
+        if app.ground.worker:
+            app.ground.worker.close()

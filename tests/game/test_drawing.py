@@ -37,28 +37,6 @@ def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car)
     assert blocks.mean() < 2 and blocks.max() < 25
 
 
-def test_tiles_baked_in_steps_are_those_baked_at_once_with_marks_left_meanwhile(monkeypatch):
-    track, clock = level(route=ring()), iter(range(10**9))
-    # Each look at this clock takes two thirds of the time allowed, so a frame bakes one step.
-    monkeypatch.setattr(tiles_module, "perf_counter", lambda: next(clock) * tiles_module.BAKING_S / 1.5)
-    monkeypatch.setattr(display(), "software", False)
-    monkeypatch.setattr(display(), "frame_began", np.inf)
-    marks = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-40, 40)]
-
-    def picture(frames_ahead):
-        tiles, camera = TileCache(display(), track, 4), Camera()
-        camera.scale, camera.x, camera.velocity = 30, 20, (40, 0)
-        for number, mark in enumerate(marks):
-            tiles.mark(mark)
-            for _ in range(frames_ahead * (number % 2)):
-                tiles.draw(camera)
-        camera.x = 55
-        tiles.draw(camera)
-        return pixels()
-
-    assert (picture(3) == picture(0)).all() and picture(0).min() < 40
-
-
 @pytest.mark.parametrize("size", [(640, 360), (1000, 700)])
 def test_no_seam_opens_between_tiles_as_the_camera_zooms(size):
     window, camera = Display(size, visible=False), Camera()

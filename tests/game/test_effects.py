@@ -17,7 +17,7 @@ from racer.game.art.terrain.relief import CONTOUR_M
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import FRAMES_JUDGED, AutoQuality
 from racer.game.render.lighting import Lighting
-from racer.game.render.tile_baker import TileBaker, finish
+from racer.game.render.tile_baker import TileBaker
 from racer.game.scenery import Scenery, SceneryItem
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_session import RaceSession
@@ -211,7 +211,7 @@ def test_a_slope_has_a_terrace_for_each_step_of_its_height_but_none_on_the_road(
         track = level(route={**ROAD, "points": points}, relief_m=0)
         painter = GroundPainter(track, 8)
         verge = np.concatenate(
-            [pygame.surfarray.array_green(finish(painter.paint(c, 0)))[:, rows] for c in range(10, 14)]
+            [pygame.surfarray.array_green(painter.paint(c, 0))[:, rows] for c in range(10, 14)]
         )
         bright = verge.mean(axis=1)
         rising = bright[3:] - bright[:-3] > 8

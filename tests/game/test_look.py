@@ -12,7 +12,7 @@ from racer.game.art.cars import paint_car, tail_lamp
 from racer.game.art.time_of_day import daylight_of
 from racer.game.render.camera import Camera
 from racer.game.render.lighting import Lighting
-from racer.game.render.tile_baker import TileBaker, finish
+from racer.game.render.tile_baker import TileBaker
 from racer.game.render.wheel_effects import MARK_ALPHAS
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_schema import CarAppearance, Shape
@@ -30,7 +30,7 @@ def straight(surface, **more):
 
 def tile(track, marks=()):
     """The brightness of that tile, at 16 pixels to a metre."""
-    return pygame.surfarray.array3d(finish(TileBaker(track, 16).baking((2, 0), marks))).mean(axis=2)
+    return pygame.surfarray.array3d(TileBaker(track, 16).bake((2, 0), marks)).mean(axis=2)
 
 
 @pytest.mark.parametrize("shape", get_args(Shape))

@@ -10,7 +10,7 @@ from shapely import affinity
 
 from racer.game.art.props.registry import PROP_PAINTERS, STRUCTURE_PAINTERS, facing
 from racer.game.art.terrain.ground import TILE_M, GroundPainter
-from racer.game.render.tile_baker import finish, sprite_of
+from racer.game.render.tile_baker import sprite_of
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.landscapes import STRUCTURES, landscapes
 
@@ -54,7 +54,7 @@ def footprint(thing):
 
 
 def pixels(painter, *tile):
-    return pygame.surfarray.array3d(finish(painter.paint(*tile))).astype(int)
+    return pygame.surfarray.array3d(painter.paint(*tile)).astype(int)
 
 
 @pytest.mark.long

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import pairwise
-from math import inf
 from pathlib import Path
 from typing import TypeAlias
 
@@ -88,8 +87,6 @@ class Display:
                 self._renderer = Renderer(self._window, accelerated=0)
         self.clock_s = 0.0
         """Real seconds that the game has been updated by so far."""
-        self.frame_began = inf
-        """The value of `perf_counter` when work on the current frame began."""
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
         self.set_viewport(None)
 
@@ -124,9 +121,12 @@ class Display:
         return picture
 
     @staticmethod
-    def refresh(picture: Picture, image: pygame.Surface) -> None:
-        """Replace the pixels of `picture` with the pixels of `image`."""
-        picture.update(image)
+    def refresh(picture: Picture, image: pygame.Surface, area: pygame.Rect | None = None) -> None:
+        """Replace the pixels of `picture` with those of `image`, either everywhere or only within `area`."""
+        if area is None:
+            picture.update(image)
+        else:
+            picture.update(image.subsurface(area), area)
 
     @staticmethod
     def draw(

@@ -113,6 +113,7 @@ class Camera:
         """The current speed-dependent zoom, as a fraction of the fully zoomed-in scale."""
         self._uneased_lead = self._lead
         self._uneased_closeness = self._closeness
+        self._wanted_closeness = self._closeness
 
     @property
     def size_factor(self) -> float:
@@ -121,6 +122,11 @@ class Camera:
         The camera's scale is multiplied by this, so that a view of any size shows the same area of ground.
         """
         return sqrt(self.width * self.height / (1280 * 720))
+
+    @property
+    def target_scale(self) -> float:
+        """The scale that the camera is zooming out to, or else its present scale, in pixels per metre."""
+        return self.scale * min(1.0, self._wanted_closeness / self._closeness)
 
     def follow(
         self, at: Point, velocity: Point, dt: float, heading: float = 0.0, path: Sequence[Point] = ()
@@ -189,6 +195,7 @@ class Camera:
         oval = self._clear_oval()
         fitting = min((oval.scale_to_fit((-lead[0], -lead[1]), point) for point in ahead), default=inf)
         wanted = clamp(fitting / self._near_scale, FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M)
+        self._wanted_closeness = wanted
         rate = ZOOM_OUT_RATE if wanted < self._uneased_closeness else ZOOM_IN_RATE
         self._uneased_closeness *= (wanted / self._uneased_closeness) ** (1 - exp(-rate * dt))
         self._closeness *= (self._uneased_closeness / self._closeness) ** (1 - exp(-EASE_RATE * dt))

@@ -1,7 +1,6 @@
 """A bounded store of the skid marks on the ground."""
 
 from collections import deque
-from collections.abc import Iterator
 
 from racer.game.render.tile_baker import Key, Mark
 
@@ -24,10 +23,6 @@ class SkidMarks:
         if len(self.by_tile) > MAX_MARKED_TILES:
             del self.by_tile[next(iter(self.by_tile))]
 
-    def on(self, key: Key) -> Iterator[Mark]:
-        """Yield the skid marks on the ground tile `key`.
-
-        The marks are not looked up until iteration begins. So a tile that is rendered over several frames
-        also gets the marks that were added meanwhile.
-        """
-        yield from self.by_tile.get(key, ())
+    def on(self, key: Key) -> tuple[Mark, ...]:
+        """Return the skid marks on the ground tile `key`, oldest first."""
+        return tuple(self.by_tile.get(key, ()))

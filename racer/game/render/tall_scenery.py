@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from math import cos, dist, floor, radians, sin
+from math import cos, dist, radians, sin
 from operator import itemgetter
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pygame
 from numpy.typing import NDArray
 
 from racer.api import Color, Point
-from racer.game.art.brush import SUN, lit
 from racer.game.art.props.lit_brush import GLASS
-from racer.game.art.props.tall import GANTRY_LIGHT, LAMPS, TREES, Lamp, Walls
-from racer.game.art.terrain.ground import TILE_M
+from racer.game.art.props.tall import GANTRY_LIGHT, TREES, Lamp
 from racer.game.art.time_of_day import Daylight
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.gantry_drawing import draw_gantry
+from racer.game.render.recent_items import RecentItems
 from racer.game.render.sprite import Sprite, draw_batch
-from racer.game.render.tall_sprites import sprite_key, tree_slices, wall_faces, walls_of
-from racer.game.render.tile_baker import sprite_of
+from racer.game.render.tall_art import Face, TallArt, lamp_of, paint_tall, tall_items
+from racer.game.render.tall_sprites import sprite_key, walls_of
+from racer.game.render.tile_baker import Key
+from racer.game.render.tile_forecast import tiles_in_view
 from racer.game.scenery import Gantry, Scenery, SceneryItem
 from racer.track.spline import Floats
 
@@ -33,18 +33,16 @@ WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
 """Minimum apparent height of a wall for its windows to be drawn, in pixels."""
 TREE_SIZE_STEP = 0.04
+MAX_TILES_KEPT = 1200
+MAX_SPRITES_KEPT = 400
 _LIT_WINDOW = (255, 236, 130)
 
 
-@dataclass(frozen=True)
-class _Building:
-    roof: Sprite
-    walls: Walls
-    faces: list[tuple[complex, complex, Color]]
-    """Each wall as (start, end, colour).
+class _TallSprites(NamedTuple):
+    """The fields of a `TallArt`, with a sprite in place of each image."""
 
-    Each end is a complex number: metres east (real) and south (imaginary) of the building's centre.
-    """
+    sprites: list[Sprite]
+    faces: list[Face]
 
 
 @dataclass(frozen=True)
@@ -64,15 +62,6 @@ class _TallItems:
     lamps: list[tuple[Point, Lamp]]
 
 
-def _margins(image: pygame.Surface) -> tuple[int, int]:
-    """Return the width and height of an image's transparent border, in pixels.
-
-    Each is the smaller of two opposite borders, so cropping by it keeps the image centred.
-    """
-    used = image.get_bounding_rect()
-    return min(used.left, image.width - used.right), min(used.top, image.height - used.bottom)
-
-
 class TallScenery:
     """Draws trees, buildings and gantries in perspective, in every frame.
 
@@ -86,61 +75,47 @@ class TallScenery:
         self._window_color = _LIT_WINDOW if daylight.needs_lamps else GLASS
         self._haze = daylight.haze
         self._dark = daylight.needs_lamps
-        self._on_tile = lru_cache(maxsize=600)(self._gather)
-        self._tree = lru_cache(maxsize=200)(self._make_tree)
-        self._building = lru_cache(maxsize=120)(self._make_building)
-        self._board = lru_cache(maxsize=20)(self._make_sprite)
-        self._views: WeakKeyDictionary[Camera, tuple[list[int], _TallItems]] = WeakKeyDictionary()
+        self._tiles: RecentItems[Key, _TallItems] = RecentItems(MAX_TILES_KEPT)
+        self._sprites: RecentItems[SceneryItem, _TallSprites] = RecentItems(MAX_SPRITES_KEPT)
+        self._views: WeakKeyDictionary[Camera, tuple[list[Key], _TallItems]] = WeakKeyDictionary()
 
-    def _make_sprite(self, key: SceneryItem) -> Sprite:
-        """Return an item's sprite, cropped symmetrically, since empty margins cost time in every frame."""
-        image = sprite_of(key, self._pixels_per_m, False)
-        x, y = _margins(image)
-        cropped = image.subsurface(image.get_rect().inflate(-2 * max(0, x - 2), -2 * max(0, y - 2)))
-        return Sprite(self._display, cropped.copy(), self._pixels_per_m, 0.5)
+    def receive(self, items: dict[Key, list[SceneryItem]], art: dict[SceneryItem, TallArt]) -> None:
+        """Store tiles' items and their images, which would otherwise be worked out when first seen."""
+        for item, painted in art.items():
+            if self._sprites.get(item) is None:
+                self._store_sprites(item, painted)
+        for key, on_tile in items.items():
+            if self._tiles.get(key) is None:
+                self._tiles.add(key, self._gather(key, on_tile))
 
-    def _make_tree(self, key: SceneryItem) -> list[Sprite]:
-        """Return a sprite for each of the horizontal slices that make up a tree, cropped to a square."""
-        sprites = []
-        for whole in tree_slices(key, self._pixels_per_m):
-            cut = 2 * min(_margins(whole))
-            image = whole.subsurface(whole.get_rect().inflate(-cut, -cut)).copy()
-            image.fill(self._haze, special_flags=pygame.BLEND_RGB_ADD)
-            sprites.append(Sprite(self._display, image, self._pixels_per_m))
-        return sprites
+    def _store_sprites(self, key: SceneryItem, art: TallArt) -> _TallSprites:
+        sprites = [Sprite(self._display, image, self._pixels_per_m, 0.5) for image in art.images]
+        return self._sprites.add(key, _TallSprites(sprites, art.faces))
 
-    def _make_building(self, key: SceneryItem) -> _Building:
-        roof = self._make_sprite(key)
-        walls = walls_of(key)
-        assert walls
-        faces: list[tuple[complex, complex, Color]] = []
-        if walls.floats:
-            return _Building(roof, walls, [])
-        for start, end, roof_color in wall_faces(roof.image, self._pixels_per_m):
-            sunny = ((end[1] - start[1]) * SUN[0] + (start[0] - end[0]) * SUN[1]) / dist(start, end)
-            if walls.color:
-                color = lit(walls.color, 0.17 * sunny - 0.17)
-            else:
-                color = lit(roof_color, 0.17 * sunny - 0.3)
-            faces.append((complex(*start).conjugate(), complex(*end).conjugate(), color))
-        return _Building(roof, walls, faces)
+    def _sprites_of(self, key: SceneryItem) -> _TallSprites:
+        return self._sprites.get(key) or self._store_sprites(
+            key, paint_tall(key, self._pixels_per_m, self._haze)
+        )
 
-    def _gather(self, column: int, row: int) -> _TallItems:
+    def _on_tile(self, key: Key) -> _TallItems:
+        return self._tiles.get(key) or self._tiles.add(key, self._gather(key, tall_items(self._scenery, key)))
+
+    def _gather(self, key: Key, items: list[SceneryItem]) -> _TallItems:
         slices = []
         sprites = []
         buildings = []
-        gantries = self._scenery.gantries.get((column, row), [])
+        gantries = self._scenery.gantries.get(key, [])
         lamps = [(gantry.middle, GANTRY_LIGHT) for gantry in gantries]
-        for item in self._scenery.on(column, row):
+        for item in items:
             if tree := TREES.get(item.kind):
-                for layer, sprite in zip(tree, self._tree(sprite_key(item)), strict=True):
+                for layer, sprite in zip(tree, self._sprites_of(sprite_key(item)).sprites, strict=True):
                     if layer.height and not (layer.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
                         slices.append((item.x, item.y, item.radius * layer.height, width_m, layer.essential))
                         sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
-            if lamp := LAMPS.get(item.kind.partition(" ")[0]):
+            if lamp := lamp_of(item):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
         return _TallItems(
@@ -149,14 +124,9 @@ class TallScenery:
 
     def _near(self, camera: Camera) -> _TallItems:
         """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
-        bounds = [floor(side / TILE_M) for side in camera.bounds(REACH_M)]
-        west, south, east, north = bounds
-        if camera not in self._views or self._views[camera][0] != bounds:
-            tiles = [
-                self._on_tile(column, row)
-                for column in range(west, east + 1)
-                for row in range(south, north + 1)
-            ]
+        keys = tiles_in_view(camera, REACH_M)
+        if camera not in self._views or self._views[camera][0] != keys:
+            tiles = [self._on_tile(key) for key in keys]
             slices = np.concatenate([tile.slices for tile in tiles], axis=1)
             order = np.argsort(slices[2], kind="stable")
             nearby = _TallItems(
@@ -166,7 +136,7 @@ class TallScenery:
                 [gantry for tile in tiles for gantry in tile.gantries],
                 [lamp for tile in tiles for lamp in tile.lamps],
             )
-            self._views[camera] = (bounds, nearby)
+            self._views[camera] = (keys, nearby)
         return self._views[camera][1]
 
     def lamps(self, camera: Camera) -> list[tuple[Point, Lamp]]:
@@ -184,7 +154,7 @@ class TallScenery:
             self._draw_trees(camera, near, effects)
         for gantry in near.gantries:
             if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
-                board = self._board(gantry.board) if gantry.board else None
+                board = self._sprites_of(gantry.board).sprites[0] if gantry.board else None
                 draw_gantry(self._display, camera, gantry, board, time)
 
     def _draw_trees(self, camera: Camera, near: _TallItems, effects: Effects) -> None:
@@ -200,14 +170,17 @@ class TallScenery:
         draw_batch(self._display, sprites, (x[shown], y[shown]), sides[shown], size_step=TREE_SIZE_STEP)
 
     def _draw_building(self, camera: Camera, item: SceneryItem, effects: Effects) -> None:
-        building = self._building(sprite_key(item))
-        roof_at = camera.project_above(item.x, item.y, building.walls.height_m)
-        growth = camera.growth(building.walls.height_m)
-        self._display.fill_opaque(self._wall_panels(camera, item, building, growth, not effects.low))
-        building.roof.draw(roof_at, camera.scale * growth, camera.degrees(0.0))
+        (roof,), faces = self._sprites_of(sprite_key(item))
+        walls = walls_of(item)
+        assert walls
+        roof_at = camera.project_above(item.x, item.y, walls.height_m)
+        growth = camera.growth(walls.height_m)
+        windows = walls.windows and not effects.low
+        self._display.fill_opaque(self._wall_panels(camera, item, faces, growth, windows))
+        roof.draw(roof_at, camera.scale * growth, camera.degrees(0.0))
 
     def _wall_panels(
-        self, camera: Camera, item: SceneryItem, building: _Building, growth: float, windows: bool
+        self, camera: Camera, item: SceneryItem, faces: list[Face], growth: float, windows: bool
     ) -> Iterator[tuple[list[Point], Color]]:
         """Yield (corner pixels, colour) for each visible wall of a building, and for its windows.
 
@@ -219,14 +192,14 @@ class TallScenery:
         facing = []
         origin = camera.from_eye(item.x, item.y)
         east = camera.from_eye(item.x + 1, item.y) - origin
-        for start, end, color in building.faces:
+        for start, end, color in faces:
             left, right = origin + east * start, origin + east * end
             if (left.conjugate() * right).imag > 0:
                 facing.append((-abs(left + right), left, right - left, color))
         for _, left, along, color in sorted(facing, key=itemgetter(0)):
             yield _panel(eye, left, left + along, 1.0, growth), color
             tall = abs((left.conjugate() * along).imag) * (growth - 1) > MIN_WINDOWED_PIXELS * abs(along)
-            if building.walls.windows and windows and tall:
+            if windows and tall:
                 count = int(abs(along) / camera.scale / WINDOW_PITCH_M)
                 foot = 1 + 0.3 * (growth - 1)
                 head = 1 + 0.72 * (growth - 1)

@@ -1,8 +1,7 @@
 """Rendering of one tile of a level: its ground, skid marks and scenery."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
 from math import ceil, floor, hypot
 from random import Random
 
@@ -18,7 +17,6 @@ from racer.game.gfx.font import render_text
 from racer.game.render.tall_sprites import cast_shadow, is_tall, sprite_key, tree_slices, walls_of
 from racer.game.scenery import Scenery, SceneryItem
 from racer.track.level import Level
-from racer.track.terrain.chunk_baker import CHUNK_M
 
 MARK_WIDTH_M = 0.3
 _MARK_OVERSAMPLE = 3
@@ -29,62 +27,47 @@ Key = tuple[int, int]
 """A tile's column and row."""
 Mark = tuple[Point, Point, Color, int]
 """A skid mark: its two ends, its colour and its opacity."""
-Baking = Generator[None, None, pygame.Surface]
-"""A generator that renders a ground tile in steps of a millisecond or two, and returns its image."""
+
+
+def neighbourhood(key: Key) -> list[Key]:
+    """Return a tile and its eight neighbours."""
+    return [(key[0] + east, key[1] + north) for north in (1, 0, -1) for east in (-1, 0, 1)]
 
 
 class TileBaker:
-    """Renders ground tiles in short steps, so that no frame waits for a whole tile.
-
-    Finish one tile before starting another, because they share a buffer.
+    """Renders ("bakes") ground tiles.
 
     If `flat` is true, all scenery is painted into the tiles, in daylight. Otherwise the level's time of day
     is used, and trees and buildings are left out, except for their shadows and the lowest layer of each tree.
     """
 
     def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
-        self._ground = level.ground
         self._pixels_per_m = pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
         self.scenery = Scenery(level)
         self._flat = flat
         self.daylight = DAYLIGHT["day"] if flat else daylight_of(level.landscape)
 
-    def bake(self, key: Key) -> pygame.Surface:
-        """Render a tile in one call, with no skid marks."""
-        return finish(self.baking(key, ()))
-
-    def baking(self, key: Key, marks: Iterable[Mark]) -> Baking:
-        """Return a generator that renders the ground tile `key` in short steps, and returns its image.
-
-        `marks`, the tile's skid marks, is not read until the last step.
-        """
+    def bake(self, key: Key, marks: Iterable[Mark] = ()) -> pygame.Surface:
+        """Return the image of the ground tile `key`, with the skid marks `marks` on it."""
         column, row = key
         x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
         items: list[SceneryItem] = []
-        for north, east in product((1, 0, -1), (-1, 0, 1)):
-            # Bake the terrain chunk in a step of its own. The scenery would do it anyway, in one long step.
-            self._ground.chunk((column + east) * TILE_M // CHUNK_M, (row + north) * TILE_M // CHUNK_M)
-            yield
-            for item in self.scenery.on(column + east, row + north):
+        for near in neighbourhood(key):
+            for item in self.scenery.on(*near):
                 if max(abs(item.x - x), abs(item.y - y)) < TILE_M / 2 + self._reach_m(item):
                     items.append(item)
-            yield
         items.sort(key=lambda item: (item.radius, item.x, item.y))
-        image = yield from self._painter.paint(column, row)
+        image = self._painter.paint(column, row)
         standing = []
         tall = []
         for item in items:
-            yield
             if not self._flat and is_tall(item):
                 shadow_length = self.daylight.shadow_length
                 cast, fall = tall_shadow_of(sprite_key(item), self._pixels_per_m, shadow_length)
                 tall.append((item, cast, fall))
             elif item.kind != "sign" and PROP_PAINTERS[item.kind].shadow:
                 standing.append(item)
-                self._sprite(item, shadow=False)
-                yield
-                self._sprite(item, shadow=True)
             else:
                 self._stamp(image, key, item, shadow=False)
         for mark in marks:
@@ -143,14 +126,10 @@ class TileBaker:
         return image.blit(pygame.transform.smoothscale(patch, (width, height)), (left, top))
 
 
-def finish(baking: Baking) -> pygame.Surface:
-    """Run the remaining steps of baking a tile, and return the tile's image."""
-    try:
-        while True:
-            next(baking)
-    except StopIteration as done:
-        image: pygame.Surface = done.value
-        return image
+def clear_sprites() -> None:
+    """Free the cached images of scenery."""
+    for cache in (sprite_of, tall_shadow_of, tree_slices):
+        cache.cache_clear()
 
 
 @lru_cache(maxsize=2000)

@@ -1,43 +1,30 @@
 """The cache of ground tile images, which are rendered shortly before they come into view."""
 
 from dataclasses import dataclass, field
-from math import ceil, copysign, floor, hypot, sqrt
-from time import perf_counter
+from math import ceil, copysign, inf
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pygame
 
-from racer.api import clamp
 from racer.game.art.terrain.ground import TILE_M
 from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
 from racer.game.render.skid_marks import SkidMarks
 from racer.game.render.tall_scenery import TallScenery
-from racer.game.render.tall_sprites import tree_slices
-from racer.game.render.tile_baker import (
-    MARK_WIDTH_M,
-    Baking,
-    Key,
-    Mark,
-    TileBaker,
-    finish,
-    sprite_of,
-    tall_shadow_of,
-)
+from racer.game.render.tile_baker import MARK_WIDTH_M, Key, Mark, TileBaker, clear_sprites
+from racer.game.render.tile_forecast import forecast, tiles_in_view, tiles_within
+from racer.game.render.tile_process import BakedTile, BakingJob
+from racer.game.render.tile_worker import TileWorker
 from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
-AHEAD_M = 3.5
-"""Ground tiles within this many metres of the view are rendered in advance."""
-AHEAD_S = 0.65
-"""Ground tiles that the view will reach within this many seconds are rendered in advance."""
-BAKING_S = 0.003
-"""Maximum time per frame for rendering ground tiles that are not yet in view, in seconds."""
-MIN_BAKING_S = 0.0005
-"""Time allowed for rendering ground tiles in advance even when a frame is late, in seconds."""
-BAKED_BY_S = 0.006
-"""Deadline for rendering ground tiles in advance, in seconds after the start of a frame."""
+SPARE_TILES = 30
+"""Number of tiles that are kept besides those that cameras see or may soon see, even over the pixel limit."""
+FORECAST_EVERY = 5
+"""Number of frames between a camera's forecasts of the tiles that it will need."""
+UPLOAD_AHEAD_S = 0.5
+"""Tiles that could come into view within this many seconds get their textures, one tile in each frame."""
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 SIZE_TOLERANCE = 0.035
@@ -64,7 +51,7 @@ _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 class _Tile:
     image: pygame.Surface
     picture: Picture | None = None
-    """The tile's texture, or None. Tiles out of view drop theirs, which halves their memory use."""
+    """The tile's texture, or None. Tiles far from view drop theirs, which halves their memory use."""
     unshown: pygame.Rect | None = None
     """The area of `image` with new skid marks that are not on screen yet, or None if there are none."""
     version: object = field(default_factory=object)
@@ -83,48 +70,104 @@ class _Copy(NamedTuple):
     version: object
 
 
-class TileCache:
-    """A bounded cache of a level's rendered tiles, with the skid marks on them."""
+@dataclass
+class _Outlook:
+    """The tiles that one camera needs."""
 
-    def __init__(self, display: Display, level: Level, pixels_per_m: int) -> None:
+    due_s: dict[Key, float] = field(default_factory=dict)
+    """The seconds until each tile could be in view, at the time of the last forecast."""
+    frames: int = 0
+
+
+class TileCache:
+    """A bounded cache of a level's rendered tiles, with the skid marks on them.
+
+    `worker`, if any, bakes tiles before they are seen. A tile that is in view but missing is baked at once.
+    """
+
+    def __init__(
+        self, display: Display, level: Level, pixels_per_m: int, worker: TileWorker | None = None
+    ) -> None:
         self.level = level
         self.pixels_per_m = pixels_per_m
+        self.baked_in_frames = 0
+        """Number of tiles that a frame has had to wait for."""
         self._display = display
+        self._worker = worker
+        self._job = BakingJob(level, pixels_per_m, flat=False)
+        if worker:
+            # This starts the worker's process, which can then load while the first frame is prepared.
+            worker.order(self._job, [])
         self._baker = TileBaker(level, pixels_per_m, flat=False)
         self.scenery = self._baker.scenery
         self.tall = TallScenery(display, self.scenery, pixels_per_m, self._baker.daylight)
         """The tall scenery on the tiles, which is drawn after the cars."""
-        self._in_progress: tuple[Key, Baking] | None = None
         self._tiles: dict[Key, _Tile] = {}
         self._copies: WeakKeyDictionary[Camera, dict[Key, _Copy]] = WeakKeyDictionary()
-        self._seen: WeakKeyDictionary[Camera, set[Key]] = WeakKeyDictionary()
+        self._outlooks: WeakKeyDictionary[Camera, _Outlook] = WeakKeyDictionary()
+        self._to_upload: list[Key] = []
+        """Tiles that will soon need a texture, the most urgent last."""
         self._marks = SkidMarks()
         self._draws = 0
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
-        """Draw the ground tiles in the camera's view, and spend a little time rendering upcoming tiles."""
-        now = perf_counter()
-        seen = self._near(camera, 0.0)
-        deadline = clamp(self._display.frame_began + BAKED_BY_S, now + MIN_BAKING_S, now + BAKING_S)
+        """Draw the ground tiles in the camera's view, and prepare those that it may see soon."""
         self._draws += 1
-        tiles = {key: self._tile(key) for key in seen}
-        self._bake_ahead(camera, deadline)
+        if self._worker:
+            for baked in self._worker.collect(self._job):
+                self._receive(baked)
+        tiles = {key: self._tile(key) for key in tiles_in_view(camera)}
         if camera.turn:
             for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
                 self._display.draw_quad(self._picture(tile), [(round(x), round(y)) for x, y in corners])
         else:
             self._show_upright(tiles, camera)
-        self._trim(camera, set(seen))
+        # Cameras begin at different counts, so that they take turns to make forecasts.
+        outlook = self._outlooks.setdefault(camera, _Outlook(frames=-len(self._outlooks)))
+        if outlook.frames % FORECAST_EVERY == 0 or not outlook.due_s:
+            outlook.due_s = forecast(camera) | dict.fromkeys(tiles, 0.0)
+            self._plan()
+        elif self._to_upload and (tile := self._tiles.get(self._to_upload.pop())):
+            self._picture(tile)
+        outlook.frames += 1
 
-    def _trim(self, camera: Camera, seen: set[Key]) -> None:
-        before = self._seen.get(camera, seen)
-        self._seen[camera] = seen
-        for key in before.difference(*self._seen.values()) & self._tiles.keys():
-            self._tiles[key].picture = None
-        while len(self._tiles) > max(self._capacity, 2 * len(seen) + 40):
-            del self._tiles[next(iter(self._tiles))]
+    def _receive(self, baked: BakedTile) -> None:
+        """Store a tile from the worker, and add the skid marks that were made while it was being baked."""
+        self.tall.receive(baked.tall_items, baked.tall_art)
+        marks = self._marks.on(baked.key)
+        drawn = set(baked.marks)
+        marks_were_cleared = drawn and drawn.isdisjoint(marks)
+        if baked.key in self._tiles or marks_were_cleared:
+            return
+        for mark in marks:
+            if mark not in drawn:
+                self._baker.draw_skid_mark(baked.image, baked.key, mark)
+        self._tiles[baked.key] = _Tile(baked.image)
+
+    def _plan(self) -> None:
+        """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""
+        due_s: dict[Key, float] = {}
+        for outlook in self._outlooks.values():
+            for key, seconds in outlook.due_s.items():
+                if seconds < due_s.get(key, inf):
+                    due_s[key] = seconds
+        if self._worker:
+            missing = sorted(due_s.keys() - self._tiles.keys(), key=due_s.__getitem__)
+            self._worker.order(self._job, [(key, self._marks.on(key)) for key in missing])
+        soon = []
+        unwanted = []
+        for key, tile in self._tiles.items():
+            if key not in due_s:
+                tile.picture = None
+                unwanted.append(key)
+            elif tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and not self._display.software:
+                soon.append(key)
+        self._to_upload = sorted(soon, key=due_s.__getitem__, reverse=True)
+        spare = max(SPARE_TILES, self._capacity - len(due_s))
+        for key in unwanted[:-spare]:
+            del self._tiles[key]
 
     def _show_upright(self, tiles: dict[Key, _Tile], camera: Camera) -> None:
         """Draw tiles with north up. Neighbours share whole-pixel corners, so that no seam opens."""
@@ -167,10 +210,9 @@ class TileCache:
         return copies
 
     def _tile(self, key: Key) -> _Tile:
-        if key not in self._tiles and self._in_progress:
-            self._store(self._in_progress[0], finish(self._in_progress[1]))
         if key not in self._tiles:
-            self._store(key, finish(self._baker.baking(key, self._marks.on(key))))
+            self._tiles[key] = _Tile(self._baker.bake(key, self._marks.on(key)))
+            self.baked_in_frames += 1
         # Reinserting the tile keeps the dictionary in order of use.
         tile = self._tiles.pop(key)
         self._tiles[key] = tile
@@ -190,57 +232,18 @@ class TileCache:
     def _picture(self, tile: _Tile) -> Picture:
         if tile.picture is None:
             tile.picture = self._display.picture(tile.image)
+        elif tile.change and tile.uploaded_version is tile.change[0]:
+            self._display.refresh(tile.picture, tile.image, tile.change[1])
         elif tile.uploaded_version is not tile.version:
             self._display.refresh(tile.picture, tile.image)
         tile.uploaded_version = tile.version
         return tile.picture
 
-    def _store(self, key: Key, image: pygame.Surface) -> None:
-        self._tiles[key] = _Tile(image)
-        self._in_progress = None
-
-    def _near(self, camera: Camera, margin_m: float, ahead_s: float = 0.0) -> list[Key]:
-        west, south, east, north = camera.bounds(margin_m)
-        vx, vy = camera.velocity
-        x, y = vx * ahead_s, vy * ahead_s
-        reach = margin_m + TILE_M / sqrt(2)
-        keys = _keys((west + min(x, 0), south + min(y, 0), east + max(x, 0), north + max(y, 0)))
-        if not camera.turn:
-            return keys
-        reach += hypot(x, y) / 2
-        return [
-            key
-            for key in keys
-            if camera.sees((key[0] + 0.5) * TILE_M - x / 2, (key[1] + 0.5) * TILE_M - y / 2, reach)
-        ]
-
-    def _bake_ahead(self, camera: Camera, deadline: float) -> None:
-        while perf_counter() < deadline:
-            if self._in_progress is None:
-                key = self._next_to_bake(camera)
-                if key is None:
-                    return
-                self._in_progress = key, self._baker.baking(key, self._marks.on(key))
-            try:
-                next(self._in_progress[1])
-            except StopIteration as done:
-                self._store(self._in_progress[0], done.value)
-
-    def _next_to_bake(self, camera: Camera) -> Key | None:
-        west, south, east, north = camera.bounds()
-
-        def distance(key: Key) -> float:
-            x, y = (key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M
-            return max(west - x, x - east, south - y, y - north)
-
-        wanted = (key for key in self._near(camera, AHEAD_M, AHEAD_S) if key not in self._tiles)
-        return min(wanted, key=distance, default=None)
-
     def mark(self, mark: Mark) -> None:
         """Store a skid mark, and draw the mark on the cached tiles that it crosses."""
         (x0, y0), (x1, y1), _, _ = mark
         r = MARK_WIDTH_M
-        for key in _keys((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
+        for key in tiles_within((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
             self._marks.add(key, mark)
             tile = self._tiles.get(key)
             if tile is None:
@@ -254,14 +257,14 @@ class TileCache:
         self._tiles.clear()
         self._copies.clear()
         self.level.ground.clear_cache()
-        for cache in (sprite_of, tall_shadow_of, tree_slices):
-            cache.cache_clear()
+        clear_sprites()
 
     def clear_marks(self) -> None:
         """Remove every skid mark."""
         for key in self._marks.by_tile:
             self._tiles.pop(key, None)
         self._copies.clear()
+        self._outlooks.clear()
         self._marks.by_tile.clear()
 
 
@@ -273,8 +276,3 @@ def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect
     left, top, right, bottom = (round(edge / zoom) for edge in (*box.topleft, *box.bottomright))
     if source := pygame.Rect(left, top, right - left, bottom - top):
         copy.blit(pygame.transform.smoothscale(image.subsurface(source), box.size), box)
-
-
-def _keys(bounds: tuple[float, float, float, float]) -> list[Key]:
-    west, south, east, north = (floor(side / TILE_M) for side in bounds)
-    return [(column, row) for row in range(south, north + 1) for column in range(west, east + 1)]

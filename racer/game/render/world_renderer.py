@@ -16,6 +16,7 @@ from racer.game.render.lighting import Lighting
 from racer.game.render.particles import Particles
 from racer.game.render.tile_baker import sprite_of
 from racer.game.render.tile_cache import TileCache
+from racer.game.render.tile_worker import TileWorker
 from racer.game.render.vehicle_sprite import VehicleSprite, sprite_for
 from racer.game.render.weather import Weather
 from racer.game.render.wheel_effects import WheelEffects
@@ -46,13 +47,20 @@ class WorldRenderer:
     """Draws the ground, the cars and their effects.
 
     `tiles` is an earlier race's cache of ground images. It is reused if it has the same level and resolution.
+    `worker`, if any, bakes the ground ahead of the cameras.
     """
 
     def __init__(
-        self, display: Display, source: RaceSource, camera: Camera, tiles: TileCache | None = None
+        self,
+        display: Display,
+        source: RaceSource,
+        camera: Camera,
+        tiles: TileCache | None,
+        worker: TileWorker | None,
     ) -> None:
         self._display = display
         self._source = source
+        self._worker = worker
         self.particles = Particles(display)
         self.wheel_effects = WheelEffects(self.particles)
         self.effects = Effects()
@@ -84,7 +92,7 @@ class WorldRenderer:
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
             if tiles is not None:
                 tiles.clear_cache()
-            tiles = TileCache(self._display, level, detail)
+            tiles = TileCache(self._display, level, detail, self._worker)
         self.tiles = tiles
         self._loose_detail = 2 * detail
         self._loose: dict[str, list[Picture]] = {}

@@ -11,6 +11,7 @@ from racer.game.gfx.panel import ui_scale
 from racer.game.preferences.settings import Settings
 from racer.game.render.effects_quality import QUALITIES, AutoQuality, Effects
 from racer.game.render.tile_cache import TileCache
+from racer.game.render.tile_worker import TileWorker
 from racer.game.render.world_renderer import WorldRenderer
 from racer.game.view.player_view import SETTLED_S, PlayerView
 from racer.game.view.race_overview import RaceOverview
@@ -48,6 +49,8 @@ class SharedGround:
     """The cached images of the ground from the last race shown, which the next race may reuse."""
 
     tiles: TileCache | None = None
+    worker: TileWorker | None = None
+    """The worker that bakes ground in advance. A headless game has none."""
     races_shown: int = 0
     auto_quality: AutoQuality = field(default_factory=AutoQuality)
     """The automatic choice of effects quality, which also carries over from one race to the next."""
@@ -70,7 +73,7 @@ class SplitScreen:
         self.views = list(views)
         self._overview = RaceOverview(display, source) if len(views) == 3 else None
         self.advance(SETTLED_S, settings)
-        self.renderer = WorldRenderer(display, source, self.views[0].camera, ground.tiles)
+        self.renderer = WorldRenderer(display, source, self.views[0].camera, ground.tiles, ground.worker)
         ground.tiles = self.renderer.tiles
         ground.races_shown += 1
 

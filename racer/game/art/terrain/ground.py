@@ -1,7 +1,5 @@
 """The painter of bare ground tiles, from the level's terrain grids."""
 
-from collections.abc import Generator
-
 import numpy as np
 import pygame
 
@@ -39,25 +37,19 @@ class GroundPainter:
         self._relief = ReliefPainter(level, self._buffer)
         self._road = RoadPainter(level, self._buffer) if level.route else None
 
-    def paint(self, column: int, row: int) -> Generator[None, None, pygame.Surface]:
-        """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`, and return its image.
-
-        This is a generator that yields between layers, so that the work can be spread over several frames.
-        """
+    def paint(self, column: int, row: int) -> pygame.Surface:
+        """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`, and return its image."""
         level = self._level
         buffer = self._buffer
         grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
-        yield
         buffer.begin(column, row, grids)
         areas = level.decor.areas(buffer.wide_x, buffer.wide_y)
         seen = [(area, inside) for area, inside in areas if inside.max() > -_AREA_RIM_M]
         self._land.ground()
         for area, inside in seen:
             if area.kind not in FLAT_AREAS:
-                yield
                 paint_area(buffer, area, inside)
         if self._road:
-            yield
             self._road.paint()
         waters = [inside[INNER] + 1.5 for area, inside in seen if area.kind == "water"]
         for surface, outside in grids.patches:
@@ -66,13 +58,9 @@ class GroundPainter:
                 # Under a ford, the road itself shows through the water.
                 distance = np.max([distance, *waters], axis=0)
             if distance.min() < 1:
-                yield
                 self._paint_patch(surface, distance)
-        yield
         self._land.crags(areas)
-        yield
         detail = 0.016 * buffer.grain + self._relief.terraces()
-        yield
         light = self._hill_shading()
         for channel, strength, tint in zip(buffer.image, _SUNLIGHT, self._relief.tint(), strict=True):
             gain = buffer.upsample(1 + strength * light + tint)
@@ -80,7 +68,6 @@ class GroundPainter:
             channel *= gain
         for area, inside in seen:
             if area.kind in FLAT_AREAS:
-                yield
                 paint_area(buffer, area, inside)
         return buffer.finish()
 

@@ -1,13 +1,11 @@
 """A preview of the level being edited, as it looks in a race.
 
-Between edits, a few of its ground tiles are rendered ("baked") in each frame.
+Between edits, its ground tiles are rendered ("baked") by a worker process.
 """
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from math import floor, hypot
 from pathlib import Path
-from time import perf_counter
 
 import pygame
 
@@ -18,18 +16,13 @@ from racer.game.editor.model.level_data import Data
 from racer.game.editor.model.validation import load_level
 from racer.game.editor.view.viewport import Viewport
 from racer.game.gfx.display import Display, Picture
-from racer.game.render.tile_baker import Key, TileBaker
+from racer.game.render.tile_baker import Key
 from racer.game.render.tile_cache import MAX_PIXELS_KEPT
+from racer.game.render.tile_process import BakingJob
+from racer.game.render.tile_worker import TileWorker
 
 BAKE_DELAY_S = 0.45
 """Time after an edit before the preview starts to render its ground tiles again, in seconds."""
-BAKING_S = (0.012, 0.04)
-"""Lower and upper limits of the time budget for rendering preview tiles in one frame, in seconds."""
-BAKING_SHARE = 0.4
-"""Fraction of each frame's time that is spent rendering the preview's ground tiles.
-
-Slower frames get more time, so the preview still fills in at a low frame rate.
-"""
 FADE_S = 0.25
 MAX_TILES_IN_VIEW = 1300
 """The most ground tiles that can be in view for the realistic preview to be shown.
@@ -61,17 +54,17 @@ class _BakedTile:
 class BakedPreview:
     """Renders ("bakes") and caches the ground tiles that show the edited level as it looks in a race.
 
-    The tiles fade in over the editor's schematic map. The `TileBaker` is created on a worker thread, because
-    placing the scenery of a long stage takes a third of a second.
+    The tiles fade in over the editor's schematic map.
     """
 
     def __init__(self, display: Display) -> None:
         self._display = display
         self._tiles: dict[Key, _BakedTile] = {}
-        self._worker = ThreadPoolExecutor(1)
-        self._baker: Future[TileBaker | None] | None = None
-        self._baker_data: Data | None = None
-        self._baker_detail = 0
+        self._worker = TileWorker()
+        self._job: BakingJob | None = None
+        """The worker's job, or None if the draft is not a valid level."""
+        self._job_data: Data | None = None
+        self._job_detail = 0
         self._data: Data = {}
         self._now = 0.0
         self._edited = 0.0
@@ -79,14 +72,14 @@ class BakedPreview:
         """Whether there are more tiles to bake or to fade in."""
 
     def close(self) -> None:
-        """Free the tiles' textures and stop the worker thread."""
+        """Free the tiles' textures and stop the worker."""
         self._tiles.clear()
-        self._worker.shutdown(wait=False)
+        self._worker.close()
 
     def update(self, seconds: float, data: Data, path: Path | None, view: Viewport, busy: bool) -> None:
-        """Render a few of the missing ground tiles, starting from the middle of the window.
+        """Collect and order the missing ground tiles, starting from the middle of the window.
 
-        `data` and `path` are the level's data and file. Nothing is rendered while `busy` is true.
+        `data` and `path` are the level's data and file. Nothing is ordered while `busy` is true.
         """
         self._now += seconds
         data = {key: value for key, value in data.items() if key not in _NON_VISUAL_KEYS}
@@ -99,31 +92,35 @@ class BakedPreview:
             self._edited = self._now
         keys = _keys(view)
         detail = next(pixels for limit, pixels in _DETAILS if view.scale <= limit)
+        if self._job and self._job_data is data:
+            self._collect(self._job, set(keys))
         wanted = [key for key in keys if self._needs_baking(key, detail)]
         self.working = bool(keys) and (bool(wanted) or not self.covers(view))
-        just_edited = self._now < self._edited + BAKE_DELAY_S
-        if not wanted or busy or just_edited or (self._baker and not self._baker.done()):
+        if not wanted or busy or self._now < self._edited + BAKE_DELAY_S:
             return
-        if self._baker is None or self._baker_data is not data or self._baker_detail != detail:
-            self._baker = self._worker.submit(self._make_baker, data, path, detail)
-            self._baker_data = data
-            self._baker_detail = detail
-            return
-        baker = self._baker.result()
-        deadline = perf_counter() + clamp(BAKING_SHARE * seconds, *BAKING_S)
-        if baker is None:
+        if self._job_data is not data or self._job_detail != detail:
+            self._job = _job_for(data, path, detail)
+            self._job_data = data
+            self._job_detail = detail
+        if self._job is None or self._worker.stopped:
             self._tiles.clear()
             self.working = False
             return
         middle: Point = (view.x / TILE_M - 0.5, view.y / TILE_M - 0.5)
-        for key in sorted(wanted, key=lambda key: hypot(key[0] - middle[0], key[1] - middle[1])):
-            tile = self._fresh(key)
+        wanted.sort(key=lambda key: hypot(key[0] - middle[0], key[1] - middle[1]))
+        self._worker.order(self._job, [(key, ()) for key in wanted])
+
+    def _collect(self, job: BakingJob, seen: set[Key]) -> None:
+        arrived = self._worker.collect(job)
+        for baked in arrived:
+            tile = self._fresh(baked.key)
             fade_start = tile.fade_start if tile else self._now
-            self._tiles.pop(key, None)
-            self._tiles[key] = _BakedTile(self._fadable(baker.bake(key)), data, detail, fade_start)
-            if perf_counter() > deadline:
-                break
-        self._trim(set(keys))
+            self._tiles.pop(baked.key, None)
+            self._tiles[baked.key] = _BakedTile(
+                self._fadable(baked.image), self._data, job.pixels_per_m, fade_start
+            )
+        if arrived:
+            self._trim(seen)
 
     def _needs_baking(self, key: Key, detail: int) -> bool:
         tile = self._fresh(key)
@@ -134,18 +131,6 @@ class BakedPreview:
         image = pygame.Surface(baked.size, pygame.SRCALPHA)
         image.blit(baked, (0, 0))
         return self._display.picture(image)
-
-    @staticmethod
-    def _make_baker(data: Data, path: Path | None, detail: int) -> TileBaker | None:
-        """Return a tile baker for the draft, or None if the draft is not a valid level.
-
-        This runs on the worker thread, so it must not refer to any object that owns a texture. If it held the
-        last reference, the texture would be freed on the wrong thread.
-        """
-        try:
-            return TileBaker(load_level(data, path), detail)
-        except InputError:
-            return None
 
     def _trim(self, seen: set[Key]) -> None:
         """Drop the oldest tiles until the cache is within `MAX_PIXELS_KEPT`.
@@ -179,6 +164,14 @@ class BakedPreview:
                 shown = clamp((self._now - tile.fade_start) / FADE_S) if fresh else 0.0
                 alpha = round(OUTDATED_ALPHA + (255 - OUTDATED_ALPHA) * shown)
                 self._display.draw(tile.picture, (left, top, right - left, bottom - top), alpha=alpha)
+
+
+def _job_for(data: Data, path: Path | None, detail: int) -> BakingJob | None:
+    """Return the job of baking a draft's tiles, or None if the draft is not a valid level."""
+    try:
+        return BakingJob(load_level(data, path), detail, flat=True)
+    except InputError:
+        return None
 
 
 def _keys(view: Viewport) -> list[Key]:

@@ -1,0 +1,54 @@
+"""Finds the ground tiles that a camera sees now, and those that it may see soon."""
+
+from math import floor, hypot, sqrt
+
+import numpy as np
+
+from racer.game.art.terrain.ground import TILE_M
+from racer.game.render.camera import Camera
+from racer.game.render.tile_baker import Key
+
+HORIZON_S = 1.0
+"""Tiles that could come into view within this many seconds are baked in advance."""
+SPREAD = 22.0
+"""The speed at which each edge of a view is assumed to move outwards as the camera zooms or leads, in m/s."""
+_TIMES = np.linspace(0, HORIZON_S, 5)[:, None, None]
+
+
+def tiles_within(bounds: tuple[float, float, float, float]) -> list[Key]:
+    """Return the tiles that touch a rectangle, given as its west, south, east and north limits in metres."""
+    west, south, east, north = (floor(side / TILE_M) for side in bounds)
+    return [(column, row) for column in range(west, east + 1) for row in range(south, north + 1)]
+
+
+def tiles_in_view(camera: Camera, margin_m: float = 0.0) -> list[Key]:
+    """Return the tiles that are in a camera's view, or within `margin_m` of the view."""
+    keys = tiles_within(camera.bounds(margin_m))
+    if not camera.turn:
+        return keys
+    reach = margin_m + TILE_M / sqrt(2)
+    return [key for key in keys if camera.sees((key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M, reach)]
+
+
+def forecast(camera: Camera) -> dict[Key, float]:
+    """Return each tile that could be in view within `HORIZON_S`, with the seconds until it could be."""
+    half_width = camera.width / 2 / camera.target_scale
+    half_height = camera.height / 2 / camera.target_scale
+    radius = hypot(half_width, half_height)
+    vx, vy = camera.velocity
+    count = int((radius + (SPREAD + hypot(vx, vy)) * HORIZON_S) / TILE_M) + 2
+    steps = np.arange(-count, count + 1)
+    columns = floor(camera.x / TILE_M) + steps
+    rows = floor(camera.y / TILE_M) + steps
+    # These are the distances from the moving view's centre to each tile, indexed [time, row, column].
+    east = np.abs((columns + 0.5) * TILE_M - camera.x - vx * _TIMES) - TILE_M / 2
+    north = np.abs((rows[:, None] + 0.5) * TILE_M - camera.y - vy * _TIMES) - TILE_M / 2
+    if camera.turn:
+        # A turning view can sweep the whole circle round its corners.
+        outside = np.hypot(east, north) - radius
+    else:
+        outside = np.maximum(east - half_width, north - half_height)
+    seconds = np.maximum(_TIMES, outside / SPREAD).min(axis=0)
+    down, across = np.nonzero(seconds <= HORIZON_S)
+    keys = zip(columns[across].tolist(), rows[down].tolist(), strict=True)
+    return dict(zip(keys, seconds[down, across].tolist(), strict=True))

@@ -1,0 +1,110 @@
+"""The program that bakes ground tiles in a second process, and the messages that it exchanges.
+
+It reads pickles from standard input: a `BakingJob`, then any number of lists of `TileOrder`, then perhaps
+another job. It writes one pickled `BakedTile` to standard output for each order.
+"""
+
+import copyreg
+import os
+import pickle
+import sys
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pygame
+
+from racer.files.toml_document import TomlDocument
+from racer.game.render.tall_art import TallArt, paint_tall, tall_items
+from racer.game.render.tall_sprites import is_tall, sprite_key
+from racer.game.render.tile_baker import Key, Mark, TileBaker, clear_sprites, neighbourhood
+from racer.game.scenery import SceneryItem
+from racer.track.level import Level
+from racer.track.reversed_level import ReversedLevel
+
+NICENESS = 5
+ART_REMEMBERED = 200
+"""Number of images of tall scenery that the process remembers having sent, and so does not send again."""
+
+TileOrder = tuple[Key, tuple[Mark, ...]]
+"""A tile to bake, and the skid marks to draw on it."""
+
+
+class BakingJob:
+    """The arguments of a `TileBaker`, in a form that can be sent to another process."""
+
+    def __init__(self, level: Level, pixels_per_m: int, flat: bool) -> None:
+        self._file = level.written
+        self._id = level.id
+        self._is_reversed = level.is_reversed
+        self.pixels_per_m = pixels_per_m
+        self.flat = flat
+
+    def make_baker(self) -> TileBaker:
+        """Build the level again, and return a baker for it."""
+        level = Level(TomlDocument(self._file.model_dump(exclude_unset=True, exclude_none=True)))
+        level.id = self._id
+        return TileBaker(ReversedLevel(level) if self._is_reversed else level, self.pixels_per_m, self.flat)
+
+
+class BakedTile(NamedTuple):
+    """A tile's image, with the tall scenery that can lean over it. A flat tile has no tall scenery."""
+
+    key: Key
+    marks: tuple[Mark, ...]
+    """The skid marks that are on `image`."""
+    image: pygame.Surface
+    tall_items: dict[Key, list[SceneryItem]]
+    """The trees, buildings and lamps on this tile and on each of its neighbours."""
+    tall_art: dict[SceneryItem, TallArt]
+    """The images of those items by their `sprite_key`, except any that were sent recently."""
+
+
+@dataclass
+class _Bakery:
+    job: BakingJob
+    baker: TileBaker
+    art_sent: set[SceneryItem]
+
+    def bake(self, key: Key, marks: tuple[Mark, ...]) -> BakedTile:
+        tile = BakedTile(key, marks, self.baker.bake(key, marks), {}, {})
+        if self.job.flat:
+            return tile
+        if len(self.art_sent) > ART_REMEMBERED:
+            self.art_sent.clear()
+        scenery = self.baker.scenery
+        needed: set[SceneryItem] = set()
+        for near in neighbourhood(key):
+            tile.tall_items[near] = tall_items(scenery, near)
+            needed.update(sprite_key(item) for item in tile.tall_items[near] if is_tall(item))
+            needed.update(gantry.board for gantry in scenery.gantries.get(near, []) if gantry.board)
+        for item in needed - self.art_sent:
+            tile.tall_art[item] = paint_tall(item, self.job.pixels_per_m, self.baker.daylight.haze)
+        self.art_sent |= needed
+        return tile
+
+
+def _unpack_image(size: tuple[int, int], masks: tuple[int, int, int, int], pixels: bytes) -> pygame.Surface:
+    has_alpha = masks[3] != 0
+    image = pygame.Surface(size, pygame.SRCALPHA if has_alpha else 0, 32, masks)
+    image.get_buffer().write(pixels)
+    return image
+
+
+def serve() -> None:
+    """Bake tiles until standard input is closed, which happens however the game ends."""
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    copyreg.pickle(
+        pygame.Surface, lambda image: (_unpack_image, (image.size, image.get_masks(), image.get_buffer().raw))
+    )
+    replies = sys.stdout.buffer
+    sys.stdout = sys.stderr
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
+        message = pickle.load(sys.stdin.buffer)
+        if isinstance(message, BakingJob):
+            clear_sprites()
+            bakery = _Bakery(message, message.make_baker(), set())
+        else:
+            for key, marks in message:
+                replies.write(pickle.dumps(bakery.bake(key, marks)))
+                replies.flush()

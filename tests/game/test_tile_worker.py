@@ -1,0 +1,163 @@
+"""Ground that is baked in the worker's process is the same as ground that is baked in a frame."""
+
+import time
+
+import pygame
+import pytest
+
+from racer.game.render import tall_scenery, tile_worker
+from racer.game.render.camera import Camera
+from racer.game.render.effects_quality import Effects
+from racer.game.render.tile_baker import TileBaker
+from racer.game.render.tile_cache import TileCache
+from racer.game.render.tile_forecast import forecast, tiles_in_view
+from racer.game.render.tile_process import BakingJob
+from racer.game.render.tile_worker import TileWorker
+from racer.race.rules import Rules
+from racer.track.reversed_level import ReversedLevel
+
+from support.builders import level, ring, shipped_level
+from support.game_harness import RaceHarness, display
+
+MARKS = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-8, 8)]
+
+
+@pytest.fixture(scope="module")
+def worker():
+    worker = TileWorker()
+    yield worker
+    worker.close()
+
+
+def wait_until(is_done):
+    deadline = time.monotonic() + 60
+    while not is_done():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def baked_by(worker, job, key):
+    arrived = []
+
+    def has_arrived():
+        worker.order(job, [(key, ())])
+        arrived.extend(worker.collect(job))
+        return arrived
+
+    wait_until(has_arrived)
+    return pygame.image.tobytes(arrived[0].image, "RGB")
+
+
+def camera_at(x, y):
+    camera = Camera()
+    camera.x, camera.y = x, y
+    camera.scale = 30
+    return camera
+
+
+def settle(tiles, camera):
+    """Draw until the worker has sent every tile that the camera may soon see."""
+
+    def has_all():
+        tiles.draw(camera)
+        return forecast(camera).keys() <= tiles._tiles.keys()
+
+    wait_until(has_all)
+
+
+def picture(tiles, camera):
+    display().begin()
+    tiles.draw(camera)
+    tiles.tall.draw(camera, 0.0, Effects())
+    return pygame.image.tobytes(display().snapshot(), "RGB")
+
+
+@pytest.mark.parametrize("name", ["dockside", "millpond"])
+def test_a_frame_paints_nothing_that_the_worker_sent_and_looks_the_same(worker, monkeypatch, name):
+    track = ReversedLevel(shipped_level(name))
+    x, y, _ = track.grid_pose(0, 1)
+    expected = picture(TileCache(display(), track, 4), camera_at(x, y))
+    tiles = TileCache(display(), track, 4, worker)
+    before = camera_at(x - 50, y)
+    before.velocity = (50, 0)
+    settle(tiles, before)
+    waited_for = tiles.baked_in_frames
+    monkeypatch.delattr(tall_scenery, "paint_tall")
+    monkeypatch.delattr(tall_scenery, "tall_items")
+    assert picture(tiles, camera_at(x, y)) == expected
+    assert tiles.baked_in_frames == waited_for
+
+
+@pytest.mark.parametrize("change", ["mark", "clear"])
+def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worker, change):
+    track = level(route=ring())
+    fresh = TileCache(display(), track, 4)
+    tiles = TileCache(display(), track, 4, worker)
+    before = camera_at(10, 0)
+    before.velocity = (50, 0)
+    for mark in MARKS[:4]:
+        tiles.mark(mark)
+    tiles.draw(before)
+    wait_until(lambda: any(tile.marks for tile in worker._baked))
+    if change == "clear":
+        tiles.clear_marks()
+    else:
+        for mark in MARKS[4:]:
+            tiles.mark(mark)
+        for mark in MARKS:
+            fresh.mark(mark)
+    settle(tiles, before)
+    assert picture(tiles, camera_at(60, 0)) == picture(fresh, camera_at(60, 0))
+
+
+def test_only_the_marked_part_of_a_tile_is_uploaded(monkeypatch):
+    monkeypatch.setattr(display(), "software", False)
+    track = level(route=ring())
+    fresh = TileCache(display(), track, 4)
+    tiles = TileCache(display(), track, 4)
+    camera = camera_at(60, 0)
+    clean = picture(tiles, camera)
+    areas = []
+    refresh = display().refresh
+    monkeypatch.setattr(display(), "refresh", lambda *what: (areas.append(what[2]), refresh(*what)))
+    tiles.mark(MARKS[2])
+    fresh.mark(MARKS[2])
+    assert picture(tiles, camera) == picture(fresh, camera) != clean
+    assert [max(area.size) < 10 for area in areas] == [True]
+
+
+def test_a_dead_process_is_replaced_in_silence(worker, capfd):
+    track = level(route=ring())
+    job = BakingJob(track, 4, flat=True)
+    baked_by(worker, job, (0, 0))
+    worker._process.kill()
+    assert baked_by(worker, job, (3, 0)) == pygame.image.tobytes(TileBaker(track, 4).bake((3, 0)), "RGB")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_ground_is_whole_if_no_process_can_start(monkeypatch, tmp_path):
+    monkeypatch.setattr(tile_worker.sys, "executable", str(tmp_path / "missing"))
+    track = level(route=ring())
+    broken = TileWorker()
+    tiles = TileCache(display(), track, 4, broken)
+    wait_until(lambda: broken.stopped)
+    assert picture(tiles, camera_at(60, 0)) == picture(TileCache(display(), track, 4), camera_at(60, 0))
+    broken.close()
+
+
+def test_the_process_ends_when_its_input_does():
+    with tile_worker._start_process() as process:
+        process.stdin.close()
+        assert process.wait(60) == 0
+
+
+@pytest.mark.parametrize("view", ["north", "heading"])
+def test_every_tile_is_forecast_well_before_a_racing_car_sees_it(view):
+    player = RaceHarness(shipped_level("millpond"), Rules(1, countdown_s=0.0), autopilot=True)
+    player.app.change_settings(camera=view)
+    camera = player.screen.run.split_screen.views[0].camera
+    for _ in range(40):
+        expected = forecast(camera)
+        for _ in range(12):
+            player.app.update(1 / 30)
+        assert set(tiles_in_view(camera)) <= expected.keys()
