@@ -112,17 +112,17 @@ def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worke
 
 def test_only_the_marked_part_of_a_tile_is_uploaded(monkeypatch):
     monkeypatch.setattr(display(), "software", False)
-    track = level(route=ring())
-    fresh = TileCache(display(), track, 4)
-    tiles = TileCache(display(), track, 4)
+    tiles = TileCache(display(), level(route=ring()), 4)
     camera = camera_at(60, 0)
     clean = picture(tiles, camera)
     areas = []
     refresh = display().refresh
     monkeypatch.setattr(display(), "refresh", lambda *what: (areas.append(what[2]), refresh(*what)))
     tiles.mark(MARKS[2])
-    fresh.mark(MARKS[2])
-    assert picture(tiles, camera) == picture(fresh, camera) != clean
+    patched = picture(tiles, camera)
+    for tile in tiles._tiles.values():
+        tile.picture = None
+    assert patched == picture(tiles, camera) != clean
     assert [max(area.size) < 10 for area in areas] == [True]
 
 

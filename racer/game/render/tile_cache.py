@@ -129,8 +129,8 @@ class TileCache:
         if outlook.frames % FORECAST_EVERY == 0 or not outlook.due_s:
             outlook.due_s = forecast(camera) | dict.fromkeys(tiles, 0.0)
             self._plan()
-        elif self._to_upload and (tile := self._tiles.get(self._to_upload.pop())):
-            self._picture(tile)
+        elif self._to_upload and (coming := self._tiles.get(self._to_upload.pop())):
+            self._picture(coming)
         outlook.frames += 1
 
     def _receive(self, baked: BakedTile) -> None:
