@@ -133,7 +133,7 @@ def test_the_pages_that_the_source_names_exist():
 
 
 @pytest.mark.parametrize(
-    ("schema", "name"), [(Settings, "controls.md"), (LevelFile, "reference/level-file.md")]
+    ("schema", "name"), [(Settings, "reference/settings.md"), (LevelFile, "reference/level-file.md")]
 )
 def test_every_key_is_documented(schema, name):
     assert [key for key in schema.model_fields if not re.search(rf"`\[*{key}]*`", page(name))] == []

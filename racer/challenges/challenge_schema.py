@@ -1,4 +1,4 @@
-"""The schema of a challenge's TOML file. docs/challenges.md describes each key."""
+"""The schema of a challenge's TOML file. docs/reference/challenge-file.md describes each key."""
 
 from typing import Annotated, Any, Literal
 

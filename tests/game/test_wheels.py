@@ -21,7 +21,7 @@ from support.builders import level, ring
 from support.game_harness import GameHarness, RaceHarness
 from support.virtual_pad import GAME_CONTROLLER, VirtualJoystick, VirtualPad
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "controls.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/settings.md").read_text(encoding="utf-8")
 EXAMPLE = "format = 1\n" + re.search(r"```toml\n(\[\[wheels.*?)```", MANUAL, re.S)[1]
 
 

@@ -1,4 +1,4 @@
-"""The schema of settings.toml. docs/controls.md describes each key."""
+"""The schema of settings.toml. docs/reference/settings.md describes each key."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property

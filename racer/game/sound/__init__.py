@@ -1,1 +1,1 @@
-"""Sound: the race's effects, the co-driver and the menus' music. docs/sound.md describes them."""
+"""Sound: the race's effects, the co-driver and the menus' music."""
