@@ -126,7 +126,8 @@ class Display:
         if area is None:
             picture.update(image)
         else:
-            picture.update(image.subsurface(area), area)
+            # Given a `Rect` and not a tuple, pygame-ce 2.5 can write to the wrong place, and crash.
+            picture.update(image.subsurface(area), (area.x, area.y, area.width, area.height))
 
     @staticmethod
     def draw(
