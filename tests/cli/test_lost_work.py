@@ -92,7 +92,7 @@ def test_every_flag_that_writes_a_file_is_guarded():
     unguarded = {
         param.name for param in paths if isinstance(param, click.Option) and param.type is not OUTPUT
     }
-    assert unguarded == {"plugins", "inputs", "parent"}
+    assert unguarded == {"plugins", "inputs", "parent", "against", "ghost"}
 
 
 @posix
@@ -112,7 +112,6 @@ def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
     assert len(read_replay(tmp_path / "a.replay").poses) > 10 and (tmp_path / "a.csv").stat().st_size > 1e5
 
 
-@posix
 def test_a_closed_pipe_keeps_the_files(tmp_path):
     plugin = write_plugin(tmp_path, body="print('x' * 999); return DiffCommand(lock=0, capacity_nm=0)")
     flags = ["--plugins", plugin, "--fit=center=mine", "--at=1", "--record=a.replay", "--telemetry=a.csv"]

@@ -90,7 +90,8 @@ class CodeView(Overlay):
             self._fault = failure
         elif fault:
             with suppress(OSError):
-                source = parsed_source(fault.file, Path(fault.file).read_text("utf-8-sig", "replace"))
+                text = Path(fault.file).read_text(encoding="utf-8-sig", errors="replace")
+                source = parsed_source(fault.file, text)
                 self._fault = Failure(fault, source, fault.line, None)
         return self._fault is not None
 
