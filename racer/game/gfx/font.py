@@ -12,11 +12,12 @@ from racer.api import Color
 ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 """For each alignment, the fraction of a text's width that lies to the left of the anchor point."""
 MAX_TEXT_LENGTH = 300
-_BODY = str(files("font_roboto") / "files" / "Roboto-Medium.ttf")
-_HEADING = str(files("font_fjallaone") / "files" / "FjallaOne-Regular.ttf")
-_FALLBACK_HEADING = str(files("font_roboto") / "files" / "Roboto-BoldItalic.ttf")
+_FOLDER = files("racer.game.gfx") / "fonts"
+_BODY = str(_FOLDER / "Roboto-Medium.ttf")
+_HEADING = str(_FOLDER / "FjallaOne-Regular.ttf")
+_FALLBACK_HEADING = str(_FOLDER / "Roboto-BoldItalic.ttf")
 """The font for a heading with letters that Fjalla One lacks, such as Greek and Cyrillic letters."""
-_CODE = str(files("racer.game.gfx") / "fonts" / "Inconsolata-Regular.ttf")
+_CODE = str(_FOLDER / "Inconsolata-Regular.ttf")
 _IN_HEADING_FONT = re.compile("[ -~\xa1-\xac\xae-\xff…–—‘’“”]*")
 _DIGIT_OR_WORDS = re.compile(r"\d|\D+")
 
