@@ -20,7 +20,7 @@ from racer.files.user_store import Store
 from racer.game.catalog_cache import CatalogCache
 from racer.game.gfx.display import Display
 from racer.game.hud.overlays.overlay_host import Overlays
-from racer.game.input.presses import InputState, Press
+from racer.game.input.presses import InputState, Press, is_full_screen_shortcut
 from racer.game.preferences.settings import Settings
 from racer.game.sound.audio_output import AudioOutput
 from racer.game.toasts import Toasts
@@ -227,6 +227,9 @@ class App:
         if event.type == pygame.DROPFILE:
             self.attempt(partial(self._offer_file, Path(event.file)))
             return
+        if is_full_screen_shortcut(event, self.settings.bindings):
+            self._switch_full_screen()
+            return
         if notice := self.input.devices.handle(event):
             self.toasts.say(notice.text, notice.warning)
         if (notice and notice.lost) or event.type == pygame.WINDOWFOCUSLOST:
@@ -235,6 +238,9 @@ class App:
         screen.handle(event)
         for press in presses:
             self._handle_press(press)
+
+    def _switch_full_screen(self) -> None:
+        self.change_settings(fullscreen=not self.settings.fullscreen)
 
     def _offer_file(self, path: Path) -> None:
         for screen in self.screens[::-1]:
@@ -249,7 +255,7 @@ class App:
         if self.screens[-1].takes_every_key or press.repeat:
             action = ""
         if action == "fullscreen":
-            self.change_settings(fullscreen=not self.settings.fullscreen)
+            self._switch_full_screen()
         elif action == "mute":
             self.audio.muted = not self.audio.muted
             self.toasts.say("Sound off" if self.audio.muted else "Sound on")

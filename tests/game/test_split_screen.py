@@ -44,10 +44,10 @@ def test_keys_saved_for_two_players_leave_the_others_theirs_unless_taken():
 def test_player_4_can_be_rebound_and_does_not_drive_a_lone_car():
     game = GameHarness()
     game.choose("Settings", "Controls")
-    game.tap("RIGHT", "RIGHT", "RIGHT", "RETURN", "O")
-    assert GameHarness().app.settings.keys == {"accelerate": ["w", "up", "kp_8", "o"]}
+    game.tap("RIGHT", "RIGHT", "RIGHT", "RETURN", "KP_2")
+    assert GameHarness().app.settings.keys == {"accelerate": ["w", "up", "kp_8", "kp_2"]}
     game.start("Free drive", "proving_ground")
-    assert game.hold(0.1, "O")[-1]["throttle"] == 0
+    assert game.hold(0.1, "KP_2")[-1]["throttle"] == 0
 
 
 def test_a_replay_of_three_reruns_the_third(home):

@@ -18,13 +18,15 @@ RELEASED = 0.4
 REPEAT_AFTER_S = 0.35
 REPEAT_EVERY_S = 0.07
 DIRECTIONS = ("up", "down", "left", "right")
+_ENTER_KEYS = ("return", "kp_enter")
+_ALT_KEYS = {"lalt": pygame.KMOD_LALT, "ralt": pygame.KMOD_RALT}
 _KEY_MENU_ACTIONS = {
     **{direction: direction for direction in DIRECTIONS},
     "w": "up",
     "s": "down",
     "a": "left",
     "d": "right",
-    **dict.fromkeys(("return", "kp_enter", "space"), "enter"),
+    **dict.fromkeys((*_ENTER_KEYS, "space"), "enter"),
     "escape": "back",
     "pageup": "before",
     "pagedown": "after",
@@ -183,6 +185,14 @@ class InputState:
     def stop_repeating(self) -> None:
         """Cancel auto-repeat, so that a direction still held down does not move a new menu's focus."""
         self._held = None
+
+
+def is_full_screen_shortcut(event: pygame.event.Event, bindings: Bindings) -> bool:
+    """Return whether `event` is a press of Alt+Enter, with an Alt key that is not bound to an action."""
+    if event.type != pygame.KEYDOWN or KEYS.get(event.scancode) not in _ENTER_KEYS:
+        return False
+    held = [key for key, flag in _ALT_KEYS.items() if getattr(event, "mod", 0) & flag]
+    return any(not bindings.find(key, on_pad=False)[0] for key in held)
 
 
 def is_right_click(event: pygame.event.Event) -> bool:

@@ -125,7 +125,9 @@ class SettingsPage(Page):
                 {"km/h": "km/h, km, kW", "mph": "mph, miles, hp"},
                 "Torque is always in Nm.",
             ),
-            _choice(app, "Full screen", "fullscreen", _OFF_ON, "Fills the desktop, at its own resolution."),
+            _choice(
+                app, "Full screen", "fullscreen", _OFF_ON, "Fills the desktop. Alt+Enter switches it too."
+            ),
             _choice(
                 app,
                 "Window",

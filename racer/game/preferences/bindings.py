@@ -23,7 +23,8 @@ DRIVING = {
     "left": Action("Steer left", ("a", "left", "kp_4", "delete"), "left_stick_left"),
     "right": Action("Steer right", ("d", "right", "kp_6", "pagedown"), "left_stick_right"),
     "handbrake": Action("Handbrake", ("space", "slash", "kp_0", "insert"), "a"),
-    "half_pedal": Action("Hold for half pedal", ("lshift", "rshift"), ""),
+    # Not a modifier: Shift opens Windows' Sticky Keys, and Ctrl with an arrow changes macOS's desktop.
+    "half_pedal": Action("Hold for half pedal", ("y", "o"), ""),
     "rescue": Action("Back on the road", ("r", "apostrophe", "kp_3", "pageup"), "y"),
     "shift_up": Action("Shift up by hand", ("e", "rightbracket", "kp_9"), "right_shoulder"),
     "shift_down": Action("Shift down by hand", ("q", "leftbracket", "kp_7"), "left_shoulder"),
