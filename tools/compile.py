@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -13,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
+from racer.cli.process_setup import make_output_safe, stop_on_signals
 from racer.compiled import BUILDS, PACKAGE, PYTHON_TAG, SWITCH, build_folder
 
 ROOT = PACKAGE.parent
@@ -95,8 +95,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # Treat SIGTERM like Ctrl+C, so that a stopped build still removes its scratch folder.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    make_output_safe()
+    # A stopped build must still remove its scratch folder.
+    stop_on_signals()
     try:
         main()
     except KeyboardInterrupt:

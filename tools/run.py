@@ -3,6 +3,8 @@
 python3 tools/run.py [ARGUMENTS]        runs `racer ARGUMENTS`
 python3 tools/run.py test [ARGUMENTS]   runs the tests, giving ARGUMENTS to pytest
 python3 tools/run.py compile [--wheel]  builds the optional compiled tick
+
+On Windows, type `py` in place of `python3`.
 """
 
 from __future__ import annotations
@@ -40,6 +42,17 @@ def step(command: list[str], failure: str) -> None:
         sys.exit(f"run.py: {failure}")
 
 
+def shorten_import_path() -> None:
+    """Rewrite the `.pth` file that puts the checkout on the import path, so that it holds a relative path.
+
+    pip writes the full path in UTF-8, but Python 3.11 reads it in the locale's encoding. On Windows, the game
+    would then not start from a folder with an accent in its name.
+    """
+    for pattern in ("Lib/site-packages", "lib/*/site-packages"):
+        for file in ENVIRONMENT.glob(f"{pattern}/*difflock*.pth"):
+            file.write_text(os.path.relpath(ROOT, file.parent) + "\n", encoding="ascii")
+
+
 def prepare(extras: set[str]) -> None:
     """Create the virtual environment, and install the game with `extras`, unless that is up to date.
 
@@ -70,6 +83,7 @@ def prepare(extras: set[str]) -> None:
         target,
     ]
     step(pip, "pip could not install the game; its message is above")
+    shorten_import_path()
     STAMP.write_text(" ".join([wanted, *names]), encoding="utf-8")
 
 
@@ -78,7 +92,18 @@ def has_compiler() -> bool:
     if os.name == "nt":
         return Path(os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio").is_dir()
     words = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
-    return shutil.which(words[0]) is not None
+    compiler = shutil.which(words[0])
+    if compiler and sys.platform == "darwin" and Path(compiler).parts[1:3] == ("usr", "bin"):
+        # Without Apple's developer tools, the compilers there are stubs that open an installation dialog.
+        return subprocess.run(["xcode-select", "--print-path"], capture_output=True).returncode == 0
+    return compiler is not None
+
+
+def python_command() -> str:
+    """Return the command that a user of this system types to start Python."""
+    if sys.platform != "win32":
+        return "python3"
+    return "py" if shutil.which("py") else "python"
 
 
 def compile_for_lab(arguments: list[str]) -> None:
@@ -99,11 +124,16 @@ def compile_for_lab(arguments: list[str]) -> None:
 def run(command: list[str], env: dict[str, str] | None = None) -> int:
     """Run a command to its end, passing signals on to it, and return its exit status."""
     child = subprocess.Popen(command, env=env)
-    names = [name for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    numbers = [getattr(signal, name) for name in names]
+
+    def forward(number: int, frame: object) -> None:
+        # Windows sends Ctrl+Break to the child itself.
+        if signal.Signals(number).name != "SIGBREAK":
+            child.send_signal(number)
+
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
     forwarded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in forwarded:
-        signal.signal(number, lambda number, frame: child.send_signal(number))
+        signal.signal(number, forward)
     while child.returncode is None:
         # The child gets Ctrl+C too, and may be saving.
         with suppress(KeyboardInterrupt):
@@ -130,7 +160,7 @@ def main(arguments: list[str]) -> int:
     prepare({"lab"} if arguments[:1] == ["lab"] else set())
     # -P keeps the working directory out of the import path.
     # RACER_COMMAND lets the game print commands that work as they stand.
-    launcher = f"{'python' if os.name == 'nt' else 'python3'} {quoted(sys.argv[0])}"
+    launcher = f"{python_command()} {quoted(sys.argv[0])}"
     return run([str(PYTHON), "-P", "-m", "racer", *arguments], {**os.environ, "RACER_COMMAND": launcher})
 
 

@@ -1,19 +1,28 @@
 """Sets up signals and the standard streams so that a kill or a closed pipe cannot lose a command's work."""
 
+import _thread
+import ctypes
 import errno
 import io
 import os
 import signal
 import sys
+import threading
 from types import FrameType
 from typing import Any, TextIO
 
 OUTPUT_FAILED = 1
 """The exit status when a file or standard output could not be written."""
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
+"""The signals that are treated as Ctrl+C. SIGBREAK is Ctrl+Break on Windows."""
+_CTRL_CLOSE_EVENT = 2
+"""The number of the event that Windows sends when the console's window is closed."""
+_console_handlers: list[object] = []
+"""Keeps the callback that Windows holds from being freed."""
 
 
 class Terminated(KeyboardInterrupt):
-    """Raised on SIGTERM or SIGHUP. It is a `KeyboardInterrupt`, so work is saved just as on Ctrl+C."""
+    """Raised on a signal to stop. It is a `KeyboardInterrupt`, so work is saved just as on Ctrl+C."""
 
     def __init__(self, number: int) -> None:
         self.exit_status = 128 + number
@@ -25,8 +34,11 @@ def interrupted_status(interrupt: KeyboardInterrupt) -> int:
 
 
 def stop_on_signals() -> None:
-    """Treat SIGTERM and SIGHUP as Ctrl+C, unless the process ignores them, as it does under nohup."""
-    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    """Treat a request to terminate, Ctrl+Break and the closing of the terminal as Ctrl+C.
+
+    A signal that the process ignores, as it does SIGHUP under nohup, stays ignored.
+    """
+    numbers = [number for number in signal.Signals if number.name in _STOP_SIGNALS]
 
     def stop(number: int, frame: FrameType | None) -> None:
         # A closing terminal sends several signals, and a second one would interrupt the saving.
@@ -37,6 +49,23 @@ def stop_on_signals() -> None:
     for number in numbers:
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, stop)
+    if sys.platform == "win32":
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(_handle_console_event)
+        _console_handlers.append(handler)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+
+
+def _handle_console_event(event: int) -> bool:
+    """Stop the command if its Windows console is closing, and return whether the event was handled.
+
+    Windows calls this on a new thread. It ends the process as soon as this returns, or after five seconds,
+    so this waits while the main thread saves its work.
+    """
+    if event != _CTRL_CLOSE_EVENT:
+        return False
+    _thread.interrupt_main(signal.SIGTERM)
+    threading.main_thread().join()
+    return True
 
 
 class NonRaisingOutput(io.RawIOBase):
@@ -80,7 +109,15 @@ def make_output_safe() -> NonRaisingOutput:
 
 def _text_stream(raw: NonRaisingOutput, like: TextIO | None) -> TextIO:
     encoding = getattr(like, "encoding", "utf-8")
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        # A pipe or a file would get the system's code page, which cannot spell every path.
+        encoding = "utf-8"
     return io.TextIOWrapper(io.BufferedWriter(raw), encoding, errors="backslashreplace", line_buffering=True)
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Return whether a write failed because the pipe's reader has left. Windows reports that as EINVAL."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 
 def report_output_failure(output: NonRaisingOutput) -> int:
@@ -89,7 +126,7 @@ def report_output_failure(output: NonRaisingOutput) -> int:
     The status is `OUTPUT_FAILED` after a failure, and otherwise 0. A broken pipe does not count as a failure.
     """
     sys.stdout.flush()
-    if output.error is None or output.error.errno == errno.EPIPE:
+    if output.error is None or _is_broken_pipe(output.error):
         return os.EX_OK
     print(f"racer: cannot write to standard output: {output.error.strerror}", file=sys.stderr)
     return OUTPUT_FAILED

@@ -26,11 +26,13 @@ def cores() -> int:
 
 
 def _init_worker() -> None:
-    """Set up a worker process to ignore Ctrl+C, print to standard error, and exit when its parent does.
+    """Set up a worker process to leave Ctrl+C and Ctrl+Break to its parent, and to exit when that does.
 
-    Standard output is kept clear because the parent may print JSON there.
+    The worker prints to standard error, because the parent may print JSON there.
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     sys.stdout = sys.stderr
 
     def follow_parent() -> None:
