@@ -157,6 +157,7 @@ def test_typing_works_in_a_challenge_s_screens(watching):
     if watching:
         game.tap("TAB")
     screen = game.screen
+    game.tap("U")
     game.wait(0.2)
     game.app.draw()
     graphs = next(state for state in screen.running.overlays.slots if state.title == "Graphs")

@@ -19,6 +19,7 @@ from racer.race.rules import FREE_DRIVE, Rules
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
 from racer.replay.replay_file import read_replay, save_replay
 from racer.replay.tick_channels import read_tick_channels, tick_channel_names
+from racer.session.debugger import Debugger
 from racer.session.live_tuning import LiveTuning
 from racer.session.race_config import RaceConfig
 from racer.session.rerun import RerunRequest, rerun_replay
@@ -299,7 +300,7 @@ def test_the_command_prints_and_plots_the_difference(tmp_path):
 
 def test_in_a_window_the_recording_is_the_ghost():
     game, (_, new) = GameHarness(), rerun_replay(catalog(), lap(), RerunRequest(3, 4))
-    game.app.open(screen := RerunScreen(game.app, new, lap(), 0, ""))
+    game.app.open(screen := RerunScreen(game.app, new, lap(), 0, "", Debugger()))
     game.wait(0.5)
     game.app.draw()
     assert screen.playback.time == approx(3.5)
