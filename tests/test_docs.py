@@ -62,7 +62,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
     assert "2 passed" in tests.stdout
 
 
-@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["car", "car", "setup"]), ("levels.md", ["level"])])
+@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["setup", "car", "car"]), ("levels.md", ["level"])])
 def test_the_example_files_pass_check(tmp_path, name, kinds):
     examples = page(name).partition("### Your own tyres")[0]
     for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", examples, re.S), strict=True):
@@ -83,9 +83,9 @@ def test_everything_public_is_documented():
     ] == []
     for part in catalog().parts.values():
         if part.slot in RACE_SLOTS:
-            assert f"**`{part.id}`**" in page("drivers-and-modes.md")
+            assert f"**`{part.id}`**" in page("plugins.md")
         else:
-            assert f"(images/{part.id}.jpg)" in page("parts.md")
+            assert f"(images/{part.id}.jpg)" in page("cars.md")
     assert [car for car in catalog().cars if f"`{car}`" not in page("cars.md")] == []
     assert [level for level in catalog().levels if f"`{level}`" not in page("levels.md")] == []
     assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
@@ -140,7 +140,8 @@ def test_every_key_is_documented(schema, name):
 
 
 def test_the_examples_of_drivers_and_modes_run(tmp_path):
-    driver, mode, test = re.findall(r"```python\n(.*?)```", page("drivers-and-modes.md"), re.S)
+    section = page("plugins.md").partition("## Drivers and modes")[2]
+    driver, mode, test = re.findall(r"```python\n(.*?)```", section, re.S)
     for slot, source in (("driver", driver), ("mode", mode)):
         (write_race_part(tmp_path, slot, "") / "law.py").write_text(re.sub(r"class \w+", "class Law", source))
     run = run_race(driver="my_driver", mode="my_mode", level=sprint(tmp_path), plugin=tmp_path / "plugins")
@@ -150,11 +151,11 @@ def test_the_examples_of_drivers_and_modes_run(tmp_path):
 
 
 def test_the_labs_page_names_every_metric_and_its_example_passes():
-    text, scope = page("lab.md"), {}
+    lines = page("reference/manoeuvres.md").splitlines()
     for manoeuvre in MANOEUVRES.values():
-        row = next(line for line in text.splitlines() if line.startswith(f"| `{manoeuvre.name}` |"))
+        row = next(line for line in lines if line.startswith(f"| `{manoeuvre.name}` |"))
         assert row.endswith(f"| {', '.join(f'`{metric.name}`' for metric in manoeuvre.metrics)} |")
-    exec(re.search(r"```python\n(.*?)```", text, re.S)[1], scope)
+    exec(re.search(r"```python\n(.*?)```", page("lab.md"), re.S)[1], scope := {})
     next(test for name, test in scope.items() if name.startswith("test_"))()
 
 

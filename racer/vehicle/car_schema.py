@@ -1,4 +1,4 @@
-"""The schema of a car's TOML file. docs/cars.md describes each key."""
+"""The schema of a car's TOML file. docs/reference/car-file.md describes each key."""
 
 from typing import Annotated, Any, Literal
 
@@ -93,7 +93,7 @@ def _as_tuple(order: object) -> tuple[object, ...]:
 
 
 class SoundSpec(Schema):
-    """The `[sound]` table of a car file, which does not affect driving. docs/cars.md describes each key."""
+    """The `[sound]` table of a car file, which does not affect driving. See docs/reference/car-file.md."""
 
     cylinders: Whole = Field(4, ge=1, le=16)
     layout: Annotated[Literal["inline", "vee", "flat"], Lowered] = "inline"

@@ -56,7 +56,7 @@ class SurfaceGrip(Schema):
 
 
 class TyreTable(Schema):
-    """One `[tyres.ID]` table of a manifest. docs/cars.md describes each key."""
+    """One `[tyres.ID]` table of a manifest. docs/reference/manifest.md describes each key."""
 
     base: Annotated[str, AfterValidator(lambda name: one_of("shipped tyre", name, tyre_kinds()))]
     description: Text = ""

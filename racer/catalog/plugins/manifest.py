@@ -1,4 +1,4 @@
-"""Reads a `plugin.toml`, without running any of the plugin's code. docs/plugins.md describes each key."""
+"""Reads a `plugin.toml`, without running any of the plugin's code. See docs/reference/manifest.md."""
 
 import re
 from collections.abc import Callable, Mapping
