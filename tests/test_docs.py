@@ -62,7 +62,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
     assert "2 passed" in tests.stdout
 
 
-@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["setup", "car", "car"]), ("levels.md", ["level"])])
+@pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["setup", "car", "car"]), ("tracks.md", ["level"])])
 def test_the_example_files_pass_check(tmp_path, name, kinds):
     examples = page(name).partition("### Your own tyres")[0]
     for kind, text in zip(kinds, re.findall(r"```toml\n(.*?)```", examples, re.S), strict=True):
@@ -87,7 +87,7 @@ def test_everything_public_is_documented():
         else:
             assert f"(images/{part.id}.jpg)" in page("cars.md")
     assert [car for car in catalog().cars if f"`{car}`" not in page("cars.md")] == []
-    assert [level for level in catalog().levels if f"`{level}`" not in page("levels.md")] == []
+    assert [level for level in catalog().levels if f"`{level}`" not in page("tracks.md")] == []
     assert [command for command in COMMANDS if f"`racer {command}" not in page("commands.md")] == []
 
 

@@ -1,4 +1,4 @@
-"""Races full grids of AI cars and reports their results. docs/opponents.md gives the figures."""
+"""Races full grids of AI cars and reports their results. See docs/contributing.md."""
 
 import os
 

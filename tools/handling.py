@@ -1,4 +1,4 @@
-"""Checks that good driving wins: cheats lose, slides pay, and drivetrains differ. See docs/opponents.md."""
+"""Checks that good driving wins: cheats lose, slides pay and drivetrains differ. See docs/contributing.md."""
 
 import os
 

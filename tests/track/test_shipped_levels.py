@@ -29,7 +29,7 @@ def test_there_is_a_season_of_them():
 
 
 def test_the_docs_list_each_with_its_landscape_and_every_structure():
-    text = (ROOT / "docs/levels.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/tracks.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"^\| `(\w+)` \| (\w+) \| [A-Z]", text, re.MULTILINE))
     assert {name: listed.get(name) for name in IDS} == {
         name: shipped_level(name).file.landscape for name in IDS

@@ -1,1 +1,1 @@
-"""The AI drivers: opponents and the autopilot. docs/opponents.md describes each module."""
+"""The AI drivers: opponents and the autopilot. docs/physics.md describes how they drive."""
