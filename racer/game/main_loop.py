@@ -13,13 +13,12 @@ from racer.game.app import App
 from racer.game.frame_pacer import FramePacer
 from racer.game.gfx.display import refresh_rate
 
-NEW_OBJECTS = 2000
+NEW_OBJECTS = 1000
 """The main loop collects garbage when objects created outnumber objects freed by more than this."""
-OLDER_EVERY = 12
-"""How rarely the main loop collects the older generations of Python's garbage collector.
-
-Generation 1 is collected once in this many collections, and generation 2 is this many times rarer again.
-"""
+MIDDLE_EVERY = 3
+"""Generation 1 is collected once in this many collections. If it were rarer, each would be a long pause."""
+OLDEST_EVERY = 300
+"""Generation 2 is collected once in this many collections."""
 
 
 @contextmanager
@@ -35,9 +34,9 @@ def manual_collection() -> Iterator[Callable[[], None]]:
         if gc.get_count()[0] <= NEW_OBJECTS:
             return
         number = next(collections)
-        if number % OLDER_EVERY**2 == 0:
+        if number % OLDEST_EVERY == 0:
             gc.collect(2)
-        elif number % OLDER_EVERY == 0:
+        elif number % MIDDLE_EVERY == 0:
             gc.collect(1)
         else:
             gc.collect(0)

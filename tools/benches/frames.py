@@ -24,7 +24,13 @@ SCENES = {
 """The flags of `racer race` for each scene."""
 DRAWING = {
     "gpu": {},
-    "mesa": {"SDL_RENDER_DRIVER": "opengl", "GALLIUM_NOOP": "1", "SDL_RENDER_BATCHING": "1"},
+    # With its thread, Mesa's no-op driver writes past the end of SDL's vertices, which can crash the game.
+    "mesa": {
+        "SDL_RENDER_DRIVER": "opengl",
+        "GALLIUM_NOOP": "1",
+        "GALLIUM_THREAD": "0",
+        "SDL_RENDER_BATCHING": "1",
+    },
     "software": {"SDL_RENDER_DRIVER": "software"},
 }
 """The environment for each way of drawing. With `mesa`, the game takes its GPU path but nothing is drawn."""

@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from racer.api import Color
+from racer.game.art.terrain.tile_buffer import color_array
 from racer.track.spline import Floats, smoothstep
 
 MAX_CRUSH_M = 0.34
@@ -17,7 +18,7 @@ MAX_COVER = 0.72
 _BARE_METAL = (198, 202, 208)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _blotches(size: tuple[int, int], cells: tuple[int, int]) -> Floats:
     """Return an array of smooth random blotches, with values from 0 to 1, indexed `[x, y]`.
 
@@ -38,9 +39,11 @@ def worn(
     """
     body = image.get_bounding_rect(128)
     size = image.size
-    x, y = np.indices(size, np.float32)
-    colors = pygame.surfarray.array3d(image).astype(np.float32)
-    alpha = pygame.surfarray.array_alpha(image)
+    # One column and one row are enough for whatever depends on only x or only y.
+    x = np.arange(size[0], dtype=np.float32)[:, None]
+    y = np.arange(size[1], dtype=np.float32)[None, :]
+    copy = image.copy()
+    damage = None
     if any(dents):
         insides = (body.right - x, x - body.left, y - body.top, body.bottom - y)
         lumps = _blotches(size, (9, 6))
@@ -53,19 +56,21 @@ def worn(
         push = MAX_CRUSH_M * pixels_per_m * (0.1 + 1.3 * lumps)
         from_x = np.rint(x + push * (front - rear)).clip(0, size[0] - 1).astype(int)
         from_y = np.rint(y + 0.7 * push * (right - left)).clip(0, size[1] - 1).astype(int)
-        colors = colors[from_x, from_y]
-        alpha = alpha[from_x, from_y]
-        damage = np.sqrt(np.maximum.reduce([front, rear, left, right]))
-        colors *= (1 - 0.7 * damage * smoothstep(0.45, 0.6, creases))[..., None]
-        colors += (_BARE_METAL - colors) * (damage * (1 - smoothstep(0.2, 0.3, creases)))[..., None]
+        pygame.surfarray.pixels2d(copy)[:] = pygame.surfarray.pixels2d(image)[from_x, from_y]
+        damage = np.sqrt(np.maximum(np.maximum(front, rear), np.maximum(left, right)))
+    # Colours are indexed [channel, x, y], since NumPy is slow along a short last axis.
+    channels = pygame.surfarray.pixels3d(copy).transpose(2, 0, 1)
+    colors = channels.astype(np.float32, order="C")
+    if damage is not None:
+        colors *= 1 - 0.7 * damage * smoothstep(0.45, 0.6, creases)
+        colors += (color_array(_BARE_METAL) - colors) * (damage * (1 - smoothstep(0.2, 0.3, creases)))
     if dirt:
         # Dirt gathers on the tail and the sides first, in streaks along the car.
         exposure = 0.5 * (body.right - x) / body.width + 0.9 * np.abs(y - body.centery) / body.height
         speckle = 0.5 * _blotches(size, (12, 18)) + 0.3 * _blotches(size, (44, 24))
         cover = MAX_COVER * smoothstep(0.0, 0.5, exposure + speckle + 0.85 * dirt**0.7 - 1.35)
         # The dark outline and the glass stay dark, so the car still stands out from ground of that colour.
-        colors += (soil - colors) * (cover * smoothstep(20, 110, colors.max(axis=2)))[..., None]
-    copy = image.copy()
-    pygame.surfarray.pixels3d(copy)[:] = colors
-    pygame.surfarray.pixels_alpha(copy)[:] = alpha
+        colors += (color_array(soil) - colors) * (cover * smoothstep(20, 110, colors.max(axis=0)))
+    for channel, values in zip(channels, colors, strict=True):
+        channel[:] = values
     return copy

@@ -87,6 +87,7 @@ class Display:
                 self._renderer = Renderer(self._window, accelerated=0)
         self.clock_s = 0.0
         """Real seconds that the game has been updated by so far."""
+        self._multiplier: tuple[BlurredLayer, Picture] | None = None
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
         self.set_viewport(None)
 
@@ -138,6 +139,13 @@ class Display:
         picture.color = tint
         picture.draw(dstrect=box, angle=degrees)
 
+    @staticmethod
+    def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int]) -> None:
+        """Draw many untinted pictures, each over its box and with its opacity, quicker than `draw`."""
+        for picture, box, alpha in zip(pictures, boxes, alphas, strict=True):
+            picture.alpha = alpha
+            picture.draw(None, box)
+
     def _pixels(self) -> pygame.Surface:
         """Return the part of the window's surface that the viewport covers. Software rendering only."""
         if self._view is None:
@@ -179,9 +187,8 @@ class Display:
     def multiply(self, layer: BlurredLayer) -> None:
         """Multiply the colour of each pixel in the viewport by the colour of the enlarged `layer`."""
         if not self.software:
-            picture = self.picture(layer.image)
+            picture = self._multiplier_of(layer)
             zoom = layer.zoom
-            picture.blend_mode = pygame.BLENDMODE_MOD
             picture.draw(dstrect=(-zoom / 2, -zoom / 2, zoom * picture.width, zoom * picture.height))
             return
         pixels = self._pixels()
@@ -192,6 +199,17 @@ class Display:
                     pixels.fill(
                         layer.background, (left, box.y, right - left, box.height), pygame.BLEND_RGB_MULT
                     )
+
+    def _multiplier_of(self, layer: BlurredLayer) -> Picture:
+        """Return a texture that holds `layer`. The last one is reused, since making a texture is slow."""
+        before, picture = self._multiplier or (None, None)
+        if picture is None or picture.get_rect().size != layer.image.size:
+            picture = self.picture(layer.image)
+            picture.blend_mode = pygame.BLENDMODE_MOD
+        elif before is not layer:
+            picture.update(layer.image)
+        self._multiplier = layer, picture
+        return picture
 
     @staticmethod
     def draw_quad(picture: Picture, corners: Sequence[Point]) -> None:

@@ -17,6 +17,7 @@ from racer.game.render.effects_quality import Effects
 from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.sprite import Sprite, blurred_batch, draw_batch
 from racer.track.spline import Floats
+from racer.track.surfaces import surfaces
 
 MAX_PUFFS = 700
 MAX_FLECKS = 300
@@ -88,11 +89,15 @@ class ParticleBuffer:
         """The race time by which every particle in the buffer will have expired, in seconds."""
         self.colors: dict[Color, int] = {}
 
+    def color_index(self, color: Color) -> int:
+        """Return the number that stands for a colour in this buffer. A new colour gets the next number."""
+        return self.colors.setdefault(color, len(self.colors))
+
     def add(
         self, at: Point, velocity: Point, time: float, life_s: float, strength: float, color: Color
     ) -> None:
         """Add a particle. If the buffer is full, the oldest particle is replaced."""
-        index = self.colors.setdefault(color, len(self.colors))
+        index = self.color_index(color)
         # Ranks are spread evenly from 0 to 1, so that `live` can select any fraction of the particles.
         rank = self._added * _GOLDEN % 1
         self._rows[self._added % len(self._rows)] = *at, *velocity, time, life_s, strength, index, rank
@@ -138,6 +143,19 @@ class Particles:
         """The sprites of each kind of particle, indexed by colour and then by shape."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
+        # Painting dust takes long enough to be noticed in a race, so every surface's is done now.
+        for surface in surfaces().values():
+            self.puffs.color_index(surface.dust)
+        self._sprites_of(self.puffs, particle_images.puffs)
+
+    def _sprites_of(
+        self, kind: ParticleBuffer, paint: Callable[[Color], list[pygame.Surface]]
+    ) -> list[list[Sprite]]:
+        """Return the sprites of one kind of particle, after painting those of any new colours."""
+        sprites = self._sprites[kind]
+        for color in list(kind.colors)[len(sprites) :]:
+            sprites.append([Sprite(self._display, image, 1) for image in paint(color)])
+        return sprites
 
     def clear(self) -> None:
         """Remove every particle."""
@@ -194,9 +212,7 @@ class Particles:
         widths_m: Floats,
         alphas: Floats,
     ) -> _Batch:
-        sprites = self._sprites[kind]
-        for color in list(kind.colors)[len(sprites) :]:
-            sprites.append([Sprite(self._display, image, 1) for image in paint(color)])
+        sprites = self._sprites_of(kind, paint)
         x, y = camera.project_all(live.x, live.y)
         sides = widths_m * camera.scale
         seen = camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)

@@ -70,7 +70,8 @@ class Sprite:
             across, down = copy.width / 2, copy.height / 2
             self._display.blit_images([(copy, (round(x - across), round(y - down))) for x, y in places])
             return
-        width, height = (side * scale / self.pixels_per_m for side in self.image.size)
+        zoom = scale / self.pixels_per_m
+        width, height = zoom * self.image.width, zoom * self.image.height
         for x, y in places:
             self._display.draw(self.picture, (x - width / 2, y - height / 2, width, height), degrees, alpha)
 
@@ -115,10 +116,10 @@ def draw_batch(
     if display.software:
         display.blit_premultiplied(_copies(sprites, x, y, sides, alphas, size_step))
         return
-    opacities = np.full(len(x), 255.0) if alphas is None else alphas
-    boxes = np.stack([x - sides / 2, y - sides / 2, sides, sides], axis=1).tolist()
-    for sprite, box, alpha in zip(sprites, boxes, opacities.tolist(), strict=True):
-        display.draw(sprite.picture, box, alpha=round(alpha))
+    opacities = [255] * len(sprites) if alphas is None else np.rint(alphas).astype(int).tolist()
+    widths = sides.tolist()
+    boxes = zip((x - sides / 2).tolist(), (y - sides / 2).tolist(), widths, widths, strict=True)
+    display.draw_all([sprite.picture for sprite in sprites], boxes, opacities)
 
 
 def blurred_batch(

@@ -103,9 +103,12 @@ class WorldRenderer:
             prop = self._display.picture(sprite_of(item, self._loose_detail, False))
             self._loose[kind] = [shadow, prop]
         self._sprites: dict[int, VehicleSprite] = {}
+        # Painting a car takes several milliseconds, which must not be spent as it comes into view.
+        for car, entrant in enumerate(self._source.entrants):
+            self._sprite(car, entrant)
 
     def _sprite(self, car: int, entrant: Entrant) -> VehicleSprite:
-        """Return a car's sprite. The car is painted when first seen, and again if its appearance changes."""
+        """Return a car's sprite. The car is painted if it is new, or if its appearance has changed."""
         sprite = self._sprites.get(car)
         if sprite is None or (
             sprite.entrant is not entrant and _appearance(sprite.entrant) != _appearance(entrant)

@@ -11,7 +11,7 @@ from racer.game.sound.channel_stream import ChannelStream
 from racer.game.sound.listener import listeners_of
 from racer.game.sound.mixer import CEILING, CENTER, Mixer
 from racer.game.sound.music_player import MUSIC_CEILING, MusicPlayer
-from racer.game.sound.race_sound import RaceSound
+from racer.game.sound.race_sound import RaceSound, prepare_sounds
 from racer.game.sound.voice_clips import open_mixer
 from racer.game.sound.waveforms import Samples
 from racer.game.view.split_screen import SplitScreen
@@ -52,6 +52,7 @@ class AudioOutput:
         """Play the sound of the race on `screen` in this frame. The race runs at `speed` times real time."""
         self._heard = screen, speed
         if self._streams and (self._race is None or self._race.source is not screen.source):
+            prepare_sounds()
             self._race = RaceSound(self._mixer, screen.source, screen.renderer.tiles.scenery.spectators)
 
     def follow(self, poses: Sequence[Pose], events: Sequence[RaceEvent], screen: SplitScreen) -> None:

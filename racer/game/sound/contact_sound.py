@@ -100,13 +100,18 @@ class ContactSound:
                 loose[surface.id] += (0.3 * clamp(speed / 30) + 0.7 * slide) / 4
         self._loop("squeal", waveforms.squeal(), pitch * (0.9 + 0.15 * squeal), gains.scaled(0.055 * squeal))
         for name, amount in loose.items():
-            # Soft ground drags more, and sounds duller.
-            table = waveforms.loose_ground(clamp(CRUNCH_HZ / surfaces()[name].rolling, 600, 3500))
+            table = rolling_sound(surfaces()[name])
             self._loop(name, table, pitch * (0.75 + speed / 100), gains.scaled(0.042 * amount))
             if random.random() < STONES_PER_S.get(name, 0.0) * amount * CHUNK_S:
                 stone = waveforms.clank(0.035, random.choice(STONE_HZ))
                 scattered = Gains(*(side * random.uniform(0.03, 0.2) for side in gains))
                 self._mixer.play(stone, scattered, random.random())
+
+
+def rolling_sound(surface: Surface) -> Samples:
+    """Return the looping sound of a tyre on a loose surface."""
+    # Soft ground drags more, and sounds duller.
+    return waveforms.loose_ground(clamp(CRUNCH_HZ / surface.rolling, 600, 3500))
 
 
 def _slides(frame: Frame) -> list[tuple[Surface, float]]:

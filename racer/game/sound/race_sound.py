@@ -8,20 +8,34 @@ from racer.api import Point, RaceEvent, clamp
 from racer.game.preferences.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.co_driver import CoDriver
-from racer.game.sound.contact_sound import ContactSound
+from racer.game.sound.contact_sound import ContactSound, rolling_sound
 from racer.game.sound.crowd import CrowdSound
 from racer.game.sound.listener import EARSHOT_M, Listener, doppler
 from racer.game.sound.mixer import CENTER, Mixer
 from racer.game.sound.powertrain_sound import PowertrainSound
-from racer.game.sound.voice_clips import clip
+from racer.game.sound.voice_clips import all_phrases, clip
 from racer.game.sound.waveforms import RATE
 from racer.replay.race_source import Pose, RaceSource
+from racer.track.surfaces import surfaces
 
 RIVALS_HEARD = 3
 RIVAL_GAIN = 0.85
 FULL_VOLUME_HIT_SPEED = 14.0
 """Impact speed at which a crash reaches full volume, in m/s."""
 FINISH_HZ = (659, 880, 1319)
+CRASH_HZ = {"wall_hit": 2000, "car_hit": 1000}
+"""The brightness of the sound of each kind of collision."""
+
+
+def prepare_sounds() -> None:
+    """Cache the sounds that are slow to make, so that no frame of a race waits. SDL's mixer must be open."""
+    for surface in surfaces().values():
+        if not surface.paved:
+            rolling_sound(surface)
+    for hz in CRASH_HZ.values():
+        waveforms.crash(hz)
+    for phrase in all_phrases():
+        clip(phrase)
 
 
 class RaceSound:
@@ -103,8 +117,8 @@ class RaceSound:
     def _play_event(self, event: RaceEvent, car: int, listener: Listener) -> None:
         pose = self.source.poses[car]
         gains = listener.gains(self.source.poses, pose.x, pose.y)
-        if event.kind in ("wall_hit", "car_hit"):
-            sound = waveforms.crash(2000 if event.kind == "wall_hit" else 1000)
+        if event.kind in CRASH_HZ:
+            sound = waveforms.crash(CRASH_HZ[event.kind])
             self._mixer.play(sound, gains.scaled(0.12 + 0.55 * clamp(event.value / FULL_VOLUME_HIT_SPEED)))
         elif event.kind == "lap" and car == listener.car:
             self._mixer.play(waveforms.beep(880, 0.25), gains.scaled(0.15))
