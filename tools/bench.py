@@ -14,7 +14,7 @@ from tools.benches.frames import DRAWING, SCENES, FrameOptions, bench_frames
 from tools.benches.memory import bench_memory
 from tools.benches.peer import bench_peer
 from tools.benches.stages import bench_stages
-from tools.benches.startup import bench_waits
+from tools.benches.startup import bench_commands, bench_waits
 from tools.benches.ticks import bench_state, bench_ticks
 from tools.benches.tuning import bench_tune
 
@@ -37,6 +37,7 @@ def main() -> None:
         "state": bench_state,
         "frames": lambda: bench_frames(_frame_options(options)),
         "waits": bench_waits,
+        "commands": lambda: bench_commands(options.beside),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(benches)}; by default, all")
@@ -49,7 +50,7 @@ def main() -> None:
     frames.add_argument("--rate", type=int, default=60, help="the refresh rate to pace at, in Hz")
     frames.add_argument("--rounds", type=int, default=3)
     frames.add_argument("--level", default="", help="race every scene on this level")
-    frames.add_argument("--beside", type=Path, help="another checkout to take turns with")
+    parser.add_argument("--beside", type=Path, help="another checkout to take turns with, where supported")
     options = parser.parse_args()
     if unknown := set(options.only) - set(benches):
         parser.error(f"there is no benchmark '{min(unknown)}'; choose from {', '.join(benches)}")

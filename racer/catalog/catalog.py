@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from racer.api import PartSpec
 from racer.api.hints import did_you_mean
@@ -31,8 +31,10 @@ from racer.files.folders import home_folder, shipped_folder, toml_files
 from racer.files.input_warnings import warn_once
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument
-from racer.track.level import Level
 from racer.vehicle.tyre_kind import TyreKind, shipped_tyres
+
+if TYPE_CHECKING:
+    from racer.track.level import Level
 
 Declared = TypeVar("Declared", PartSpec, TyreKind)
 Listed = TypeVar("Listed", PartSpec, TyreKind, Path)
@@ -259,8 +261,10 @@ class Catalog:
         """Return the file of the challenge with the id `name`."""
         return _find(self.challenges, name.lower()) or look_up("challenge", name, self.challenges)
 
-    def level(self, name: str) -> Level:
+    def level(self, name: str) -> "Level":
         """Load a level. `name` is the level's id or a path."""
+        from racer.track.level import Level  # It imports numpy and shapely, which only levels need.
+
         path = self.level_path(name)
         level = Level.read(path)
         level.id = self.file_id(path)

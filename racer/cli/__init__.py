@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from racer.cli.command_list import COMMANDS, OrderedGroup
 from racer.cli.process_setup import (
     OUTPUT_FAILED,
     interrupted_status,
@@ -19,24 +20,6 @@ from racer.files.errors import InputError, match_name, printable
 from racer.files.faults import plugin_line
 from racer.files.hang_guard import stopping_hangs
 
-COMMANDS = (
-    "race",
-    "challenge",
-    "replay",
-    "rerun",
-    "list",
-    "show",
-    "probe",
-    "new-plugin",
-    "check",
-    "pack",
-    "install",
-    "uninstall",
-    "import-track",
-    "generate-track",
-    "lab",
-    "edit",
-)
 BAD_INPUT = 2
 """The exit status after an `InputError`."""
 
@@ -53,6 +36,10 @@ class _Commands(click.Group):
         module = importlib.import_module("racer.cli." + cmd_name.replace("-", "_"))
         command: click.Command = module.command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        described = [click.Command(name, help=text) for name, text in COMMANDS.items()]
+        OrderedGroup(commands=described).format_commands(ctx, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -85,6 +72,10 @@ class _Commands(click.Group):
 @click.pass_context
 def racer(ctx: click.Context) -> None:
     """Difflock: a top-down rally racer with a programmable drivetrain. With no command, it opens the game."""
+    if not gc.isenabled():
+        # The command's modules are loaded now, and they last, so no collection needs to look at them.
+        gc.freeze()
+        gc.enable()
     if ctx.invoked_subcommand is None:
         importlib.import_module("racer.cli.race").open_game()
 
@@ -93,7 +84,8 @@ def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading creates many objects and little garbage, so collect less often.
+    # Loading creates many objects and little garbage, so collect less often, and not until a command runs.
+    gc.disable()
     gc.set_threshold(20_000)
     output = make_output_safe()
     stop_on_signals()

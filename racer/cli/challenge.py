@@ -12,13 +12,13 @@ from racer.challenges.challenge import find_challenge
 from racer.cli.car_flags import chosen_car, fit_and_set_options
 from racer.cli.common_flags import json_option, plugins_option
 from racer.cli.display_flags import check_display
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_lines, print_table, report_problem, warn
+from racer.cli.subcommand import subcommand
 from racer.session.medal_order import MEDALS, MEDALS_ASCENDING
 
 
-@click.command("challenge", cls=GuardedCommand)
+@subcommand("challenge")
 @click.argument("name", metavar="ID")
 @fit_and_set_options
 @click.option("--setup", metavar="NAME|FILE", help="Apply a setup, before --fit and --set.")
@@ -34,7 +34,6 @@ def command(
     plugins: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Attempt a challenge. `racer list challenges` names them."""
     with using_catalog(plugins) as catalog:
         challenge = find_challenge(catalog, name)
         _, setups = chosen_car(catalog, challenge.car, setup, fits, sets)

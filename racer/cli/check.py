@@ -8,16 +8,16 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.check.content import KINDS, inspect
 from racer.cli.common_flags import FILE, json_option, plugins_option
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import plugins_muted
 from racer.cli.printing import print_json, print_lines
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError, look_up
 
 FAULTY = 1
 """The exit status when the check finds a fault."""
 
 
-@click.command("check", cls=GuardedCommand)
+@subcommand("check")
 @click.argument("path", type=FILE)
 @click.option(
     "--as",
@@ -29,7 +29,6 @@ FAULTY = 1
 @plugins_option
 @json_option
 def command(path: Path, kind: str | None, car: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """Check a plugin (by path or name), a folder of plugins, a car, a level, a setup or a challenge."""
     with plugins_muted():
         if not path.exists():
             path = _plugin_folder(path, plugins)

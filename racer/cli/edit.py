@@ -7,17 +7,16 @@ import click
 from racer.catalog.catalog import Catalog
 from racer.cli.common_flags import plugins_option
 from racer.cli.display_flags import has_display, parse_size
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError
 
 
-@click.command("edit", cls=GuardedCommand)
+@subcommand("edit")
 @click.argument("level", required=False)
 @click.option("--size", metavar="WxH", help="The size of the window, in pixels.")
 @plugins_option
 def command(level: str | None, size: str | None, plugins: tuple[Path, ...]) -> None:
-    """Draw or change a level. LEVEL is an id or a file. A file that does not exist yet starts a new one."""
     pixels = parse_size(size)
     with using_catalog(plugins) as catalog:
         path = None if level is None else _path_of(level, catalog)

@@ -6,7 +6,7 @@ from random import Random
 import click
 
 from racer.cli.level_output import new_level_options, save_and_report
-from racer.cli.output_paths import GuardedCommand
+from racer.cli.subcommand import subcommand
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError
 from racer.track.generation.generator import SEEDS, generate, themes
@@ -22,7 +22,7 @@ def _parse_length(text: str) -> float:
         raise InputError(error.problem, key="--length") from None
 
 
-@click.command("generate-track", cls=GuardedCommand)
+@subcommand("generate-track")
 @click.option("--seed", type=int, help="The same seed and flags give the same level. By default, a new one.")
 @click.option(
     "--landscape", metavar="|".join(themes()), help="The landscape. By default, the seed chooses one."
@@ -35,7 +35,6 @@ def _parse_length(text: str) -> float:
 def command(
     seed: int | None, landscape: str | None, stage: bool, length: str | None, out: Path | None, as_json: bool
 ) -> None:
-    """Generate a random circuit or stage."""
     if seed is None:
         seed = Random().randrange(SEEDS)
     length_m = None if length is None else _parse_length(length)

@@ -6,7 +6,8 @@ import click
 
 from racer.cli.common_flags import FILE
 from racer.cli.level_output import new_level_options, save_and_report
-from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.output_paths import OUTPUT
+from racer.cli.subcommand import subcommand
 from racer.files import output_failures
 from racer.files.csv_table import parse_typed_number
 from racer.files.errors import InputError, match_name
@@ -38,7 +39,7 @@ def _checked_plot(context: click.Context, option: click.Parameter, path: Path | 
     return path.expanduser()
 
 
-@click.command("import-track", cls=GuardedCommand)
+@subcommand("import-track")
 @click.argument("file", type=FILE)
 @click.option("--name", metavar="ROUTE", help="Which route or layout, by name or number.")
 @click.option("--scale", metavar="X", help="Multiply the size, widths and heights by X.")
@@ -75,7 +76,6 @@ def command(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Make a level from a GPX, KML, KMZ, GeoJSON, OpenStreetMap, VBO or CSV file."""
     options = ImportOptions(
         None if scale is None else _parse_in_range("--scale", scale, MIN_SCALE, MAX_SCALE),
         closed,

@@ -5,22 +5,22 @@ from pathlib import Path
 import click
 
 from racer.catalog.plugins.installer import install
+from racer.cli.challenge_medals import keep_challenge_medals
 from racer.cli.common_flags import FILE, json_option
-from racer.cli.output_paths import GuardedCommand
-from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row, provided_ids
+from racer.cli.plugin_output import outcome_lines, outcome_row, provided_ids
 from racer.cli.printing import command_line, print_json, print_lines
+from racer.cli.subcommand import subcommand
 
 TRUST_NOTICE = "A plugin is trusted code: the game runs it with your rights. Installing ran none of it."
 
 
-@click.command("install", cls=GuardedCommand)
+@subcommand("install")
 @click.argument("source", type=FILE, metavar="F.zip|FOLDER")
 @click.option(
     "--replace", is_flag=True, help="Replace an installed copy. A copy that you changed is backed up."
 )
 @json_option
 def command(source: Path, replace: bool, as_json: bool) -> None:
-    """Install a plugin. It is trusted code, which runs with your rights: install only what you trust."""
     keep_challenge_medals()
     outcome = install(source.expanduser(), replace)
     plugin = outcome.plugin

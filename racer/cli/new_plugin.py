@@ -17,9 +17,9 @@ from racer.catalog.plugins.manifest import MANIFEST
 from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
 from racer.catalog.shipped_ids import is_shipped
 from racer.cli.common_flags import FILE, json_option
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import command_line, print_json, print_lines
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError, quote
 from racer.files.folders import home_folder
 from racer.files.text import check_writable, saving
@@ -34,7 +34,7 @@ It is the first position that accepts that kind.
 """
 
 
-@click.command("new-plugin", cls=GuardedCommand)
+@subcommand("new-plugin")
 @click.argument("name")
 @click.option(
     "--slot",
@@ -51,7 +51,6 @@ It is the first position that accepts that kind.
 )
 @json_option
 def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
-    """Write a working plugin, with a test, whose part is NAME."""
     name = name.lower()
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name) or DEVICE_NAMES.fullmatch(name):
         raise InputError(

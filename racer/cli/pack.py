@@ -7,12 +7,13 @@ import click
 from racer.catalog.pack_plugin import pack_plugin
 from racer.catalog.plugins.manifest import plugin_id
 from racer.cli.common_flags import FILE, json_option
-from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.output_paths import OUTPUT
 from racer.cli.plugin_loading import plugins_muted
 from racer.cli.printing import print_json, print_lines, print_written
+from racer.cli.subcommand import subcommand
 
 
-@click.command("pack", cls=GuardedCommand)
+@subcommand("pack")
 @click.argument("folder", type=FILE)
 @click.option(
     "-o",
@@ -23,7 +24,6 @@ from racer.cli.printing import print_json, print_lines, print_written
 )
 @json_option
 def command(folder: Path, output: Path | None, as_json: bool) -> None:
-    """Pack the plugin in FOLDER as a zip, for `racer install`. The plugin must load without errors."""
     if output:
         output = output.expanduser()
     with plugins_muted():

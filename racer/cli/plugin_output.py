@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from racer.career.challenge_progress import ChallengeProgress
 from racer.catalog.plugins.discovery import content_files
 from racer.catalog.plugins.found_plugins import FoundPlugin
-from racer.catalog.plugins.installer import InstallOutcome, found_plugins
+from racer.catalog.plugins.installer import InstallOutcome
 from racer.catalog.plugins.manifest import Manifest
-from racer.cli.printing import report_problem
 from racer.files.errors import normalize_filename
 
 
@@ -46,13 +44,3 @@ def outcome_lines(outcome: InstallOutcome) -> list[str]:
         return outcome.notes
     kept = f"You wrote or changed the files that were there, so they are kept in {outcome.kept}"
     return [kept, *outcome.notes]
-
-
-def keep_challenge_medals() -> None:
-    """Upgrade the stored challenge medals so that they survive a change to a plugin's folder.
-
-    A medal that is stored under the name of a plugin's folder is moved to the plugin's own name. Call this
-    before a plugin's folder is replaced or removed.
-    """
-    # Opening the progress file renames its keys.
-    ChallengeProgress(report_problem, found_plugins())

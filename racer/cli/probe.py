@@ -15,9 +15,9 @@ from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
 from racer.catalog.resolve_car import check_fits, configure_part, resolve_car
 from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common_flags import FILE, json_option, plugins_option
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_table, shown
+from racer.cli.subcommand import subcommand
 from racer.files.csv_table import parse_csv, parse_typed_number
 from racer.files.errors import InputError, printable
 from racer.files.text import read_text
@@ -35,7 +35,7 @@ class _Case(NamedTuple):
     signals: Signals
 
 
-@click.command("probe", cls=GuardedCommand)
+@subcommand("probe")
 @click.argument("part")
 @click.option("--preset", metavar="NAME", help="Start from one of the part's presets.")
 @click.option("--set", "sets", multiple=True, metavar="PARAM=VALUE", help="Change a parameter.")
@@ -62,7 +62,6 @@ def command(
     plugins: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    """Print a fresh part's output after 1 s of the given signals."""
     with using_catalog(plugins) as catalog:
         configured, position = probed_part(catalog, part, preset, sets, position)
         facts = resolve_car(catalog, car, "tarmac").facts if car else CarFacts()

@@ -14,12 +14,13 @@ from racer.catalog.catalog import Catalog
 from racer.cli.common_flags import from_flags, json_option, plugins_option
 from racer.cli.debug_flags import debug_json, debug_options, print_debugging
 from racer.cli.display_flags import DisplayFlags, check_display, display_options
-from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.output_paths import OUTPUT
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_written, warn
 from racer.cli.race_flags import RaceFlags, race_options, seed_option
 from racer.cli.results_output import print_standings, race_json
 from racer.cli.sound_flag import sound_option, sound_writer
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.race.race import Race
@@ -50,7 +51,7 @@ class _OutputFlags:
     sinks: tuple[str, ...]
 
 
-@click.command("race", cls=GuardedCommand)
+@subcommand("race")
 @race_options
 @click.option("--headless", is_flag=True, help="Race on autopilot with no window, as fast as possible.")
 @click.option(
@@ -68,7 +69,6 @@ class _OutputFlags:
 @plugins_option
 @json_option
 def command(at: float | None, plugins: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
-    """Go straight to a race."""
     display = DisplayFlags.parse(flags)
     files = from_flags(_OutputFlags, flags)
     choices = from_flags(RaceFlags, flags)

@@ -8,11 +8,12 @@ import click
 from racer.cli.common_flags import FILE, json_option, plugins_option
 from racer.cli.compare_laps import compare_laps
 from racer.cli.display_flags import DisplayFlags, display_options
-from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.output_paths import OUTPUT
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_written
 from racer.cli.results_output import print_standings
 from racer.cli.sound_flag import sound_option, sound_writer
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError
 from racer.replay.channel_log import ChannelLog
 from racer.replay.replay import Replay
@@ -23,7 +24,7 @@ TIME_TOLERANCE_S = 0.05
 """How far the time given with `--at` may be before a replay's start or after its end, in seconds."""
 
 
-@click.command("replay", cls=GuardedCommand)
+@subcommand("replay")
 @click.argument("file", type=FILE)
 @click.option(
     "--against", type=FILE, metavar="F", help="Compare the best lap with that of this replay or ghost."
@@ -60,12 +61,6 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Play a recording or a ghost, or compare two laps.
-
-    \b
-    racer replay mine.replay --against theirs.replay
-    racer replay race.replay --lap 3 --lap 2
-    """
     display = DisplayFlags.parse(flags)
     if against or laps:
         if telemetry or sound:

@@ -11,9 +11,10 @@ from racer.cli.car_flags import fit_and_set_options
 from racer.cli.common_flags import FILE, json_option, plugins_option
 from racer.cli.debug_flags import debug_json, debug_options, print_debugging
 from racer.cli.display_flags import DisplayFlags, display_options
-from racer.cli.output_paths import OUTPUT, GuardedCommand
+from racer.cli.output_paths import OUTPUT
 from racer.cli.plugin_loading import plugins_muted, using_catalog
 from racer.cli.printing import print_json, print_lines, print_written, warn
+from racer.cli.subcommand import subcommand
 from racer.files.errors import InputError
 from racer.files.output_failures import reporting_write_errors
 from racer.lab.optional_deps import require_library
@@ -25,7 +26,7 @@ from racer.session.rerun_car import ReplayError
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-@click.command("rerun", cls=GuardedCommand)
+@subcommand("rerun")
 @click.argument("file", type=FILE)
 @click.option("--from", "start", type=float, metavar="SECONDS", help="Begin at this time of the race.")
 @click.option("--to", "end", type=float, metavar="SECONDS", help="End at this time.")
@@ -51,7 +52,6 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Drive a recording's inputs again with today's code, and name the first difference."""
     file = file.expanduser()
     display = DisplayFlags.parse(flags)
     replay = read_replay(file)

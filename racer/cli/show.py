@@ -11,17 +11,16 @@ from racer.api import ChannelSpec, DataFile, ParamSpec, PartSpec, Value
 from racer.catalog.param_display import param_label, param_unit
 from racer.catalog.param_validation import plain
 from racer.cli.common_flags import json_option, plugins_option
-from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_lines, print_table, shown
+from racer.cli.subcommand import subcommand
 
 
-@click.command("show", cls=GuardedCommand)
+@subcommand("show")
 @click.argument("part")
 @plugins_option
 @json_option
 def command(part: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    """Show a part's parameters, ranges, presets and channels."""
     with using_catalog(plugins) as catalog:
         spec = catalog.part(part)
     if as_json:

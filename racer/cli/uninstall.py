@@ -3,17 +3,17 @@
 import click
 
 from racer.catalog.plugins.installer import uninstall
+from racer.cli.challenge_medals import keep_challenge_medals
 from racer.cli.common_flags import json_option
-from racer.cli.output_paths import GuardedCommand
-from racer.cli.plugin_output import keep_challenge_medals, outcome_lines, outcome_row
+from racer.cli.plugin_output import outcome_lines, outcome_row
 from racer.cli.printing import print_json, print_lines
+from racer.cli.subcommand import subcommand
 
 
-@click.command("uninstall", cls=GuardedCommand)
+@subcommand("uninstall")
 @click.argument("name")
 @json_option
 def command(name: str, as_json: bool) -> None:
-    """Uninstall the plugin NAME. A plugin that you wrote or changed is backed up, not deleted."""
     keep_challenge_medals()
     outcome = uninstall(name)
     if as_json:

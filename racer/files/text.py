@@ -13,8 +13,6 @@ from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from racer.files.errors import InputError, WriteError
 from racer.files.folders import home_folder
 from racer.files.input_warnings import warn_once
@@ -26,7 +24,7 @@ RETRY_DELAYS_S = (0.01, 0.03, 0.1, 0.2)
 """The delays between attempts to replace a file that is in use, in seconds."""
 ZIP_SIGNATURE = (b"PK\3\4", b"PK\5\6")
 """The two ways that a zip file can begin: the first bytes of a normal zip, and of an empty one."""
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_16", "cp1252"]
 _BAD_NAME = "its name has a character that this system does not allow"
 _DRAFT = re.compile(r"\.(.+)\.\d+\.draft(\.[^.]+)?")
 
@@ -80,13 +78,19 @@ def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES, head_bytes: int | No
         raise InputError(f"cannot read it: {_BAD_NAME}", path) from None
 
 
-def _best_decoding(raw: bytes) -> CharsetMatch | None:
-    # The library's own ranking takes some short UTF-8 for Windows-1252. So no decoding is scored or ruled
-    # out as unlikely, and of those that fit the bytes, the first in `_ENCODINGS` is taken.
+def _decode(raw: bytes) -> tuple[str, str] | None:
+    """Return the text in `raw` and the name of its encoding, or None if no supported encoding fits."""
+    with suppress(UnicodeDecodeError):
+        return raw.decode("utf_8_sig"), "utf_8"
+    from charset_normalizer import from_bytes  # It is slow to import, and nearly every file is UTF-8.
+
+    # The library's own ranking is unreliable for short texts. So no decoding is scored or ruled out
+    # as unlikely, and of those that fit the bytes, the first in `_ENCODINGS` is taken.
     decodings = from_bytes(
         raw, steps=1, chunk_size=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     )
-    return min(decodings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    best = min(decodings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    return None if best is None else (str(best), best.encoding)
 
 
 def decode_text(raw: bytes, path: Path | None = None) -> str | None:
@@ -94,13 +98,16 @@ def decode_text(raw: bytes, path: Path | None = None) -> str | None:
 
     If `path` is given and the bytes are not Unicode, print a warning that names the file.
     """
-    decoding = _best_decoding(raw)
-    if decoding is None or "\0" in str(decoding):
+    decoding = _decode(raw)
+    if decoding is None:
         return None
-    if path and decoding.encoding == "cp1252":
+    text, encoding = decoding
+    if "\0" in text:
+        return None
+    if path and encoding == "cp1252":
         problem = "it is not Unicode, and was read as Windows-1252; if a name looks wrong, save it as UTF-8"
         warn_once(path, f"{path}: {problem}")
-    return normalize("NFC", str(decoding)).replace("\r\n", "\n").replace("\r", "\n")
+    return normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
@@ -117,10 +124,8 @@ def read_head(path: Path, head_bytes: int, max_bytes: int) -> tuple[str, str]:
             end -= end % 2
         raw = raw[:end]
     text = require_text(raw, path)
-    decoding = _best_decoding(raw)
-    if decoding is None or decoding.encoding == "utf_8":
-        return text, "utf_8_sig"
-    return text, decoding.encoding
+    _, encoding = _decode(raw) or ("", "utf_8")
+    return text, "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 def require_text(raw: bytes, path: Path) -> str:

@@ -4,27 +4,16 @@ from math import hypot
 
 from racer.api import Frame, RaceEvent, RaceFacts, RoadPoint
 from racer.api.ranges import FieldRange
-from racer.files.errors import printable
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.race_part_host import UPDATE_S, LiveView
 from racer.race.road_ahead import road_ahead, road_at
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.command_check import in_range
+from racer.vehicle.parts.part_titles import short_text
 
-MAX_TEXT = 40
 SCORE_RANGE = FieldRange(-1e9, 1e9)
 PENALTY_RANGE = FieldRange(0.0, 86_400.0)
-
-
-def short_text(name: str, text: object) -> str:
-    """Return a plugin's `text` as one printable line of at most `MAX_TEXT` characters.
-
-    Raise `TypeError` if `text` is not a string. `name` identifies the value in the error message.
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"{name} must be text, not a {type(text).__name__}")
-    return printable(" ".join(text.split()))[:MAX_TEXT]
 
 
 class ModeAccess:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, get_args, get_type_hints
 
-from racer.api import Canvas, CarFacts, ModeRules, PartSpec, RaceEvent, RaceFacts, RaceMode
+from racer.api import Canvas, CarFacts, ModeRules, RaceEvent, RaceFacts, RaceMode
 from racer.files.faults import PLUGIN_ERRORS, Fault
-from racer.race.mode_access import SCORE_RANGE, LiveRaceView, ModeAccess, short_text
+from racer.race.mode_access import SCORE_RANGE, LiveRaceView, ModeAccess
 from racer.race.race import Race
 from racer.race.race_part_host import UPDATE_S, RacePartHost
 from racer.race.road_ahead import road_at
@@ -15,7 +15,7 @@ from racer.race.rules import REFEREE_TICKS, UNLIMITED_LAPS, Rules
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.parts.command_check import in_range
-from racer.vehicle.parts.part_titles import part_title
+from racer.vehicle.parts.part_titles import mode_title, short_text
 from racer.vehicle.parts.slots import SLOTS
 from racer.vehicle.state_saving import State, Stateful
 from racer.vehicle.vehicle import Vehicle
@@ -23,14 +23,6 @@ from racer.vehicle.vehicle import Vehicle
 MIN_PANEL = (20, 20)
 MAX_PANEL = (640, 400)
 _RANKINGS = get_args(get_type_hints(ModeRules)["ranking"])
-
-
-def mode_title(spec: PartSpec) -> str:
-    """Return the name that menus show for a mode: its class's `title`, or else the name of its part."""
-    title = getattr(spec.cls, "title", "")
-    if not title or not isinstance(title, str):
-        title = part_title(spec)
-    return short_text("title", title)
 
 
 def _checked_rules(given: object) -> ModeRules:

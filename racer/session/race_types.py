@@ -1,13 +1,15 @@
 """The four built-in types of race. `--mode` chooses among these and the modes that plugins add."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from racer.catalog.catalog import Catalog
-from racer.catalog.race_parts import parts_of_slot, race_part
+from racer.catalog.race_parts import race_part
 from racer.files.errors import InputError
-from racer.race.mode_runner import mode_title
 from racer.race.rules import FREE_DRIVE, Rules
-from racer.track.level import Level
+
+if TYPE_CHECKING:
+    from racer.track.level import Level
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,7 @@ class RaceType:
     has_jokers: bool = True
     """Whether cars must take the level's joker lap, if it has one."""
 
-    def rules(self, level: Level, laps: int | None = None) -> Rules:
+    def rules(self, level: "Level", laps: int | None = None) -> Rules:
         """Return the rules for a race on `level`. `laps` defaults to the level's own number."""
         if not self.has_finish:
             return FREE_DRIVE
@@ -71,13 +73,3 @@ def choose_mode(catalog: Catalog, choice: str) -> tuple[RaceType, str | None]:
         return race_type, None
     mode = race_part(catalog, "mode", choice, list(RACE_TYPES))
     return RACE, f"{mode.spec.id}:{mode.preset}" if mode.preset else mode.spec.id
-
-
-def mode_rows(catalog: Catalog) -> list[dict[str, str]]:
-    """Return the `id`, `name` and `description` of each race type, and then of each plugin's mode."""
-    rows = [
-        {"id": each.id, "name": each.title, "description": each.description} for each in RACE_TYPES.values()
-    ]
-    for spec in parts_of_slot(catalog, "mode").values():
-        rows.append({"id": spec.id, "name": mode_title(spec), "description": spec.description})
-    return rows

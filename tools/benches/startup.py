@@ -1,4 +1,4 @@
-"""Measures start-up times in a real window: from the command to the title, and from Enter to the grid."""
+"""Measures start-up times: of quick commands, and in a real window, to the title and then to the grid."""
 
 import os
 import subprocess
@@ -12,6 +12,8 @@ from racer.catalog.catalog import Catalog
 from racer.game.gfx.display import has_display
 
 ROUNDS = 5
+ROOT = Path(__file__).parents[2]
+QUICK_COMMANDS = ("--help", "list parts", "list cars", "list levels", "probe wrc_active", "new-plugin mine")
 # This script runs the real command, and prints the times at which the title and the grid are first shown.
 WATCHED_GAME = """
 import os, sys, time
@@ -40,6 +42,37 @@ Display.present = watch
 Display.set_title = lambda display, screen: (names.append(screen), set_title(display, screen))
 main()
 """
+
+
+def time_command(checkout: Path, arguments: str) -> float:
+    """Run `racer` from `checkout` as a new player, and return its CPU time in seconds. Windows gives 0."""
+    with TemporaryDirectory() as home:
+        environment = {
+            **os.environ,
+            "RACER_HOME": home,
+            "PYTHONPATH": str(checkout),
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
+        command = [sys.executable, "-P", "-m", "racer", *arguments.split()]
+        before = os.times()
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+        after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def bench_commands(beside: Path | None) -> None:
+    """Print the CPU time of each quick command, taking turns with the checkout `beside` if there is one."""
+    for arguments in QUICK_COMMANDS:
+        own = []
+        other = []
+        for _ in range(ROUNDS):
+            own.append(time_command(ROOT, arguments))
+            if beside:
+                other.append(time_command(beside.resolve(), arguments))
+        text = f"{median(own):.2f} s of CPU"
+        if other and median(other):
+            text += f"; beside {median(other):.2f} s; ratio {median(own) / median(other):.2f}"
+        print(f"command, {arguments}: {text}", flush=True)
 
 
 def time_waits(level: str | None) -> tuple[float, float]:

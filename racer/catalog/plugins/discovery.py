@@ -35,8 +35,8 @@ class FolderPlugin:
             if manifest.hooks:
                 with manifest.document.at("hooks"):
                     self.hooks = self.package.load(manifest.hooks)
-            # A misspelt hook must fail the plugin here, before any of the plugin is used.
-            self.register(HookRunner())
+                # A misspelt hook must fail the plugin here, before any of the plugin is used.
+                HookRunner().register(self.hooks, self.name)
         except BaseException:
             self.package.forget()
             raise

@@ -2,14 +2,12 @@
 
 import click
 
+from racer.cli.command_list import COMMANDS, OrderedGroup
 from racer.cli.lab import compare, dyno, map, run, sweep, tune
 from racer.files.errors import match_name
 
 
-class _Lab(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
+class _Lab(OrderedGroup):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -18,7 +16,5 @@ class _Lab(click.Group):
 
 
 command = _Lab(
-    "lab",
-    [module.command for module in (run, compare, sweep, tune, dyno, map)],
-    help="Measure what a part does, compare setups, and search for a better one.",
+    "lab", [module.command for module in (run, compare, sweep, tune, dyno, map)], help=COMMANDS["lab"]
 )

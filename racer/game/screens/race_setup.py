@@ -27,13 +27,13 @@ from racer.game.ui.menu import Menu, MenuItem, cycle
 from racer.game.ui.menu_card import draw_menu_card
 from racer.game.ui.page import Page
 from racer.game.ui.pickers import LevelPicker
-from racer.race.mode_runner import mode_title
 from racer.race.teams import MAX_PLAYERS, PLAYER_NAMES
 from racer.session.race_config import RaceConfig
 from racer.session.race_types import RaceType
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
 from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.vehicle.parts.part_titles import mode_title
 
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)
 SEEDS = 1_000_000

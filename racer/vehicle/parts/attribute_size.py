@@ -6,8 +6,6 @@ from collections import deque
 from collections.abc import Iterable
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
-import numpy as np
-
 MAX_VALUES = 5_000
 """Maximum number of values that a part's attribute may hold and still be saved in frequent snapshots.
 
@@ -29,12 +27,14 @@ def count_values(value: object, uncopied: Iterable[object] = (), limit: int = MA
     seen = set(map(id, uncopied))
     waiting = [value]
     count = 1
+    # numpy is slow to import, and no array can exist until something else has imported it.
+    numpy = sys.modules.get("numpy")
     while waiting and count <= limit:
         item = waiting.pop()
         if item is None or isinstance(item, int | float) or id(item) in seen:
             continue
         seen.add(id(item))
-        if isinstance(item, np.ndarray):
+        if numpy and isinstance(item, numpy.ndarray):
             count += item.nbytes // _BYTES_PER_VALUE
         elif isinstance(item, list | tuple | dict | set | deque):
             count += len(item)
