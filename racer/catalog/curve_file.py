@@ -4,10 +4,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
-from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, is_dyno_column, torque_rows
+from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, is_dyno_column, is_log, torque_rows
 from racer.catalog.dyno_log import Sample
 from racer.catalog.jbeam_file import is_jbeam, torque_table
-from racer.files.csv_table import CsvTable, parse_csv
+from racer.files.csv_table import CsvTable, check_row_count, first_lines, parse_csv
 from racer.files.errors import InputError, quote
 from racer.files.text import read_text
 
@@ -19,26 +19,14 @@ MAX_AXIS_VALUE = 1e9
 def read_curve(spec: ParamSpec, path: Path) -> Curve:
     """Read a file as the curve for the parameter `spec`. Rows may be in any order, and may be repeated."""
     text = read_text(path, MAX_CURVE_BYTES)
-    labels = [label.lower().replace(" ", "_") for label in (spec.x_label, spec.y_label)]
-    is_torque = labels == ["rpm", "nm"]
-    if not is_torque:
-        table = parse_csv(text, path, lambda name: name and name in labels)
-    elif is_jbeam(text):
-        table = torque_table(text, path)
+    is_torque = _is_torque(spec)
+    if is_torque and is_jbeam(text):
+        table = torque_table(text, path, MAX_CURVE_POINTS)
     else:
-        table = parse_csv(text, path, is_dyno_column)
-    try:
-        numeric = _numeric_columns(table)
-        if is_torque:
-            rows = _with_sloped_cut(torque_rows(table, numeric))
-        else:
-            rows = table.numbers(_columns(spec, table, numeric))
-    except InputError as error:
-        if error.file:
-            raise
-        raise InputError(error.problem, path, table.header_line) from None
-    if len(rows) > MAX_CURVE_POINTS:
-        raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_CURVE_POINTS}", path)
+        _refuse_long_sheet(spec, text, path)
+        table = _sheet(spec, text, path)
+    rows = _curve_rows(spec, table)
+    check_row_count(rows, MAX_CURVE_POINTS, path)
     points: dict[float, tuple[float, int]] = {}
     for line, (x, y) in rows:
         earlier, earlier_line = points.setdefault(x, (y, line))
@@ -57,6 +45,50 @@ def read_curve(spec: ParamSpec, path: Path) -> Curve:
         at_rest = (0, clamp(curve(0), spec.min, spec.max))
         return Curve([at_rest, *((x, y) for x, y in curve.points if x > 0)])
     return curve
+
+
+def _column_names(spec: ParamSpec) -> list[str]:
+    return [label.lower().replace(" ", "_") for label in (spec.x_label, spec.y_label)]
+
+
+def _is_torque(spec: ParamSpec) -> bool:
+    return _column_names(spec) == ["rpm", "nm"]
+
+
+def _sheet(spec: ParamSpec, text: str, path: Path) -> CsvTable:
+    names = _column_names(spec)
+    return parse_csv(text, path, is_dyno_column if _is_torque(spec) else lambda name: name and name in names)
+
+
+def _refuse_long_sheet(spec: ParamSpec, text: str, path: Path) -> None:
+    """Raise `InputError` if the start of a sheet already has too many points. The whole would take seconds.
+
+    A dyno's log may be of any length, since it is averaged. Other errors are left for later.
+    """
+    head = first_lines(text, 5 * MAX_CURVE_POINTS)
+    if head is None:
+        return
+    try:
+        table = _sheet(spec, head, path)
+        if _is_torque(spec) and is_log(table, _numeric_columns(table)):
+            return
+        rows = _curve_rows(spec, table)
+    except InputError:
+        return
+    check_row_count(rows, MAX_CURVE_POINTS, path)
+
+
+def _curve_rows(spec: ParamSpec, table: CsvTable) -> list[tuple[int, list[float]]]:
+    """Return the line number and the [x, y] of each point that `table` gives the curve `spec`."""
+    try:
+        numeric = _numeric_columns(table)
+        if _is_torque(spec):
+            return _with_sloped_cut(torque_rows(table, numeric))
+        return table.numbers(_columns(spec, table, numeric))
+    except InputError as error:
+        if error.file:
+            raise
+        raise InputError(error.problem, table.path, table.header_line) from None
 
 
 def _numeric_columns(table: CsvTable) -> list[int]:

@@ -85,8 +85,13 @@ def torque_rows(table: CsvTable, numeric: list[int]) -> list[Sample]:
     if problems:
         raise InputError(". Also, ".join(problems))
     samples = [Sample(line, rpm_scale * rpm, nm_scale * nm) for line, (rpm, nm) in rows]
-    is_log = any(_TIME.search(table.captions[column]) for column in numeric if column not in (revs, torque))
-    return best_pull(samples, table.path) if is_log else samples
+    return best_pull(samples, table.path) if is_log(table, numeric) else samples
+
+
+def is_log(table: CsvTable, numeric: list[int]) -> bool:
+    """Return whether a dyno's table is a log against time. `numeric` has its columns of numbers."""
+    curve_columns = _revs_and_torque(table, numeric)
+    return any(_TIME.search(table.captions[column]) for column in numeric if column not in curve_columns)
 
 
 def _revs_and_torque(table: CsvTable, numeric: list[int]) -> tuple[int, int]:

@@ -33,8 +33,11 @@ def is_jbeam(text: str) -> bool:
     return _without_comments(text).lstrip().startswith("{")
 
 
-def torque_table(text: str, path: Path) -> CsvTable:
-    """Return the first table named `torque` in a `.jbeam` file's text. Rows keep their line numbers."""
+def torque_table(text: str, path: Path, max_rows: int) -> CsvTable:
+    """Return the first table named `torque` in a `.jbeam` file's text. Rows keep their line numbers.
+
+    Reading stops once the table is known to have more than `max_rows` rows under its header.
+    """
     text = _without_comments(text)
     tables = list(_TABLE.finditer(text))
     if not tables:
@@ -43,7 +46,7 @@ def torque_table(text: str, path: Path) -> CsvTable:
     first_line = text.count("\n", 0, offset) + 1
     line = first_line
     rows: list[tuple[int, list[str]]] = []
-    while True:
+    while len(rows) <= max_rows + 1:
         item = _ROW.match(text, offset)
         if not item:
             raise InputError('the "torque" table has no closing ] after this row', path, line)

@@ -75,6 +75,8 @@ def _data_file(raw: Any, folder: Path | None) -> DataFile:
             data = b64decode(raw["base64"], validate=True)
         except (ValueError, TypeError):
             raise InputError("its base64 is damaged") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     elif name := _text(raw):
         path = Path(name) if folder is None else file_beside(folder, name)
         data = read_bytes(path, MAX_FILE_BYTES)

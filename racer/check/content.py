@@ -30,6 +30,7 @@ from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
+from racer.track.level_schema import LEVEL_LISTS
 from racer.vehicle.constants import TICK_HZ
 
 T = TypeVar("T")
@@ -73,7 +74,7 @@ def inspect(path: Path, kind: str | None, car: str | None, plugins: Sequence[Pat
     catalog = Catalog(plugins)
     findings = CheckReport(kind or "file")
     try:
-        document = TomlDocument.read(path)
+        document = TomlDocument.read(path, LEVEL_LISTS)
     except InputError as error:
         findings.faults.append(Fault.caught(path.name, error))
         return findings

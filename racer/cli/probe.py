@@ -18,7 +18,7 @@ from racer.cli.common_flags import FILE, json_option, plugins_option
 from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json, print_table, shown
 from racer.cli.subcommand import subcommand
-from racer.files.csv_table import parse_csv, parse_typed_number
+from racer.files.csv_table import check_row_count, first_lines, parse_csv, parse_typed_number
 from racer.files.errors import InputError, printable
 from racer.files.text import read_text
 from racer.vehicle.car_spec import ConfiguredPart
@@ -159,15 +159,18 @@ def _read_cases(path: Path, fixed: dict[str, float]) -> list[_Case]:
 
     `fixed` has values, by name, for signals that have no column in the table.
     """
-    table = parse_csv(read_text(path), path)
+    text = read_text(path)
+    if head := first_lines(text, 2 * MAX_ROWS):
+        # Reading the whole of a very long file would take many seconds.
+        check_row_count(parse_csv(head, path).rows(), MAX_ROWS, path)
+    table = parse_csv(text, path)
+    check_row_count(table.rows(), MAX_ROWS, path)
     if not table.header:
         raise InputError(
             "a header must name the signal of each column, such as throttle,steer", path, table.header_line
         )
     columns = table.numeric_columns()
     rows = table.numbers(columns)
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"it has {len(rows)} rows, over the limit of {MAX_ROWS}", path)
     try:
         names = _column_signals(table.header, columns)
     except InputError as error:

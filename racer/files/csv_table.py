@@ -157,6 +157,18 @@ def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda na
     )
 
 
+def first_lines(text: str, count: int) -> str | None:
+    """Return `text` up to the end of its first `count` lines that are not blank. None if it has no more."""
+    head = re.match(rf"(?:\s*+[^\n]++){{{count}}}(?=\s*+\S)", text)
+    return head[0] if head else None
+
+
+def check_row_count(rows: Iterable[object], limit: int, path: Path) -> None:
+    """Raise `InputError` if the file `path` has more `rows` than `limit`. Those beyond it are not read."""
+    if any(True for _ in islice(rows, limit, None)):
+        raise InputError(f"its rows are over the limit of {limit}", path)
+
+
 def _count_wanted(cells: list[str], wanted: Callable[[str], object]) -> int:
     return len([cell for cell in cells if wanted(_column_name(cell[:100]))])
 

@@ -85,6 +85,11 @@ def validate(model: type[Model], data: Mapping[str, Any]) -> Model:
         raise SchemaError(_explain(model, path, error), path) from None
 
 
+def too_many_items(limit: int) -> str:
+    """Return the error message for a list that has more than `limit` items."""
+    return f"has more than the limit of {limit} items"
+
+
 def _explain(root: type[BaseModel], path: KeyPath, error: Mapping[str, Any]) -> str:
     kind = error["type"]
     given = error["input"]
@@ -106,7 +111,7 @@ def _explain(root: type[BaseModel], path: KeyPath, error: Mapping[str, Any]) -> 
     if kind == "too_short":
         return f"needs at least {context['min_length']} items, and has {context['actual_length']}"
     if kind == "too_long":
-        return f"has more than the limit of {context['max_length']} items"
+        return too_many_items(context["max_length"])
     message: str = error["msg"].removeprefix("Value error, ")
     return message[0].lower() + message[1:]
 

@@ -11,11 +11,11 @@ from typing import Any
 from racer.files.errors import InputError, NewerFormatError, quote
 from racer.files.schema import Model, SchemaError, key_name, validate
 from racer.files.text import read_text
-from racer.files.toml_lines import KeyPath, line_of
+from racer.files.toml_lines import MAX_NESTING, KeyPath, line_at, line_of
+from racer.files.toml_size import ListLimits, check_size
 
 FORMAT = 1
 """The highest `format` version accepted in a TOML file, unless the code reading it passes another."""
-MAX_NESTING = 20
 MAX_WHOLE = 2**63
 _DEEP_KEY = re.compile(
     rf"""[\n\[{{,](?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{MAX_NESTING}}}"""
@@ -42,13 +42,19 @@ class TomlDocument:
     format: int = field(default=FORMAT, compare=False)
 
     @classmethod
-    def read(cls, path: Path) -> "TomlDocument":
-        """Read and parse the TOML file `path`, and check that its `format` version is supported."""
-        return cls.from_text(read_text(path), path)
+    def read(cls, path: Path, lists: ListLimits | None = None) -> "TomlDocument":
+        """Read and parse the TOML file `path`, and check that its `format` version is supported.
+
+        Give `lists` for a kind of file that may be very large, so that one over a limit is refused quickly.
+        """
+        return cls.from_text(read_text(path), path, lists=lists)
 
     @classmethod
-    def from_text(cls, text: str, path: Path, newest: int = FORMAT) -> "TomlDocument":
+    def from_text(
+        cls, text: str, path: Path, newest: int = FORMAT, lists: ListLimits | None = None
+    ) -> "TomlDocument":
         """Parse `text`, read from `path`, and check that its format version is at most `newest`."""
+        check_size(text, path, lists or {})
         document = cls(_parse(text, path), path, text)
         key = next((key for key in document.data if key.lower() == "format"), None)
         if key is None:
@@ -89,7 +95,7 @@ class TomlDocument:
 def _parse(text: str, path: Path) -> dict[str, Any]:
     too_deep = InputError(f"values are nested deeper than the limit of {MAX_NESTING}", path)
     if deep := _DEEP_KEY.search(f"\n{text}"):
-        raise InputError(too_deep.problem, path, text.count("\n", 0, deep.start()) + 1)
+        raise InputError(too_deep.problem, path, line_at(text, deep.start()))
     try:
         data = tomllib.loads(text)
     except RecursionError:
@@ -103,7 +109,7 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
             items += container.values() if isinstance(container, dict) else container
         if any(isinstance(item, int) and abs(item) > MAX_WHOLE for item in items):
             digits = re.search(r"[\da-fA-F_]{16}", text)
-            line = text.count("\n", 0, digits.start()) + 1 if digits else None
+            line = line_at(text, digits.start()) if digits else None
             raise InputError("a number has too many digits", path, line)
         containers = [item for item in items if isinstance(item, dict | list)]
     if containers:

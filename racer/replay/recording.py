@@ -26,7 +26,7 @@ from racer.replay.replay import INPUTS, Replay
 from racer.replay.replay_header import EventEntry, Header, PlayerIndex, RerunIndex
 from racer.replay.rerun_log import RerunLog, TickEntry
 from racer.track.level import Level
-from racer.track.level_schema import LOOSE_PROPS
+from racer.track.level_schema import LEVEL_LISTS, LOOSE_PROPS
 from racer.track.reversed_level import ReversedLevel
 from racer.track.spline import Floats
 
@@ -180,7 +180,9 @@ def _level_of(recording: Recording) -> Level:
     stream = recording.streams["level.toml"]
     if stream.size > MAX_FILE_BYTES:
         raise ValueError(f"level.toml is over the limit of {MAX_FILE_BYTES // 10**6} MB")
-    level = Level(TomlDocument.from_text(stream.read().decode("utf-8-sig"), Path("level.toml")))
+    level = Level(
+        TomlDocument.from_text(stream.read().decode("utf-8-sig"), Path("level.toml"), lists=LEVEL_LISTS)
+    )
     level.id = recording.header.level
     if recording.header.reverse:
         level = ReversedLevel(level)

@@ -15,7 +15,7 @@ from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
 from racer.track.landscapes import landscapes
 from racer.track.level_limits import check_limits
-from racer.track.level_schema import LevelFile
+from racer.track.level_schema import LEVEL_LISTS, LevelFile
 from racer.track.point_index import PointIndex
 from racer.track.road import Road
 from racer.track.route import Route
@@ -57,7 +57,7 @@ class Level:
     @classmethod
     def read(cls, path: Path) -> "Level":
         """Load a level from the TOML file at `path`."""
-        return cls(TomlDocument.read(path))
+        return cls(TomlDocument.read(path, LEVEL_LISTS))
 
     @property
     def forward(self) -> "Level":

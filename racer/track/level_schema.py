@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from racer.files.schema import Lowered, Name, Schema, Text, Whole
+from racer.files.toml_size import ListLimit, ListLimits
 from racer.track.landscapes import STRUCTURES, BarrierKind, LandscapeName, LandscapeOverrides
 from racer.track.surfaces import HexColor, SurfaceName, one_of
 
@@ -12,10 +13,20 @@ MAX_COORDINATE_M = 200_000.0
 MAX_POINTS = 50_000
 MAX_ITEMS = 5_000
 MAX_LIST_POINTS = 100_000
-"""Maximum total number of points in a level's barriers. Patches and areas each have the same limit."""
+"""Maximum total number of points in a level's barriers. Patches, areas and roads each have the same limit."""
 MAX_AREAS = 1_000
+MAX_SHAPE_POINTS = 1_000
 MAX_ROW = 200
 MAX_LAPS = 99
+LEVEL_LISTS: ListLimits = {
+    ("route", "points"): ListLimit(MAX_POINTS, MAX_LIST_POINTS),
+    ("patches", "points"): ListLimit(MAX_SHAPE_POINTS, MAX_LIST_POINTS),
+    ("areas", "points"): ListLimit(MAX_SHAPE_POINTS, MAX_LIST_POINTS),
+    ("barriers", "points"): ListLimit(MAX_ITEMS, MAX_LIST_POINTS),
+    ("areas", "areas"): ListLimit(MAX_AREAS),
+    **{(key, key): ListLimit(MAX_ITEMS) for key in ("arena", "patches", "heights", "barriers", "props")},
+}
+"""The limits that `TomlDocument` needs in order to read a file that may be a level."""
 FIXED_PROPS = ("tree", "rock")
 LOOSE_PROPS = {"cone": (4.0, 0.35), "bale": (45.0, 0.7)}
 """The mass in kg and radius in metres of each kind of prop that cars can push around."""
@@ -80,7 +91,7 @@ class Shape(Schema):
 
     center: Position | None = None
     radius_m: Annotated[float, Field(ge=1, le=5000)] | None = None
-    points: Annotated[list[Position], Field(min_length=2, max_length=1000)] | None = None
+    points: Annotated[list[Position], Field(min_length=2, max_length=MAX_SHAPE_POINTS)] | None = None
     width_m: Annotated[float, Field(ge=1.5, le=500)] | None = None
     at_m: Distance | None = None
     to_m: Distance | None = None

@@ -145,6 +145,8 @@ def _folder_files(source: Path, leave_out: Callable[[Path], bool]) -> Iterator[_
 
 def _zip_files(source: Path) -> Iterator[_SourceFile]:
     raw = read_bytes(source, MAX_BYTES)
+    if _has_too_many_entries(raw):
+        raise _too_many(source)
     try:
         archive = zipfile.ZipFile(io.BytesIO(raw))
     except _ZIP_ERRORS:
@@ -166,6 +168,17 @@ def _zip_files(source: Path) -> Iterator[_SourceFile]:
         seen.add(steps)
         is_regular = stat.S_IFMT(entry.external_attr >> 16) in (0, stat.S_IFREG)
         yield _SourceFile(steps, entry.file_size, is_regular, partial(_unpack, archive, entry, source))
+
+
+def _has_too_many_entries(raw: bytes) -> bool:
+    """Return whether the zip `raw` is clearly over `MAX_ENTRIES`. Listing such a zip would take seconds.
+
+    The count in its end record and the number of entry signatures must both say so. The first is a
+    placeholder in some zip64 files, and the second includes the entries of any zip that is stored inside.
+    """
+    end_record = raw.rfind(b"PK\5\6")
+    declared = int.from_bytes(raw[end_record + 10 : end_record + 12], "little")
+    return declared > MAX_ENTRIES and raw.count(b"PK\1\2") > MAX_ENTRIES
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:

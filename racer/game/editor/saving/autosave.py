@@ -10,11 +10,16 @@ from urllib.parse import quote, unquote_to_bytes
 from racer.files.errors import InputError
 from racer.files.folders import home_folder, toml_files
 from racer.files.schema import Schema
+from racer.files.text import MAX_FILE_BYTES
 from racer.files.toml_document import TomlDocument
+from racer.files.toml_size import ListLimit, ListLimits
 from racer.files.user_store import Report, set_aside
 from racer.game.editor.model.level_data import Data, editable
 from racer.game.editor.saving.source_file import SourceFile
 from racer.track.level_writer import save_level
+
+_DRAFT_LISTS: ListLimits = {("level", "points"): ListLimit(MAX_FILE_BYTES, MAX_FILE_BYTES)}
+"""A draft's points are limited only by the size of its file, so that no work is lost."""
 
 
 class _AutosaveFile(Schema):
@@ -40,7 +45,7 @@ def find_recovered_drafts(report: Report) -> list[RecoveredDraft]:
     found = []
     for file in toml_files(home_folder() / "drafts"):
         try:
-            kept = TomlDocument.read(file).parse(_AutosaveFile)
+            kept = TomlDocument.read(file, _DRAFT_LISTS).parse(_AutosaveFile)
             source = Path(os.fsdecode(unquote_to_bytes(kept.source))) if kept.source else None
             data = editable(TomlDocument(kept.level, file))
             source_file = SourceFile(source, kept.digest, kept.protected)

@@ -13,6 +13,7 @@ from racer.files.text import check_writable, read_text
 from racer.files.toml_document import TomlDocument
 from racer.files.toml_lines import has_comments
 from racer.game.editor.model.level_data import Data, blank, editable
+from racer.track.level_schema import LEVEL_LISTS
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def open_level(path: Path, catalog: Catalog) -> tuple[Data, SourceFile]:
         check_writable(path)
         name = printable(normalize_filename(path.stem)).replace("_", " ").strip().title()
         return blank(name), SourceFile(path)
-    document = TomlDocument.read(path)
+    document = TomlDocument.read(path, LEVEL_LISTS)
     source_file = SourceFile(
         path, digest_of(document.text), is_protected(path, catalog), has_comments(document.text)
     )
