@@ -2,10 +2,8 @@
 
 import errno
 import io
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -29,6 +27,20 @@ try:
 except KeyboardInterrupt:
     time.sleep(0.2)
     pathlib.Path("saved").touch()
+"""
+# Windows delivers a console's event by starting a thread at CtrlRoutine. The tests may have no console.
+RACE_UNTIL_EVENT = """
+import ctypes, pathlib, threading, time
+from racer.__main__ import main
+
+def send():
+    while not any(path.stat().st_size > 1e5 for path in pathlib.Path().glob("a.csv")):
+        time.sleep(0.02)
+    kernel = ctypes.windll.kernel32
+    kernel.CreateThread(None, None, kernel.CtrlRoutine, ctypes.c_void_p({event}), 0, None)
+
+threading.Thread(target=send, daemon=True).start()
+main()
 """
 
 
@@ -67,13 +79,11 @@ def test_a_closing_console_waits_until_the_work_is_saved(tmp_path):
     assert status == 7 and (tmp_path / "saved").exists()
 
 
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has Ctrl+Break")
-def test_ctrl_break_keeps_the_recording(tmp_path):
-    flags = ["--headless", "--opponents=0", "--laps=99", "--record=a.replay", "--telemetry=a.csv"]
-    command = [sys.executable, "-m", "racer", "race", *flags]
-    with subprocess.Popen(command, cwd=tmp_path, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP) as game:
-        while game.poll() is None and not any(path.stat().st_size > 1e5 for path in tmp_path.glob("a.csv")):
-            time.sleep(0.02)
-        game.send_signal(signal.CTRL_BREAK_EVENT)
-        assert game.wait() == 128 + signal.SIGBREAK
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has these events")
+@pytest.mark.parametrize("event", [1, 2], ids=["Ctrl+Break", "close"])
+def test_a_console_event_keeps_the_recording(tmp_path, event):
+    command = [sys.executable, "-c", RACE_UNTIL_EVENT.format(event=event), "race", "--headless", "--laps=99"]
+    flags = ["--opponents=0", "--record=a.replay", "--telemetry=a.csv"]
+    done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, timeout=60)
+    assert done.stderr.startswith(b"racer: interrupted")
     assert len(read_replay(tmp_path / "a.replay").poses) > 10
