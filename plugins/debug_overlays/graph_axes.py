@@ -16,22 +16,55 @@ _MAX_TIME_POINTS = 250
 _MAX_DISTANCE_POINTS = 400
 _LOOP_MARGIN = 0.08
 """The road shown on each side of a looped corner, as a share of its length."""
+_TIME = itemgetter("time")
+_X = itemgetter(0)
+
+
+class TimeSeries:
+    """One channel's thinned points in a race. Each frame is read and thinned once, as the race goes on."""
+
+    def __init__(self, name: str, stretch: float) -> None:
+        self._name = name
+        self.stretch = stretch
+        """The length of the stretches that are thinned to two points each, in seconds."""
+        self._settled: list[Point] = []
+        self._settled_until = -inf
+
+    def points(self, frames: Sequence[Frame]) -> list[Point]:
+        """Return the points of `frames`. Only the last frame may differ from that of an earlier call."""
+        name = self._name
+        unread = frames[bisect_left(frames, self._settled_until, key=_TIME) :]
+        recent = [(frame["time"], frame[name]) for frame in unread if name in frame]
+        if len(unread) > 1:
+            self._settled_until = floor(unread[-2]["time"] / self.stretch) * self.stretch
+        count = bisect_left(recent, self._settled_until, key=_X)
+        self._settled += _extremes(recent[:count], self.stretch)
+        del self._settled[: bisect_left(self._settled, frames[0]["time"], key=_X)]
+        return self._settled + _extremes(recent[count:], self.stretch)
 
 
 class TimeLines:
-    """The recent `frames` of a race, over a `span` of race time. `cursor` is the time to mark, if any."""
+    """The recent `frames` of a race, over a `span` of race time. `cursor` is the time to mark, if any.
 
-    def __init__(self, frames: Sequence[Frame], span: Point, cursor: float | None) -> None:
+    `series` holds each channel's points between one drawing and the next. Clear it after a rewind.
+    """
+
+    def __init__(
+        self, frames: Sequence[Frame], span: Point, cursor: float | None, series: dict[str, TimeSeries]
+    ) -> None:
         self.span = span
         self.cursor = cursor
-        first = bisect_left(frames, span[0], key=itemgetter("time"))
-        last = bisect_right(frames, span[1], key=itemgetter("time"))
-        self._frames = [(past["time"], past) for past in frames[first:last]]
+        self._frames = frames
+        self._series = series
 
     def line(self, name: str, width: float) -> list[Point]:
         """Return a channel's points, thinned for a plot of this width."""
-        points = [(time, past[name]) for time, past in self._frames if name in past]
-        return _thinned(points, self.span, min(_MAX_TIME_POINTS, width))
+        start, end = self.span
+        stretch = 2 * round(end - start, 6) / min(_MAX_TIME_POINTS, width)
+        if name not in self._series or self._series[name].stretch != stretch:
+            self._series[name] = TimeSeries(name, stretch)
+        points = self._series[name].points(self._frames)
+        return points[bisect_left(points, start, key=_X) : bisect_right(points, end, key=_X)]
 
 
 class DistanceLines:
@@ -83,27 +116,30 @@ def value_at(points: Sequence[Point], distance: float) -> float | None:
     """Return the value of a lap's line where the car first reached `distance`, or None if it is empty."""
     if not points:
         return None
-    after = min(len(points) - 1, bisect_left(points, distance, key=itemgetter(0)))
+    after = min(len(points) - 1, bisect_left(points, distance, key=_X))
     x0, y0 = points[max(0, after - 1)]
     x1, y1 = points[after]
     return y1 if x0 == x1 else y0 + (y1 - y0) * clamp((distance - x0) / (x1 - x0))
 
 
 def _thinned(points: list[Point], span: Point, limit: float) -> list[Point]:
-    """Return about `limit` of the points that lie in `span` of the x axis, or all if there are fewer.
-
-    Thinning keeps the lowest and highest point of each short stretch, so that no spike is lost. The
-    stretches are fixed on the axis, so that the line does not shimmer as it scrolls.
-    """
+    """Return about `limit` of the points that lie in `span` of the x axis, or all if there are fewer."""
     if len(points) <= limit:
         return points
-    stretch = 2 * (span[1] - span[0]) / limit
+    return _extremes(points, 2 * (span[1] - span[0]) / limit)
+
+
+def _extremes(points: list[Point], stretch: float) -> list[Point]:
+    """Return the lowest and highest point of each `stretch` of the x axis, so that no spike is lost.
+
+    The stretches are fixed on the axis, so that the line does not shimmer as it scrolls.
+    """
     kept = []
     start = 0
     while start < len(points):
         edge = (floor(points[start][0] / stretch) + 1) * stretch
-        end = bisect_left(points, edge, start + 1, key=itemgetter(0))
+        end = bisect_left(points, edge, start + 1, key=_X)
         by_value = sorted(range(start, end), key=lambda index: points[index][1])
-        kept += [points[index] for index in sorted((by_value[0], by_value[-1]))]
+        kept += [points[index] for index in sorted({by_value[0], by_value[-1]})]
         start = end
     return kept

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from racer.api import Box, Canvas, Frame, Overlay, Palette, Point, clamp
 
 from . import graph_layout as layout
-from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines
+from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines, TimeSeries
 from .graph_channels import LAP_DISTANCE, ranked_names
 from .graph_lane import REMOVE_WIDTH, corner_spans, draw_button, draw_lane
 from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains, text_width
@@ -35,6 +35,7 @@ class Graphs(Overlay):
 
     def __init__(self) -> None:
         self.history: deque[Frame] = deque()
+        self._series: dict[str, TimeSeries] = {}
         self._search: ChannelSearch | None = None
         self._frame = Frame({})
         """The frame that was drawn last."""
@@ -69,6 +70,7 @@ class Graphs(Overlay):
     def observe(self, frame: Frame) -> None:
         while self.history and self.history[-1]["time"] >= frame["time"]:
             self.history.pop()
+            self._series.clear()
         self.history.append(frame)
         self._present = frame["time"]
         while frame["time"] - self.history[0]["time"] > HISTORY_S:
@@ -114,7 +116,7 @@ class Graphs(Overlay):
         present_x = right + (now - self._end) * per_second
         self.time_axis = (present_x - HISTORY_S * per_second, present_x, HISTORY_S)
 
-        axis = TimeLines(frames, (start, self._end), time if scrubbed else None)
+        axis = TimeLines(frames, (start, self._end), time if scrubbed else None, self._series)
         lanes = self._lanes()
         for lane in lanes:
             draw_lane(canvas, lane, self.chosen, axis, frame)

@@ -10,6 +10,8 @@ from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares,
 
 COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
+CELL_WIDTH = BOX[2] / COLUMNS
+CELL_HEIGHT = BOX[3] / ROWS
 SETTLE_S = 0.5
 BUDGET_S = 0.0003
 """Seconds that each redraw may spend computing cells of the heat map.
@@ -54,11 +56,16 @@ class LockMap(Overlay):
     size = (236, 214)
 
     def __init__(self) -> None:
-        self.locks = [0.0] * (COLUMNS * ROWS)
+        self.show_locks([0.0] * (COLUMNS * ROWS))
         self.next_locks: list[float] = []
         self.frozen_signals: dict[str, float] = {}
         self.subject: object = None
         self.is_complete = False
+
+    def show_locks(self, locks: list[float]) -> None:
+        """Make `locks` the heat map that is drawn. They run in rows, from the bottom left."""
+        self.locks = locks
+        self.colors = [heat_color(lock) for lock in locks]
 
     def applies(self, frame: Frame) -> bool:
         return frame.spares is not None and any(part.slot == "differential" for part in frame.parts.values())
@@ -78,16 +85,8 @@ class LockMap(Overlay):
         x, y, width, height = BOX
         canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
         canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
-        cell_width = width / COLUMNS
-        cell_height = height / ROWS
-        for cell, lock in enumerate(self.locks):
-            row, column = divmod(cell, COLUMNS)
-            top = y + height - (row + 1) * cell_height
-            canvas.rect((x + column * cell_width, top, cell_width + 0.8, cell_height + 0.8), heat_color(lock))
-        for step in range(ROWS):
-            canvas.rect(
-                (213, y + step * cell_height, 10, cell_height + 0.8), heat_color(1 - step / (ROWS - 1))
-            )
+        for box, color in (*zip(_CELLS, self.colors, strict=True), *_LEGEND):
+            canvas.rect(box, color)
         canvas.text((x, y + height + 10), AXES[across][2], Palette.DIM, 10)
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
@@ -100,7 +99,7 @@ class LockMap(Overlay):
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         live_color = heat_color(frame[f"{position}.lock"])
         for radius, color in ((8, Palette.PANEL), (6.5, Palette.TORQUE), (4, live_color)):
-            canvas.circle((x + right * cell_width, y + height - above * cell_height), radius, color)
+            canvas.circle((x + right * CELL_WIDTH, y + height - above * CELL_HEIGHT), radius, color)
 
     def caption(self, frame: Frame, position: str, across: str, up: str) -> str:
         """Return the line under the heat map: the names of its axes, unless the map needs explaining."""
@@ -139,7 +138,7 @@ class LockMap(Overlay):
         is_first = self.subject != subject
         self.subject = subject
         if is_first:
-            self.locks = [0.0] * (COLUMNS * ROWS)
+            self.show_locks([0.0] * (COLUMNS * ROWS))
             self.is_complete = False
         if is_first or not self.next_locks:
             self.next_locks = []
@@ -158,7 +157,7 @@ class LockMap(Overlay):
             self.next_locks.append(spares.ask(position, SETTLE_S, **signals).lock)
             if perf_counter() > deadline:
                 return
-        self.locks = self.next_locks
+        self.show_locks(self.next_locks)
         self.next_locks = []
         self.is_complete = True
 
@@ -202,3 +201,19 @@ def heat_color(lock: float) -> Color:
     r0, g0, b0 = _RAMP[int(step)]
     r1, g1, b1 = _RAMP[int(step) + 1]
     return round(r0 + (r1 - r0) * share), round(g0 + (g1 - g0) * share), round(b0 + (b1 - b0) * share)
+
+
+_CELLS = [
+    (
+        BOX[0] + column * CELL_WIDTH,
+        BOX[1] + BOX[3] - (row + 1) * CELL_HEIGHT,
+        CELL_WIDTH + 0.8,
+        CELL_HEIGHT + 0.8,
+    )
+    for row in range(ROWS)
+    for column in range(COLUMNS)
+]
+_LEGEND = [
+    ((213.0, BOX[1] + step * CELL_HEIGHT, 10.0, CELL_HEIGHT + 0.8), heat_color(1 - step / (ROWS - 1)))
+    for step in range(ROWS)
+]

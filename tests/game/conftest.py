@@ -3,9 +3,11 @@
 import pygame
 import pytest
 
+from racer.api import Palette
 from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
+from racer.game.hud.held_text import HeldTextPanel
 from racer.game.render.world_canvas import WorldCanvas
 
 from support.workbench import panel_of
@@ -14,20 +16,26 @@ from support.workbench import panel_of
 @pytest.fixture
 def texts(monkeypatch):
     """Return a function that gives the (text, box) pairs that are on a panel's image now."""
-    prepare, clear = Panel.prepare_text, Panel.clear
+    draw_text, clear, repaint = Panel.text, Panel.clear, HeldTextPanel.repaint
 
-    def prepare_text(panel, at, text, color, size, align):
-        draw = prepare(panel, at, text, color, size, align)
+    def note_text(panel, at, text, color=Palette.TEXT, size=13.0, align="left"):
+        draw_text(panel, at, text, color, size, align)
         width = panel.measure(str(text), size)
         box = pygame.FRect(at[0] - width * ALIGNED[align], at[1] - size / 2, width, size)
-        return lambda: (draw(), panel.texts.append((str(text), box)))
+        panel.texts.append((str(text), box))
 
     def clear_panel(panel):
         clear(panel)
         panel.texts = []
 
-    monkeypatch.setattr(Panel, "prepare_text", prepare_text)
+    def repaint_panel(panel, draw, renew_text):
+        if renew_text:
+            panel.texts = []
+        repaint(panel, draw, renew_text)
+
+    monkeypatch.setattr(Panel, "text", note_text)
     monkeypatch.setattr(Panel, "clear", clear_panel)
+    monkeypatch.setattr(HeldTextPanel, "repaint", repaint_panel)
     return lambda hud, *names: [text for name in names for text, _ in panel_of(hud, name).texts]
 
 

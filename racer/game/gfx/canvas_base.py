@@ -27,7 +27,8 @@ class CanvasBase(ABC):
         x, y, width, height = box
         corner = min(width, height, 6) / 2
         self.rect(box, Palette.TRACK, corner)
-        start, end = sorted(clamp((mark - low) / ((high - low) or 1)) for mark in (0.0, value))
+        span = (high - low) or 1
+        start, end = sorted((clamp(-low / span), clamp((value - low) / span)))
         if end - start < 0.004:
             return
         if width >= height:
@@ -51,11 +52,14 @@ class CanvasBase(ABC):
         y0, y1 = y_range
         if self.y_is_down:
             y0, y1 = y1, y0
-        x_scale, y_scale = 1 / ((x1 - x0) or 1), 1 / ((y1 - y0) or 1)
-        positions = [
-            (left + across * clamp((x - x0) * x_scale), top + up * clamp((y - y0) * y_scale))
-            for x, y in points
-        ]
+        x_scale = across / ((x1 - x0) or 1)
+        y_scale = up / ((y1 - y0) or 1)
+        positions = [(left + (x - x0) * x_scale, top + (y - y0) * y_scale) for x, y in points]
+        west, east = sorted((left, left + across))
+        low, high = sorted((top, top + up))
+        for index, (x, y) in enumerate(positions):
+            if not (west <= x <= east and low <= y <= high):
+                positions[index] = clamp(x, west, east), clamp(y, low, high)
         self.path(positions, color, width)
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import pairwise
+from math import ceil, log
 from pathlib import Path
 from typing import TypeAlias
 
@@ -26,6 +27,8 @@ _HEADLESS_DRIVERS = ("offscreen", "dummy", "evdev")
 _GPU_DEVICES = ("dri/*", "nvidia*", "dxg", "mali*")
 _WHITE = (255, 255, 255)
 _NEAREST = 0
+_CIRCLE_STEP = 1.1
+"""The ratio between the radii of one cached picture of a circle and the next."""
 
 
 def has_display() -> bool:
@@ -88,6 +91,7 @@ class Display:
         self.clock_s = 0.0
         """Real seconds that the game has been updated by so far."""
         self._multiplier: tuple[BlurredLayer, Picture] | None = None
+        self._circles: dict[tuple[int, int], Picture] = {}
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND
         self.set_viewport(None)
 
@@ -233,8 +237,24 @@ class Display:
     def fill_convex(self, points: Sequence[Point], color: Color, alpha: int = 255) -> None:
         """Draw a filled convex polygon."""
         self._renderer.draw_color = (*color, alpha)
+        if len(points) == 4:
+            self._renderer.fill_quad(points[0], points[1], points[2], points[3])
+            return
         for index in range(1, len(points) - 1):
             self._renderer.fill_triangle(points[0], points[index], points[index + 1])
+
+    def circle(self, center: Point, radius: float, color: Color, ring: int = 0) -> None:
+        """Draw a disc, or a ring that is `ring` pixels wide. With a GPU, a cached picture is stretched."""
+        x, y = center
+        if self.software:
+            pygame.draw.aacircle(self._pixels(), color, (round(x), round(y)), round(radius), ring)
+            return
+        stored = ceil(_CIRCLE_STEP ** ceil(log(max(1.0, radius), _CIRCLE_STEP)))
+        if (stored, ring) not in self._circles:
+            self._circles[stored, ring] = self.picture(_white_circle(stored, ring))
+        picture = self._circles[stored, ring]
+        side = picture.width * radius / stored
+        self.draw(picture, (x - side / 2, y - side / 2, side, side), tint=color)
 
     def fill_opaque(self, polygons: Iterable[tuple[Sequence[Point], Color]], smooth: bool = False) -> None:
         """Draw opaque convex polygons, each given as (points, colour).
@@ -301,6 +321,13 @@ class Display:
         """Convert a mouse position to drawing pixels. The two units differ on a high-DPI screen."""
         scale = self.begin().width / self._window.size[0]
         return at[0] * scale, at[1] * scale
+
+
+def _white_circle(radius: int, ring: int) -> pygame.Surface:
+    image = pygame.Surface((2 * radius + 3, 2 * radius + 3), pygame.SRCALPHA)
+    image.fill((*_WHITE, 0))
+    pygame.draw.aacircle(image, _WHITE, (radius + 1, radius + 1), radius, ring)
+    return image
 
 
 def _may_have_gpu() -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from math import cos, hypot, sin, tau
+from math import cos, isfinite, sin, tau
 
 import pygame
 
@@ -12,6 +12,7 @@ from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
+from racer.game.gfx.marks import Mark
 
 OPACITY = 228
 CORNER = 6
@@ -41,6 +42,11 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
             quarter = (column * radius, row * radius, radius, radius)
             image.blit(_corners(radius, color), at, quarter, pygame.BLEND_RGBA_MIN)
     return image
+
+
+def _fill_smoothly(image: pygame.Surface, ink: int, points: Sequence[Point]) -> None:
+    pygame.draw.aalines(image, ink, True, points)
+    pygame.draw.polygon(image, ink, points)
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -73,7 +79,8 @@ class Panel(CanvasBase):
     def clear(self) -> None:
         """Erase everything except the background."""
         self.image = self._blank.copy()
-        self._stale = True
+        self._stale_areas = [self.image.get_rect()]
+        """The parts of the image that have changed since it was last uploaded."""
 
     def keep_as_background(self) -> None:
         """Make everything drawn so far part of the background, which `clear` does not erase."""
@@ -90,28 +97,47 @@ class Panel(CanvasBase):
             return
         if self._picture is None:
             self._picture = display.picture(self.image)
-        elif self._stale:
-            display.refresh(self._picture, self.image)
-        self._stale = False
+        else:
+            for area in self._stale_areas:
+                display.refresh(self._picture, self.image, area)
+        self._stale_areas = []
         display.draw(self._picture, (*box,), alpha=alpha)
 
-    def _pixels(self, points: Sequence[Point]) -> list[Point]:
+    def _draw(self, mark: Mark) -> None:
+        """Draw a mark. Its colour is already a pixel value, so a bad one fails in the caller's own call."""
+        _, function, arguments = mark
+        function(self.image, *arguments)
+
+    def _pixels(self, points: Sequence[Point]) -> tuple[list[Point], pygame.Rect]:
+        """Return `points` in pixels, and the box that a thin line through them may touch."""
         scale = self.scale
         limit = 4 * max(self.width, self.height)
-        return [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
+        xs, ys = zip(*points, strict=True)
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+        if not (left > -limit and top > -limit and right < limit and bottom < limit):
+            pixels = [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
+            return pixels, self.image.get_rect()
+        box = pygame.Rect(
+            left * scale - 2, top * scale - 2, (right - left) * scale + 6, (bottom - top) * scale + 6
+        )
+        return [(x * scale, y * scale) for x, y in points], box
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """Draw a straight line. See `Canvas.line`."""
-        (x0, y0), (x1, y1) = self._pixels((start, end))
+        ends, box = self._pixels((start, end))
+        (x0, y0), (x1, y1) = ends
         half = width * self.scale / 2
-        length = hypot(x1 - x0, y1 - y0)
+        ink = self.image.map_rgb(color)
         if x0 == x1 or y0 == y1:
             across, down = (half, 0.0) if x0 == x1 else (0.0, half)
             left, top = round(min(x0, x1) - across), round(min(y0, y1) - down)
             right, bottom = round(max(x0, x1) + across), round(max(y0, y1) + down)
-            pygame.draw.rect(self.image, color, (left, top, max(1, right - left), max(1, bottom - top)))
-        elif length:
-            pygame.draw.aaline(self.image, color, (x0, y0), (x1, y1), max(1, round(2 * half)))
+            box = pygame.Rect(left, top, max(1, right - left), max(1, bottom - top))
+            self._draw((box, pygame.draw.rect, (ink, box)))
+        else:
+            thickness = max(1, round(2 * half))
+            box.inflate_ip(thickness + 2, thickness + 2)
+            self._draw((box, pygame.draw.aaline, (ink, *ends, thickness)))
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
         """Draw straight lines through `points`, in order.
@@ -119,7 +145,8 @@ class Panel(CanvasBase):
         A thin path is drawn in a single pygame call for speed, since a graph has hundreds of segments.
         """
         if width * self.scale < 1.5 and len(points) > 1:
-            pygame.draw.aalines(self.image, color, False, self._pixels(points))
+            pixels, box = self._pixels(points)
+            self._draw((box, pygame.draw.aalines, (self.image.map_rgb(color), False, pixels)))
         else:
             super().path(points, color, width)
 
@@ -128,44 +155,44 @@ class Panel(CanvasBase):
         if width:
             self.path([*points, *points[:1]], color, width)
         elif len(points) > 2:
-            pixels = self._pixels(points)
-            pygame.draw.aalines(self.image, color, True, pixels)
-            pygame.draw.polygon(self.image, color, pixels)
+            pixels, box = self._pixels(points)
+            self._draw((box, _fill_smoothly, (self.image.map_rgb(color), pixels)))
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
-        ring = max(1, round(width * self.scale)) if width else 0
-        reach = min(radius, 2 * max(self.width, self.height)) * self.scale
-        pygame.draw.aacircle(self.image, color, self._pixels((center,))[0], reach, ring)
+        scale = self.scale
+        limit = 4 * max(self.width, self.height)
+        x, y = center
+        x, y = clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale
+        reach = min(radius, limit / 2) * scale
+        if isfinite(x + y + reach):
+            # pygame draws circles at whole pixels, so a smaller movement needs no repaint.
+            x, y, reach = int(x), int(y), int(reach)
+            ring = max(1, round(width * scale)) if width else 0
+            box = pygame.Rect(x - reach - 2, y - reach - 2, 2 * reach + 5, 2 * reach + 5)
+            self._draw((box, pygame.draw.aacircle, (self.image.map_rgb(color), (x, y), reach, ring)))
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
         """Draw a filled rectangle."""
         x, y, width, height = box
         scale = self.scale
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        pygame.draw.rect(
-            self.image, color, ((round(x * scale), round(y * scale)), size), 0, round(corner * scale)
-        )
+        across = round(width * scale) if width * scale > 1 else 1
+        down = round(height * scale) if height * scale > 1 else 1
+        pixels = pygame.Rect(round(x * scale), round(y * scale), across, down)
+        self._draw((pixels, pygame.draw.rect, (self.image.map_rgb(color), pixels, 0, round(corner * scale))))
+
+    def stamp(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
+        """Draw an image with its top left corner at a pixel. The image must not be changed afterwards."""
+        self._draw((pygame.Rect(corner, image.size), pygame.Surface.blit, (image, corner)))
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         """Draw one line of text. See `Canvas.text`."""
-        self.prepare_text(at, text, color, size, align)()
-
-    def prepare_text(
-        self, at: Point, text: str, color: Color, size: float, align: Align
-    ) -> Callable[[], None]:
-        """Render one line of text, and return a function that draws it on the panel whenever called."""
         image = render_text(str(text), tuple(color), round(size * self.scale), size >= HEADING_SIZE)
         width = self.measure(str(text), size) * self.scale if size >= HEADING_SIZE else image.width
         x = at[0] * self.scale - width * ALIGNED[align]
-        corner = round(x), round(at[1] * self.scale - image.height * 0.49)
-
-        def draw() -> None:
-            self.image.blit(image, corner)
-
-        return draw
+        self.stamp(image, (round(x), round(at[1] * self.scale - image.height * 0.49)))
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
@@ -216,9 +243,7 @@ class Panel(CanvasBase):
     def card(self, box: pygame.FRect, opacity: int = 251) -> None:
         """Draw a dark rounded box. This is meant for a panel whose own background is transparent."""
         x, y, width, height = (round(side * self.scale) for side in box)
-        self.image.blit(
-            _rounded((width, height), round(CORNER * self.scale), (*Palette.PANEL, opacity)), (x, y)
-        )
+        self.stamp(_rounded((width, height), round(CORNER * self.scale), (*Palette.PANEL, opacity)), (x, y))
 
     def picture(self, image: pygame.Surface, center: Point, corner: float = 0.0) -> None:
         """Draw an image without scaling it. `corner` is the radius of its corners, in panel units."""
@@ -226,7 +251,7 @@ class Panel(CanvasBase):
             cut = _rounded(image.size, round(corner * self.scale), (255, 255, 255, 255))
             cut.blit(image, (0, 0), None, pygame.BLEND_RGB_MIN)
             image = cut
-        self.image.blit(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)))
+        self.stamp(image, image.get_rect(center=(center[0] * self.scale, center[1] * self.scale)).topleft)
 
     def scrollbar(self, box: Box, first: int, shown: int, count: int) -> None:
         """Draw a vertical scrollbar in `box` for a list of `count` rows, unless they all fit.

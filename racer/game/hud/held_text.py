@@ -5,50 +5,67 @@ A painter, including a plugin's, always draws the latest frame. These canvases d
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, cast
 
 from racer.api import Align, Box, Canvas, Color, Palette, Point
+from racer.game.gfx.marks import Mark, changed_boxes, joined, repaint_areas
 from racer.game.gfx.panel import OPACITY, Panel
 
 
 class HeldTextPanel(Panel):
-    """A HUD panel that can be repainted with new shapes and its previous text. Draw on it with `repaint`."""
+    """A HUD panel that can be repainted with new shapes and its previous text. Draw on it with `repaint`.
+
+    A painter's calls are recorded, and only the areas where they differ from its last are drawn and uploaded.
+    """
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         super().__init__(width, height, scale, opacity)
-        self._labels: list[Callable[[], None]] = []
-        self._in_painter = False
+        self._shapes: list[Mark] = []
+        self._labels: list[Mark] = []
+        self._new_shapes: list[Mark] = []
+        self._new_labels: list[Mark] = []
+        self._recording = self._new_shapes
+        """The list that marks are being added to."""
         self._renewing = False
 
     def repaint(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
-        """Clear the panel and call `draw` on it. Unless `renew_text`, the previous text replaces the new."""
-        self.clear()
-        if renew_text:
-            self._labels = []
+        """Make the panel show what `draw` draws. Unless `renew_text`, the previous text replaces the new."""
+        self._new_shapes = []
+        self._new_labels = []
+        self._recording = self._new_shapes
         self._renewing = renew_text
-        self._in_painter = True
+        draw(self)
+        changed = changed_boxes(self._shapes, self._new_shapes)
+        self._shapes = self._new_shapes
+        if renew_text:
+            changed += changed_boxes(self._labels, self._new_labels)
+            self._labels = self._new_labels
+        whole = self.image.get_rect()
+        if areas := joined(changed, whole):
+            repaint_areas(self.image, self._blank, self._shapes + self._labels, areas)
+            self._stale_areas = joined(self._stale_areas + areas, whole) if self._stale_areas else areas
+
+    def _draw(self, mark: Mark) -> None:
+        self._recording.append(mark)
+
+    def _record_label(self, draw: Callable[..., None], *arguments: object) -> None:
+        before = self._recording
+        self._recording = self._new_labels
         try:
-            draw(self)
+            draw(*arguments)
         finally:
-            self._in_painter = False
-        for label in self._labels:
-            label()
+            self._recording = before
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        if not self._in_painter:
-            super().text(at, text, color, size, align)
-        elif self._renewing:
-            self._labels.append(self.prepare_text(at, text, color, size, align))
+        if self._renewing:
+            self._record_label(super().text, at, text, color, size, align)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
         # A chip's colour says the same thing as its word, so the two are held together.
-        if not self._in_painter:
-            super().chip(box, text, color, lit)
-        elif self._renewing:
-            self._labels.append(partial(super().chip, box, text, color, lit))
+        if self._renewing:
+            self._record_label(super().chip, box, text, color, lit)
 
 
 class HeldWorldText:

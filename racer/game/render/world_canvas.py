@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, hypot, isfinite, sin, tau
 
 import pygame
 
-from racer.api import Align, Box, Color, Palette, Point
+from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.font import ALIGNED, render_text
@@ -15,6 +16,13 @@ from racer.game.render.camera import Camera
 
 FAR_PIXELS = 20_000.0
 """Limit on pixel coordinates. The renderer's arithmetic overflows on shapes far larger than this."""
+_MAX_ROUND_RADIUS = 250
+"""The radius in pixels above which a circle is drawn as a polygon, since a picture of it would be large."""
+_MAX_RING = 12
+"""The line width in pixels above which a ring is drawn as a polygon, which keeps the pictures few."""
+_SIDES = 64
+_HAIRLINE = 1.5
+"""The width in pixels up to which a line is drawn one pixel wide."""
 
 
 class WorldCanvas(CanvasBase):
@@ -25,28 +33,39 @@ class WorldCanvas(CanvasBase):
     def __init__(self, display: Display, camera: Camera) -> None:
         self._display = display
         self._camera = camera
-        self.min_unit = 0.0
-        """The least pixels per unit of text size and line width, so that a small view is legible."""
         self._label = lru_cache(maxsize=300)(self._make_label)
+        self.begin()
 
-    @property
-    def _unit(self) -> float:
-        return max(self.min_unit, ui_scale(self._camera.width, self._camera.height))
+    def begin(self, min_unit: float = 0.0) -> None:
+        """Start a frame. A unit of text size or line width gets at least `min_unit` pixels, to be legible."""
+        width, height = self._camera.width, self._camera.height
+        self._unit = max(min_unit, ui_scale(width, height))
+        self._view = pygame.FRect(-20, -20, width + 40, height + 40)
 
     def _pixel(self, at: Point) -> Point:
         x, y = self._camera.project(at[0], at[1])
+        if abs(x) + abs(y) < FAR_PIXELS:
+            return x, y
         if not isfinite(x + y):
             raise ValueError(f"cannot draw at {at}")
-        return max(-FAR_PIXELS, min(FAR_PIXELS, x)), max(-FAR_PIXELS, min(FAR_PIXELS, y))
+        return clamp(x, -FAR_PIXELS, FAR_PIXELS), clamp(y, -FAR_PIXELS, FAR_PIXELS)
 
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """Draw a straight line. See `Canvas.line`."""
-        view = pygame.FRect(-20, -20, self._camera.width + 40, self._camera.height + 40)
-        clipped = view.clipline(self._pixel(start), self._pixel(end))
+        self._stroke(self._pixel(start), self._pixel(end), color, width)
+
+    def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
+        """Draw straight lines through `points`, in order."""
+        for start, end in pairwise(map(self._pixel, points)):
+            self._stroke(start, end, color, width)
+
+    def _stroke(self, start: Point, end: Point, color: Color, width: float) -> None:
+        """Draw a line between two pixels."""
+        clipped = self._view.clipline(start, end)
         if not clipped:
             return
         (x0, y0), (x1, y1) = clipped
-        if width * self._unit <= 1.5:
+        if width * self._unit <= _HAIRLINE:
             self._display.hairline(clipped, color)
         elif length := hypot(x1 - x0, y1 - y0):
             half = min(width, 50) * self._unit / 2 / length
@@ -63,8 +82,14 @@ class WorldCanvas(CanvasBase):
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
-        sides = round(min(64, 10 + abs(radius) * self._camera.scale / 3))
-        turns = (tau * side / sides for side in range(sides))
+        reach = abs(radius) * self._camera.scale
+        ring = 0
+        if width:
+            ring = 1 if width * self._unit <= _HAIRLINE else round(min(width, 50) * self._unit)
+        if reach <= _MAX_ROUND_RADIUS and ring <= _MAX_RING:
+            self._display.circle(self._pixel(center), reach + ring / 2, color, ring)
+            return
+        turns = (tau * side / _SIDES for side in range(_SIDES))
         self.polygon(
             [(center[0] + radius * cos(a), center[1] + radius * sin(a)) for a in turns], color, width
         )

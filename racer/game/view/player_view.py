@@ -117,7 +117,7 @@ class PlayerView:
             marked = near or (len(source.poses) > 1 and (source.time < MARKER_S or self.hud.narrow))
             if marked and self.hud.style != "off":
                 self._draw_marker(*camera.project(own.x, own.y), 1.0 if source.time < MARKER_S else 0.65)
-            self._canvas.min_unit = self.hud.workbench.scale if self.hud.is_docked else 0.0
+            self._canvas.begin(self.hud.workbench.scale if self.hud.is_docked else 0.0)
             self.hud.begin_drawing(camera, self._scale)
             self.hud.draw_world(self._canvas)
             self.hud.draw(camera, self._scale)

@@ -53,7 +53,7 @@ def draw_code(panel: Panel, at: Point, spans: Sequence[tuple[str, Color]], alpha
     """Draw coloured pieces of text in the code font, from the left end and middle height `at`."""
     if any(text for text, _ in spans):
         image = render_code(tuple(spans), _pixels(panel), alpha)
-        panel.image.blit(image, (round(at[0] * panel.scale), round(at[1] * panel.scale - image.height / 2)))
+        panel.stamp(image, (round(at[0] * panel.scale), round(at[1] * panel.scale - image.height / 2)))
 
 
 class ListingPainter:

@@ -150,8 +150,8 @@ class Workbench(HudLayout):
             elif not (self._panels.renew_text or view.is_stale):
                 return panel
             self._overlays.options(state, content.frame)
-            panel.clear()
-            view.draw(panel, content.frame if self._panels.renew_text or not view.frame else view.frame)
+            frame = content.frame if self._panels.renew_text or not view.frame else view.frame
+            panel.repaint(partial(view.draw, frame=frame), renew_text=True)
             return panel
 
         self._overlay_names.append((state, "code"))
