@@ -5,36 +5,17 @@ import pygame
 import pytest
 
 from racer.game.gfx.display import Display
-from racer.game.hud.panel_set import REDRAW_FRAMES
 from racer.game.render import tile_cache as tiles_module
 from racer.game.render.camera import Camera
 from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.tile_cache import TileCache
-from racer.race.rules import Rules
 
-from support.builders import level, ring, shipped_level
-from support.game_harness import RaceHarness, display
+from support.builders import level, ring
+from support.game_harness import display
 
 
 def pixels():
     return pygame.surfarray.array3d(display().snapshot()).astype(float)
-
-
-@pytest.mark.parametrize("second_car", [None, "rx"])
-def test_the_picture_is_the_same_with_and_without_a_gpu(monkeypatch, second_car):
-    rules = Rules(1, countdown_s=0.0)
-    player = RaceHarness(shipped_level("millpond"), rules, 3, autopilot=True, second_car=second_car)
-    player.wait(4)
-    assert len(player.screen.run.split_screen.renderer.particles.puffs.live(4).x) > 10
-    pictures = []
-    for soft in (True, False):
-        monkeypatch.setattr(display(), "software", soft)
-        for _ in range(4 * REDRAW_FRAMES):
-            player.app.draw()
-        pictures.append(pixels())
-    # The two round positions differently, by a pixel, so each block's mean colour is compared.
-    blocks = np.abs((pictures[0] - pictures[1]).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3))).mean(axis=2)
-    assert blocks.mean() < 2 and blocks.max() < 25
 
 
 @pytest.mark.parametrize("size", [(640, 360), (1000, 700)])

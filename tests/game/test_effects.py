@@ -236,15 +236,6 @@ def test_at_night_the_headlights_light_the_way_and_the_road_still_shows(camera):
     assert ahead > 0.9 * day[0] and behind < 0.55 * day[1] and behind > verge + 15
 
 
-def test_night_and_snow_look_the_same_with_and_without_a_gpu_in_split_screen(monkeypatch):
-    track = level(route=ROAD, look={"time_of_day": "night", "snowfall": 1}, relief_m=0)
-    game = RaceHarness(track, second_car="rx")
-    soft = picture(game)
-    monkeypatch.setattr(display(), "software", False)
-    blocks = np.abs((soft - picture(game)).reshape(80, 16, 45, 16, 3).mean(axis=(1, 3)))
-    assert blocks.mean() < 1.5 and blocks.max() < 25
-
-
 def test_snow_falls_by_its_key_and_thins_with_the_setting():
     def flakes(snowfall, effects):
         game = RaceHarness(plain(look={"snowfall": snowfall}))

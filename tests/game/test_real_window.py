@@ -18,6 +18,7 @@ import pytest
 from racer.replay.replay_file import read_replay
 
 from support.builders import write_plugin
+from support.xvfb import x_server
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"
@@ -71,13 +72,11 @@ def desktop(home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "sprint.toml").write_text(SPRINT)
     (home / "settings.toml").write_text('format = 1\n[last]\nlevel = "sprint"\nopponents = 0\n')
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        desktop = Desktop(server.stdout.readline().strip())
+    with x_server() as number:
+        desktop = Desktop(number)
         # Out of the way of the menus, which follow the mouse.
         desktop.xdotool("mousemove", "1279", "0")
         yield desktop
-        server.terminate()
 
 
 def test_real_keys_drive_the_car(desktop, tmp_path):

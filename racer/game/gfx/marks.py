@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, TypeAlias
 
-from pygame import Rect, Surface
+from pygame import Rect, Surface, draw
 
 Mark: TypeAlias = tuple[Rect, Callable[..., object], tuple[Any, ...]]
 """The pixels that a call may touch, the pygame function, and its arguments after the surface."""
@@ -37,12 +37,22 @@ def joined(boxes: Iterable[Rect], within: Rect) -> list[Rect]:
     return areas
 
 
+def _grown_over(area: Rect, boxes: Sequence[Rect]) -> Rect:
+    """Return `area`, enlarged until it contains each of `boxes` that it touches."""
+    while (grown := area.unionall([boxes[index] for index in area.collidelistall(boxes)])) != area:
+        area = grown
+    return area
+
+
 def repaint_areas(image: Surface, background: Surface, marks: Sequence[Mark], areas: Iterable[Rect]) -> None:
     """Within each of `areas`, replace the pixels of `image` with `background` and then draw `marks`."""
     boxes = [mark[0] for mark in marks]
+    lines = [box for box, function, _ in marks if function is draw.aaline]
     # With no alpha set, a blit copies the pixels and does not blend them.
     background.set_alpha(None)
-    for area in areas:
+    for wanted in areas:
+        # pygame leaves a notch where a clip cuts a thick line, so such lines are repainted whole.
+        area = _grown_over(wanted, lines)
         image.set_clip(area)
         image.blit(background, area, area)
         for index in area.collidelistall(boxes):

@@ -1,0 +1,97 @@
+"""A HUD panel repaints and uploads only what changed, and still shows what a fresh panel would."""
+
+from math import inf, nan, sin
+
+import numpy as np
+import pygame
+import pytest
+
+from racer.api import Palette
+from racer.game.activities.single_race import FreeDrive
+from racer.game.gfx.display import Display
+from racer.game.hud.held_text import HeldTextPanel
+
+from support.game_harness import RaceHarness, display
+
+
+def difference(image, other):
+    first, second = (np.frombuffer(pygame.image.tobytes(each, "RGBA"), np.uint8) for each in (image, other))
+    return np.abs(first.astype(int) - second).max()
+
+
+def painter(step):
+    """Return a painter whose shapes overlap, move, come and go, and change places."""
+
+    def draw(panel):
+        panel.plot((5, 5, 190, 90), [(x, sin(x / 5)) for x in range(60)], Palette.GOOD, (0, 60), (-1, 1), 0.5)
+        panel.line((3, 90), (190, 7), Palette.DIM, 3)
+        panel.polygon([(20, 20), (90, 33), (50, 80)], Palette.TRACK)
+        panel.rect((100, 40, 60, 40), Palette.TRACK, 9)
+        if step % 3:
+            panel.line((10 * step, 10), (10 * step + 9, 30), Palette.BAD, 5)
+        for color in (Palette.LOCK, Palette.TORQUE)[:: 1 if step % 2 else -1]:
+            panel.circle((9.3 * step, 50), 7, color)
+        panel.text((80, 50), str(step // 4))
+
+    return draw
+
+
+@pytest.mark.parametrize("scale", [0.7, 1.0, 2.3])
+def test_a_repainted_panel_matches_a_fresh_one(scale):
+    panel = HeldTextPanel(200, 100, scale)
+    for step in range(24):
+        fresh = HeldTextPanel(200, 100, scale)
+        for each in (panel, fresh):
+            each.repaint(painter(step), renew_text=True)
+        assert difference(panel.image, fresh.image) <= 2
+
+
+def test_the_workbench_matches_one_that_is_painted_from_nothing(monkeypatch):
+    repaint = HeldTextPanel.repaint
+    differences = []
+
+    def compare(panel, draw, renew_text):
+        repaint(panel, draw, renew_text)
+        image = panel._blank.copy()
+        for _, function, arguments in panel._shapes + panel._labels:
+            function(image, *arguments)
+        differences.append(difference(panel.image, image))
+
+    game = RaceHarness(activity=FreeDrive())
+    game.tap("3", "4")
+    game.send(pygame.KEYDOWN, "UP", "LEFT")
+    monkeypatch.setattr(HeldTextPanel, "repaint", compare)
+    for _ in range(15):
+        game.app.update(1 / 10)
+        game.app.draw()
+    assert len(differences) > 80 and max(differences) <= 2
+
+
+def test_only_what_changed_since_a_panel_was_last_shown_is_uploaded(monkeypatch):
+    uploads = []
+    monkeypatch.setattr(display(), "software", False)
+    monkeypatch.setattr(Display, "refresh", lambda self, picture, image, area: uploads.append(area))
+    panel = HeldTextPanel(200, 100, 1.0)
+
+    def paint(x):
+        panel.repaint(lambda canvas: canvas.rect((x, 10, 5, 5), Palette.LOCK), renew_text=True)
+
+    for x in (10, 10.2):
+        paint(x)
+        panel.show(display(), 0, 0)
+    assert uploads == []
+    paint(100)
+    paint(101)
+    panel.show(display(), 0, 0)
+    assert sorted(map(tuple, uploads)) == [(10, 10, 5, 5), (100, 10, 6, 5)]
+
+
+def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
+    def draw(panel):
+        for far in (1e30, inf, -inf, nan):
+            panel.circle((far, 5), 3, Palette.LOCK)
+            panel.plot((0, 0, 50, 50), [(0, 0), (1, far), (2, 1)], Palette.LOCK, (0, 2), (0, 1), 1)
+        with pytest.raises(ValueError, match="color"):
+            panel.line((0, 0), (9, 9), (300, 0, 0))
+
+    HeldTextPanel(200, 100, 1.0).repaint(draw, renew_text=True)
