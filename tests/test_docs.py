@@ -12,7 +12,7 @@ import pytest
 from racer import api
 from racer.api.specs import RACE_SLOTS
 from racer.catalog.plugins.hook_runner import HOOK_NAMES
-from racer.cli import COMMANDS
+from racer.cli.command_list import COMMANDS
 from racer.game.preferences.settings import Settings
 from racer.lab.experiment import MANOEUVRES
 from racer.testing import drive, run_race

@@ -15,7 +15,8 @@ import click
 import pytest
 
 from racer.career.records import Record, Records
-from racer.cli import COMMANDS, racer
+from racer.cli import racer
+from racer.cli.command_list import COMMANDS
 from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.files.errors import printable, quote
 from racer.replay.replay_file import read_replay

@@ -14,7 +14,8 @@ from unittest.mock import patch
 import click
 from click.testing import CliRunner, Result
 
-from racer.cli import COMMANDS, racer
+from racer.cli import racer
+from racer.cli.command_list import COMMANDS
 from tools.releases.comparison import Json, includes, limits, parameters
 from tools.releases.folder import ReleaseFolder
 
