@@ -1,12 +1,15 @@
 """A race that a program drives, with no window: for scripts, searches and machine learning."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from math import isfinite
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from racer.api import Controls, Frame, RaceEvent, RoadPoint
@@ -19,6 +22,7 @@ from racer.files.schema import Schema, validate
 from racer.race.ai.difficulty_levels import SKILLS
 from racer.race.assists import Assists, presets
 from racer.race.driver_interface import is_waiting
+from racer.race.moved_start import last_start_m, move_start
 from racer.race.results import results
 from racer.race.road_ahead import road_ahead
 from racer.race.rules import FREE_DRIVE
@@ -29,7 +33,13 @@ from racer.vehicle.constants import TOP_SPEED
 from racer.vehicle.plain_controls import plain_controls
 from racer.vehicle.state_saving import State, state_hash
 
+if TYPE_CHECKING:
+    from racer.game.view.offscreen_view import OffscreenView
+
 __all__ = ["Fault", "InputError", "RoadPoint", "SavedState", "Simulation"]
+
+_NOT_COPIED = ("_config", "_view", "_session", "_race", "_player", "_assists", "_frame", "_notes")
+"""The attributes that `deepcopy` skips. A copy shares the level and the plugins, and rebuilds the rest."""
 
 
 class _Arguments(Schema):
@@ -38,6 +48,10 @@ class _Arguments(Schema):
     seed: int
     speed: float = Field(ge=-TOP_SPEED, le=TOP_SPEED)
     reverse: bool
+
+
+class _Start(Schema):
+    start_m: float | None = Field(ge=0)
 
 
 def _from_numpy(number: Any) -> Any:
@@ -70,6 +84,7 @@ class SavedState:
     _arguments: dict[str, object]
     _values: State
     _events: tuple[RaceEvent, ...]
+    _notes: dict[str, Any]
 
 
 class Simulation:
@@ -80,6 +95,8 @@ class Simulation:
     `step` applies to the controls. `speed` is the speed at which every car starts, in gear, in m/s. `driver`
     is a plugin's driver, which replaces the autopilot, and `mode` is a game mode; write each as
     `ID[:PRESET]`. `reverse` races the level backwards. A bad argument raises `InputError`.
+
+    `copy.deepcopy` returns an independent simulation in the same state.
     """
 
     def __init__(
@@ -129,24 +146,47 @@ class Simulation:
         self._given = given
         self._assists_name = None if assists is None else match_name("assists", assists, presets())
         self._conditions = _conditions_of(config, self._assists_name)
+        self._view: OffscreenView | None = None
         self.restart()
 
-    def restart(self, seed: int | None = None) -> None:
-        """Restart the race at the green light, with a new `seed` if given. This is quick: no file is read."""
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Simulation":
+        twin = object.__new__(type(self))
+        memo[id(self)] = twin
+        copied = {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
+        vars(twin).update(deepcopy(copied, memo), _config=self._config, _view=None)
+        Simulation.restart(twin)
+        twin.load_state(self.save_state())
+        for fault in self.faults:
+            twin._race.report(fault)
+        return twin
+
+    def restart(self, seed: int | None = None, start_m: float | None = None) -> None:
+        """Restart the race at the green light, with a new `seed` if given. This is quick: no file is read.
+
+        With `start_m`, the player starts that many metres past the start line, or on the nearest clear and
+        even road before there. Any opponents start in a line ahead.
+        """
+        start_m = validate(_Start, {"start_m": _from_numpy(start_m)}).start_m
+        if start_m is not None and start_m > self.last_start_m:
+            raise InputError(f"{start_m:g} is outside the range 0 to {self.last_start_m:g}", key="start_m")
         if seed is not None:
             self._given = validate(_Arguments, dict(self._given) | {"seed": _from_numpy(seed)})
         given = self._given
+        self._detach_view()
         self._session = replace(self._config, seed=given.seed).start()
         self._race = self._session.race
         self._player = self._race.player
         self._assists = Assists(self._assists_name) if self._assists_name else None
         self._arguments = {**self._conditions, **given.model_dump()}
-        if given.speed:
+        if start_m is not None:
+            move_start(self._race, start_m)
+        if given.speed or start_m is not None:
             for competitor in self._race.competitors:
                 vehicle = competitor.vehicle
                 vehicle.place(vehicle.x, vehicle.y, vehicle.heading, given.speed)
         self._events: list[RaceEvent] = []
         self._frame: Frame | None = None
+        self._notes: dict[str, Any] = {}
 
     def step(self, controls: Controls | None = None, ticks: int = 1) -> Frame:
         """Apply `controls` for `ticks` ticks of 1/120 s each, and return the player's frame.
@@ -215,6 +255,19 @@ class Simulation:
         """The player's row of the current results, with the same keys as in `racer race --json`."""
         return next(row for row in results(self._race) if row.player).model_dump()
 
+    @property
+    def notes(self) -> dict[str, Any]:
+        """A dict for your own values, such as a score. A saved state includes it. `restart` empties it."""
+        return self._notes
+
+    @property
+    def last_start_m(self) -> float:
+        """The largest `start_m` that `restart` accepts. If the level has no route, raise `InputError`."""
+        level = self._race.level
+        if level.route is None:
+            raise InputError(f"{level.name} has no route to start on", key="start_m")
+        return last_start_m(level.route, len(self._race.competitors))
+
     def road_ahead(self, metres: float) -> RoadPoint:
         """Return the point on the road's centre line that is `metres` ahead of the player's car.
 
@@ -230,6 +283,26 @@ class Simulation:
         """Return the live part at `position` on the player's car. You can read and set its attributes."""
         return look_up("position", position, self._player.vehicle.hosts).part
 
+    def render(self) -> NDArray[np.uint8]:
+        """Return the game's view of the player's car, as RGB pixels with the shape (360, 640, 3).
+
+        The first call imports pygame. No screen is needed, and the race is not affected.
+        """
+        from racer.game.view.offscreen_view import OffscreenView
+
+        if not (self._view and self._view.is_attached):
+            self._view = OffscreenView(self._session, self._view)
+        return self._view.pixels()
+
+    def close(self) -> None:
+        """Release the images that `render` keeps. The simulation can still be used."""
+        self._detach_view()
+        self._view = None
+
+    def _detach_view(self) -> None:
+        if self._view and self._view.is_attached:
+            self._view.detach()
+
     def _values(self) -> State:
         return {
             "session": self._session.save_state(),
@@ -238,7 +311,7 @@ class Simulation:
 
     def save_state(self) -> SavedState:
         """Return a snapshot of every car, part and driver, and of the referee, for `load_state`."""
-        return SavedState(self._arguments, self._values(), tuple(self._events))
+        return SavedState(self._arguments, self._values(), tuple(self._events), deepcopy(self._notes))
 
     def load_state(self, state: SavedState) -> None:
         """Restore a state that was saved by this simulation, or by another made with the same arguments.
@@ -251,10 +324,12 @@ class Simulation:
         different = [name for name, value in self._arguments.items() if state._arguments.get(name) != value]
         if different:
             raise InputError(f"{problem}; it differs in: {', '.join(different)}", key="state")
+        self._detach_view()
         self._session.load_state(state._values["session"])
         if self._assists:
             self._assists.load_state(state._values["assists"])
         self._events = list(state._events)
+        self._notes = deepcopy(state._notes)
         self._frame = None
 
     def state_hash(self) -> str:

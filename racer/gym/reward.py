@@ -12,25 +12,25 @@ HEADWAY_M = 2.0
 class EpisodeScore:
     """Computes each step's reward in one episode, and decides whether the episode ends early.
 
-    `seconds` is the episode's full length, counted from the start of the race.
+    `seconds` is the episode's full length, counted from the start of the race. A score holds only plain
+    values, so that it can be saved with the simulation's state.
     """
 
     def __init__(self, sim: Simulation, seconds: float) -> None:
-        self._sim = sim
         self._seconds = seconds
         self._start = sim.frame["distance"]
         self._last = self._start
         self._furthest = self._start
-        self._furthest_at = 0.0
+        self._furthest_at = sim.frame["time"]
         self.ending = ""
         """Why the episode ended early: `finish`, `short_cut`, `rescue` or `stopped`. Empty until then."""
 
-    def reward(self) -> float:
+    def reward(self, sim: Simulation) -> float:
         """Return the reward for the step just taken, and set `ending` if the episode is over."""
         if self.ending:
             return 0.0
-        frame = self._sim.frame
-        events = [event for event in self._sim.events if event.player]
+        frame = sim.frame
+        events = [event for event in sim.events if event.player]
         distance = frame["distance"]
         time = frame["time"]
         # The referee's distance falls when the car goes back, and loses all that a short cut had earned.
@@ -44,7 +44,7 @@ class EpisodeScore:
             self.ending = "finish"
             # A bonus for speed, or every finish would earn the same. The result's time includes penalties.
             metres = distance - self._start
-            reward += metres * self._seconds / self._sim.result["time"] - metres
+            reward += metres * self._seconds / sim.result["time"] - metres
         elif frame["off_route"]:
             self.ending = "short_cut"
         elif any(event.kind == "rescue" for event in events):

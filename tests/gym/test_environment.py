@@ -4,7 +4,6 @@ import json
 import runpy
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
 import gymnasium
@@ -14,30 +13,12 @@ from gymnasium.utils.env_checker import check_env
 from pytest import approx
 
 from racer.api import Controls
-from racer.catalog.catalog import Catalog
 from racer.gym import DifflockEnv
 from racer.sim import InputError, Simulation
 
-from support.builders import cli_json, ring, write_level, write_plugin
+from support.builders import cli_json, ring, write_plugin
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "train_center.py"
-
-
-_catalog = cache(Catalog)
-
-
-@pytest.fixture(autouse=True)
-def _plugins_loaded_once(monkeypatch):
-    monkeypatch.setattr("racer.sim.Catalog", lambda folders: _catalog(tuple(folders)))
-
-
-@pytest.fixture
-def make(tmp_path):
-    def make(route=None, length=40, **arguments):
-        write_level(tmp_path, length=length, **({"route": route} if route else {}))
-        return gymnasium.make("Difflock-v0", level=tmp_path / "levels/sprint.toml", **arguments).unwrapped
-
-    return make
 
 
 def episode(env, policy, seed=0):
@@ -53,7 +34,7 @@ def episode(env, policy, seed=0):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("agent", ["driver", "center"])
 def test_check_env_passes_without_warnings(make, agent):
-    check_env(make(agent=agent))
+    check_env(make(agent=agent, start="random", render_mode="rgb_array"))
 
 
 def test_a_seed_is_the_races_seed_and_decides_the_episodes_after_it(make, tmp_path):
@@ -87,7 +68,9 @@ sys.modules["pygame"] = sys.modules["gymnasium"] = None
 try: import racer.gym
 except ImportError as error: print(error)
 del sys.modules["gymnasium"]
-import racer.gym"""
+import racer.gym
+env = racer.gym.DifflockEnv(render_mode="rgb_array")
+env.reset(), env.step([0, 1, 0]), env.close()"""
     assert "`gym` extra" in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
@@ -153,6 +136,8 @@ def test_a_rescue_ends_the_episode_at_a_loss(make, monkeypatch):
         ({"agent": "drivr"}, "did you mean 'driver'"),
         ({"channels": {"sped": 1}}, "did you mean 'speed'"),
         ({"seconds": 0}, "seconds"),
+        ({"render_mode": "human"}, "render_mode.*rgb_array"),
+        ({"start": "randon"}, "did you mean 'random'"),
         ({"laps": 2}, "takes seconds instead"),
         ({"agent": "center", "fit": ["center=open"]}, "no other can be fitted"),
     ],

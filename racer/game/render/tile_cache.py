@@ -266,6 +266,7 @@ class TileCache:
         self._copies.clear()
         self._outlooks.clear()
         self._marks.by_tile.clear()
+        self._draws = 0
 
 
 def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect) -> None:
