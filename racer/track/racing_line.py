@@ -37,15 +37,16 @@ def racing_line(x: Floats, y: Floats, heading: Floats, left: Floats, right: Floa
         stride = max(1, min(stride, len(x) // 12))
         ahead = (index + stride) % len(x)
         behind = (index - stride) % len(x)
-        has_neighbours = closed | ((index >= stride) & (index < len(x) - stride))
+        has_neighbours = (closed | ((index >= stride) & (index < len(x) - stride))).astype(float)
         for _ in range(_ROUNDS):
             line = center + offset * normal
-            before = line - line[behind]
-            after = line[ahead] - line
-            a, b = np.abs(before), np.abs(after)
+            before = line - line.take(behind)
+            after = before.take(ahead)
+            a = np.abs(before)
+            b = a.take(ahead)
             # The mask keeps the ends of an open road from moving.
             bend = has_neighbours * 2 * np.angle(after * before.conj()) / np.maximum(a + b, 1e-6)
-            excess = has_neighbours * (bend - (bend[ahead] + bend[behind]) / 2)
-            offset = np.clip(offset + _RELAXATION * excess * a * b / 2, low, high)
+            excess = has_neighbours * (bend - (bend.take(ahead) + bend.take(behind)) / 2)
+            offset = np.minimum(np.maximum(offset + _RELAXATION * excess * a * b / 2, low), high)
         offset = smooth(offset, stride / 2, closed)
     return offset

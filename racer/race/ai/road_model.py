@@ -92,14 +92,17 @@ class RoadModel:
         left, right = _usable_widths(level, road)
         narrowed = bool((left < road.left).any() or (right < road.right).any())
         line = racing_line(road.x, road.y, road.heading, left, right, road.closed) if narrowed else road.line
-        jumps = _dangerous_jumps(level, road, _line_at(level, road, line))
+        self.line = _line_at(level, road, line)
+        jumps = _dangerous_jumps(level, road, self.line)
         if jumps.any():
             middle = (left - right) / 2
             half = (left + right) / 2 * (1 - JUMP_NARROWING * jumps)
             line = racing_line(road.x, road.y, road.heading, half + middle, half - middle, road.closed)
+            self.line = _line_at(level, road, line)
         high = np.maximum(smooth(left, 2, road.closed) - EDGE_MARGIN_M, line)
         low = np.minimum(EDGE_MARGIN_M - smooth(right, 2, road.closed), line)
-        self.line, self.left, self.right = (_line_at(level, road, offset) for offset in (line, high, low))
+        self.left = _line_at(level, road, high)
+        self.right = _line_at(level, road, low)
 
 
 _road_models: WeakKeyDictionary[Road, RoadModel] = WeakKeyDictionary()

@@ -6,6 +6,7 @@ from typing import Final
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from racer.track.level_schema import Area, Patch, Shape
@@ -31,6 +32,20 @@ It is in metres, and is enough for a wheel that is 1 m off the road.
 """
 _STEPS: Floats = np.arange(NODES) - 1.0
 _OWN_STEPS: Final = _STEPS[1:-1]
+_SAMPLE_ROWS: Final = (
+    "x",
+    "y",
+    "height",
+    "s",
+    "tangent_x",
+    "tangent_y",
+    "left",
+    "right",
+    "grade",
+    "cross_slope",
+)
+_AROUND: Final = np.eye(NODES, k=-1) + np.eye(NODES) + np.eye(NODES, k=1)
+"""`_AROUND @ grid @ _AROUND` is the sum of each node of a grid and its eight neighbours."""
 
 
 @dataclass
@@ -83,6 +98,14 @@ def _chunk_box(west: float, south: float, margin: float) -> BaseGeometry:
     return shapely.box(west + low, south + low, west + high, south + high)
 
 
+def _beside_edge(inside: NDArray[np.bool_], rows: Ints, columns: Ints) -> NDArray[np.bool_]:
+    """Return which of some grid nodes have a neighbour among them on the other side of a shape's edge."""
+    sides = np.zeros((NODES, NODES))
+    sides[rows, columns] = np.where(inside, -1.0, 1.0)
+    is_mixed = np.abs(_AROUND @ sides @ _AROUND) < _AROUND @ np.abs(sides) @ _AROUND
+    return np.asarray(is_mixed[rows, columns])
+
+
 class ChunkBaker:
     """Computes ("bakes") the height and distance grids of chunks, which are square tiles of ground.
 
@@ -105,6 +128,7 @@ class ChunkBaker:
             if not shape.is_empty:
                 self.patches.append((surfaces()[patch.surface], shape))
         self._columns: dict[str, Floats] = {}
+        self._sample_table = np.array([self.column(name) for name in _SAMPLE_ROWS])
         self._reach = FAR_M + 2 + max((max(*road.lefts, *road.rights) for road in roads), default=0)
         self._sample_tree = shapely.STRtree(np.asarray(shapely.points(self.column("x"), self.column("y"))))
         self._height_tree = shapely.STRtree(
@@ -121,10 +145,16 @@ class ChunkBaker:
     def bake_grids(self, column: int, row: int) -> ChunkGrids:
         """Compute the chunk whose south-west corner is `CHUNK_M` times `(column, row)`."""
         west, south = column * CHUNK_M, row * CHUNK_M
-        base = self._base.height(*np.meshgrid(west + _STEPS, south + _STEPS))
-        return self._compute_grids(
-            west, south, _STEPS[None, :], _STEPS[:, None], base, self._nearby_samples(west, south)
+        x, y = np.meshgrid(west + _STEPS, south + _STEPS)
+        near = self._nearby_samples(west, south)
+        grids = self._compute_grids(
+            west, south, _STEPS[None, :], _STEPS[:, None], self._base.height(x, y), near
         )
+        for surface, shape in self._nearby_patches(west, south):
+            distance = shapely.distance(shape.boundary, shapely.points(x, y))
+            signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
+            grids.patches.append((surface, signed.astype(np.float32)))
+        return grids
 
     def bake_roadside_grids(self, column: int, row: int) -> tuple[Ints, ChunkGrids] | None:
         """Compute only the grid nodes of a ground chunk that are on or just beside a road.
@@ -133,7 +163,8 @@ class ChunkBaker:
         there are no such nodes.
 
         The values match `bake_grids` exactly, except that a height is `nan` if it would depend on the terrain
-        away from the road.
+        away from the road, and a distance to a patch is plus or minus `FAR_M` at a node that is not beside
+        the patch's edge. Only the nodes beside an edge decide where it runs.
         """
         west, south = column * CHUNK_M, row * CHUNK_M
         near = self._nearby_samples(west, south)
@@ -152,7 +183,22 @@ class ChunkBaker:
             west, south, _OWN_STEPS[columns], _OWN_STEPS[rows], np.zeros(len(rows)), near
         )
         grids.height[grids.edge > _LEVEL_VERGE_M] = np.nan
+        x, y = west + _OWN_STEPS[columns], south + _OWN_STEPS[rows]
+        for surface, shape in self._nearby_patches(west, south):
+            inside = shapely.contains_xy(shape, x, y)
+            if inside.any():
+                beside = _beside_edge(inside, rows, columns)
+                distance = np.full(len(rows), FAR_M, np.float32)
+                distance[beside] = shapely.distance(shape.boundary, shapely.points(x[beside], y[beside]))
+                grids.patches.append((surface, np.where(inside, -distance, distance)))
         return (rows + 1) * NODES + columns + 1, grids
+
+    def _nearby_patches(self, west: float, south: float) -> list[tuple[Surface, BaseGeometry]]:
+        """Return the patches that affect the chunk with this south-west corner, bottom layer first."""
+        if not self.patches:
+            return []
+        found = self._patch_tree.query(_chunk_box(west, south, 1), "intersects")
+        return [self.patches[index] for index in sorted(found)]
 
     def _nearby_samples(self, west: float, south: float) -> Ints:
         """Return the indices of the road samples that affect the chunk with this south-west corner."""
@@ -161,7 +207,7 @@ class ChunkBaker:
     def _compute_grids(
         self, west: float, south: float, east: Floats, north: Floats, base: Floats, near: Ints
     ) -> ChunkGrids:
-        """Compute heights, and distances to roads and patches, at some grid nodes of a ground chunk.
+        """Compute heights, and distances to roads, at some grid nodes of a ground chunk.
 
         `(west, south)` is the chunk's corner, and the nodes are `east` and `north` metres from it. `base` is
         the terrain's height at each node before roads and height shapes are added. `near` has the indices of
@@ -173,15 +219,10 @@ class ChunkBaker:
         )
         if len(near):
             self._add_roads(grids, near, west, south, east, north)
-        if self._height_shapes or self.patches:
-            x, y = np.broadcast_arrays(west + east, south + north)
+        if self._height_shapes:
             for index in sorted(self._height_tree.query(_chunk_box(west, south, 0))):
+                x, y = np.broadcast_arrays(west + east, south + north)
                 grids.height = grids.height + self._height_shapes[index].height(x, y)
-            for index in sorted(self._patch_tree.query(_chunk_box(west, south, 1), "intersects")):
-                surface, shape = self.patches[index]
-                distance = shapely.distance(shape.boundary, shapely.points(x, y))
-                signed = np.where(shapely.contains_xy(shape, x, y), -distance, distance)
-                grids.patches.append((surface, signed.astype(np.float32)))
         return grids
 
     def _add_roads(
@@ -189,14 +230,14 @@ class ChunkBaker:
     ) -> None:
         """Fill in the road distances of `grids`, and blend its heights toward the roads' heights."""
 
-        def take(name: str, origin: float = 0.0) -> Floats:
-            return (self.column(name)[near] - origin).astype(np.float32)
+        datum = float(self.column("height")[near[0]])
+        samples = self._sample_table.take(near, axis=1)
+        samples[:3] -= [[west], [south], [datum]]
+        x, y, heights, s, tx, ty, left, right, grade, cross_slope = samples.astype(np.float32)
 
         # Arrays are indexed by node, and then by sample.
-        dx = east.astype(np.float32)[..., None] - take("x", west)
-        dy = north.astype(np.float32)[..., None] - take("y", south)
-        tx, ty = take("tangent_x"), take("tangent_y")
-        left, right = take("left"), take("right")
+        dx = east.astype(np.float32)[..., None] - x
+        dy = north.astype(np.float32)[..., None] - y
         # The large arrays share one block and are updated in place, since new memory is slow to touch.
         shape = np.broadcast_shapes(dx.shape, dy.shape)
         along, offset, squared, outside, spare = np.empty((5, *shape), np.float32)
@@ -233,14 +274,10 @@ class ChunkBaker:
             grids.main_edge = np.full_like(grids.edge, FAR_M)
         grids.sample = near[best].astype(np.int32)
         grids.offset = own_offset
-        grids.along = take("s")[best] + own_along
+        grids.along = s[best] + own_along
 
         # The height is a weighted mean of each sample's tilted plane, dominated by the nearest samples.
         # This stays smooth between roads at different heights, and makes crossing roads meet level.
-        datum = float(self.column("height")[near[0]])
-        heights = take("height", datum)
-        grade = take("grade")
-        cross_slope = take("cross_slope")
         road_height = np.full_like(grids.height, datum)
         if heights.any() or cross_slope.any():
             planes = along.clip(-8, 8, out=along)

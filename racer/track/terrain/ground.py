@@ -137,15 +137,10 @@ class Ground(GroundQuery):
         nodes, grids = roadside
         self._partial.add(key)
 
-        def spread(values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
-            grid = np.full(NODES * NODES, elsewhere, values.dtype)
-            grid[nodes] = values
-            return grid.reshape(NODES, NODES)
-
-        patches = [(surface, spread(distance, FAR_M)) for surface, distance in grids.patches]
-        height = spread(grids.height, np.nan)
-        edge = spread(grids.edge, FAR_M)
-        sample = spread(grids.sample, 0)
+        patches = [(surface, _spread(nodes, distance, FAR_M)) for surface, distance in grids.patches]
+        height = _spread(nodes, grids.height, np.nan)
+        edge = _spread(nodes, grids.edge, FAR_M)
+        sample = _spread(nodes, grids.sample, 0)
         return _cache(self._baked, key, self._bake(height, edge, sample, patches))
 
     def _bake(
@@ -160,12 +155,21 @@ class Ground(GroundQuery):
         return height.ravel().tolist(), cells.tobytes()
 
 
+def _spread(nodes: Ints, values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
+    """Return a chunk's grid with `values` at the flattened indices `nodes`, and `elsewhere` at the rest."""
+    grid = np.full(NODES * NODES, elsewhere, values.dtype)
+    grid[nodes] = values
+    return grid.reshape(NODES, NODES)
+
+
 def _inside(distance: Floats) -> NDArray[np.bool_]:
     """Return a mask of the surface cells of a ground chunk that lie inside a shape.
 
     `distance` is the distance to the shape's edge at each node of the chunk's coarser grid, negative inside.
     """
-    return np.asarray(_WEIGHTS @ distance @ _WEIGHTS.T < 0)
+    # BLAS would share one large product among threads, which take far longer to start than it takes to run.
+    strips = (_WEIGHTS @ distance).reshape(4, -1, NODES)
+    return np.asarray(strips @ _WEIGHTS.T < 0).reshape(_CELLS, _CELLS)
 
 
 def _cache(cache: dict[tuple[int, int], Cached], key: tuple[int, int], value: Cached) -> Cached:
