@@ -59,7 +59,7 @@ class Stateful:
 def _saved(value: Any) -> Any:
     if isinstance(value, Stateful):
         return value.save_state()
-    return value.copy() if isinstance(value, list | dict) else value
+    return value.copy() if isinstance(value, (list, dict)) else value
 
 
 def state_hash(state: State) -> str:

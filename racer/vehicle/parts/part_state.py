@@ -1,6 +1,6 @@
 """Saves and restores a plugin part's attributes, without needing any code from the part's author."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import deepcopy
@@ -85,22 +85,32 @@ def _attributes(part: Part) -> dict[str, Any]:
     return attributes
 
 
-def _is_flat(value: object) -> bool:
-    if isinstance(value, list | dict) and type(value) in (list, dict):
-        return SCALARS.issuperset(map(type, value.values() if isinstance(value, dict) else value))
-    return type(value) in SCALARS
+def _flat_copy(attributes: dict[str, Any]) -> dict[str, Any] | None:
+    """Return a copy of attributes that are all scalars, or short, separate lists or dicts of scalars.
+
+    Return None for any others. Most parts keep no more, and `deepcopy` would be most of a snapshot's cost.
+    """
+    copies = attributes.copy()
+    seen = set()
+    for name, value in attributes.items():
+        kind = type(value)
+        if kind in SCALARS:
+            continue
+        if (kind is not list and kind is not dict) or len(value) > MAX_VALUES or id(value) in seen:
+            return None
+        if not SCALARS.issuperset(map(type, value.values() if kind is dict else value)):
+            return None
+        seen.add(id(value))
+        copies[name] = value.copy()
+    return copies
 
 
-def _copied(attributes: Mapping[str, Any], part: Part, signals: Signals, saving: bool) -> dict[str, Any]:
-    containers = [id(value) for value in attributes.values() if type(value) not in SCALARS]
-    # Most parts keep only numbers, and `deepcopy` would be most of the cost of a snapshot.
-    if all(map(_is_flat, attributes.values())) and len(set(containers)) == len(containers):
-        return {name: value if type(value) in SCALARS else value.copy() for name, value in attributes.items()}
+def _deep_copy(attributes: dict[str, Any], part: Part, signals: Signals, saving: bool) -> dict[str, Any]:
     # The memo makes `deepcopy` swap live objects for placeholders when saving, and back when loading.
     pairs = _live_objects(part, signals)
     if saving:
-        return deepcopy(dict(attributes), {id(live): placeholder for placeholder, live in pairs})
-    return deepcopy(dict(attributes), {id(placeholder): live for placeholder, live in pairs})
+        return deepcopy(attributes, {id(live): placeholder for placeholder, live in pairs})
+    return deepcopy(attributes, {id(placeholder): live for placeholder, live in pairs})
 
 
 def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> dict[str, int]:
@@ -117,7 +127,10 @@ def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> di
 def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
     """Return a deep copy of a part's attributes. Raises whatever `copy.deepcopy` does."""
     attributes = _attributes(part)
-    if _skips_large.get() and not _is_small(attributes):
+    copies = _flat_copy(attributes)
+    if copies is not None:
+        return copies
+    if _skips_large.get():
         for name, size in attribute_sizes(part, signals).items():
             if size > MAX_VALUES:
                 value = attributes[name]
@@ -127,23 +140,15 @@ def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
                     (part_id, name),
                     f"{part_id}: self.{name} {problem}. If it grows, use a deque with a maxlen",
                 )
-    return _copied(attributes, part, signals, saving=True)
+    return _deep_copy(attributes, part, signals, saving=True)
 
 
-def _is_small(attributes: Mapping[str, Any]) -> bool:
-    """Return whether every attribute is a scalar, or a short list or dict of scalars. This test is fast."""
-    for value in attributes.values():
-        if (type(value) in (list, dict) and len(value) > MAX_VALUES) or not _is_flat(value):
-            return False
-    return True
-
-
-def load_part(part: Part, signals: Signals, saved: Mapping[str, Any]) -> None:
+def load_part(part: Part, signals: Signals, saved: dict[str, Any]) -> None:
     """Restore a part's attributes from `saved`, a result of `save_part`.
 
     Any attribute that the part has gained since then is deleted.
     """
-    attributes = _copied(saved, part, signals, saving=False)
+    attributes = _flat_copy(saved) or _deep_copy(saved, part, signals, saving=False)
     current = _attributes(part)
     for name in current.keys() - attributes.keys():
         object.__delattr__(part, name)
