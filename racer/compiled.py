@@ -28,8 +28,8 @@ _MODULES_BY_PACKAGE = {
     "track": "road scalar_math terrain.ground",
     "vehicle": (
         "brakes constants controller_chain driveline_solver drivetrain_channels hover_craft_physics"
-        " hover_rays motors parts.part_runner plain_controls powertrain rigid_body state_saving"
-        " tyre_slip_curve vehicle wheel wheeled_car_physics yaw_moment"
+        " hover_rays motors parts.fast_checks parts.part_runner plain_controls powertrain rigid_body"
+        " state_saving tyre_slip_curve vehicle wheel wheeled_car_physics yaw_moment"
     ),
     "race": (
         "collision_response competitor driver_interface physics_world race referee"
@@ -37,7 +37,7 @@ _MODULES_BY_PACKAGE = {
     ),
     "race.ai": (
         "aim_point driver lane_profiles traffic path_following pedals perception navigator stuck_recovery"
-        " parking"
+        " parking mistakes speed_profile"
     ),
 }
 MODULES = [f"racer.{top}.{name}" for top, names in _MODULES_BY_PACKAGE.items() for name in names.split()]

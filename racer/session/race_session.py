@@ -36,6 +36,12 @@ class RaceSession(Stateful):
 
     STATE = ("race",)
 
+    # CPython is slow to read other attributes of a class whose base is compiled.
+    __slots__ = (
+        "_faults_warned", "drivers", "history", "hooks", "mode_runner", "observers", "outputs", "race",
+        "recorder", "sample", "source", "wall_seconds",
+    )  # fmt: skip
+
     def __init__(self, race: Race, drivers: Sequence[Driver]) -> None:
         self.race = race
         self.drivers = list(drivers)

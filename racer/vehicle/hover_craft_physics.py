@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from math import atan, cos, exp, hypot, radians, sin
 from typing import Any, Final
 
-from racer.api import ChassisCommand, Controls, Force, Handling, Ray
+from racer.api import ChassisCommand, Controls, Force, Handling, Ray, Vector
 from racer.files.faults import Fault
 from racer.track.scalar_math import clamp
 from racer.track.surfaces import Surface, surfaces
@@ -13,7 +13,7 @@ from racer.vehicle.brakes import power_allowed
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.hover_rays import RayCaster, plain_vector
-from racer.vehicle.vehicle import TractionLoss, Vehicle
+from racer.vehicle.vehicle import Vehicle
 
 SET_DOWN_M: Final = 0.6
 """Height above the ground at which a hover craft is placed, in metres."""
@@ -83,8 +83,10 @@ class HoverVehicle(Vehicle):
         about_z = 0.0
         forces: Any = command.forces
         for at, force in forces:
-            x, y, z = plain_vector(at)
-            px, py, pz = plain_vector(force)
+            point: Vector = plain_vector(at)
+            push: Vector = plain_vector(force)
+            x, y, z = point
+            px, py, pz = push
             fx += px
             fy += py
             fz += pz
@@ -175,8 +177,8 @@ class HoverVehicle(Vehicle):
         """The chassis's handling limits on the surface that is under the craft."""
         return self._handling[self._surface.index]
 
-    def traction_loss(self) -> TractionLoss:
-        return TractionLoss()
+    def traction_loss(self) -> tuple[float, float, float]:
+        return 0.0, 0.0, 0.0
 
     @property
     def _command(self) -> ChassisCommand:

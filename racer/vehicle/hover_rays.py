@@ -18,8 +18,14 @@ _new: Final = object.__new__
 _BARRIERS: Final = pymunk.ShapeFilter(mask=BARRIER_CATEGORY)
 
 
-def plain_vector(vector: Any) -> Vector:
-    """Convert any sequence of three numbers from a plugin to a tuple of built-in floats."""
+def plain_vector(vector: Any) -> Any:
+    """Convert any sequence of three numbers from a plugin to a `Vector` of built-in floats.
+
+    One that needs no change is returned itself. Compiled code would rebuild a result typed as a `Vector`.
+    """
+    is_triple = type(vector) is tuple and len(vector) == 3
+    if is_triple and type(vector[0]) is float and type(vector[1]) is float and type(vector[2]) is float:
+        return vector
     x, y, z = vector
     return float(x), float(y), float(z)
 
@@ -32,7 +38,8 @@ class RayCaster(Stateful):
     def __init__(self, ground: GroundQuery) -> None:
         self._ground = ground
         self._space: pymunk.Space | None = None
-        self._casts: list[tuple[Vector, Vector, Vector, float, RayHit | None]] = []
+        self._casts: list[tuple[Any, ...]] = []
+        """The arguments and the result of each `_cast` in this tick."""
         self._clear_x = 0.0
         self._clear_y = 0.0
         self._clear_m = 0.0
@@ -59,10 +66,17 @@ class RayCaster(Stateful):
 
         The arguments come from a plugin, so they may be any sequences and any kind of number.
         """
-        return self._cast(plain_vector(at), plain_vector(start), plain_vector(direction), float(length))
+        at = plain_vector(at)
+        start = plain_vector(start)
+        direction = plain_vector(direction)
+        if type(length) is not float:
+            length = float(length)
+        hit = self._cast(at, start, direction, length)
+        self._casts.append((at, start, direction, length, hit))
+        return hit
 
     def _cast(self, at: Vector, start: Vector, direction: Vector, length: float) -> RayHit | None:
-        """Cast and record one ray, and return where it hits the ground or a barrier, or None.
+        """Cast one ray, and return where it hits the ground or a barrier, or None.
 
         `at` is the ray's origin relative to the hull, and `start` is the same point in the world.
 
@@ -101,7 +115,6 @@ class RayCaster(Stateful):
             hit.surface = surface.id
             hit.grip = surface.peak
             hit.barrier = on_barrier is not None
-        self._casts.append((at, start, direction, length, hit))
         return hit
 
     def _is_clear(self, x: float, y: float) -> bool:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from math import atan2, cos, hypot, sin, tau
-from typing import ClassVar, Final, NamedTuple
+from typing import Any, ClassVar, Final
 
 import pymunk
 
@@ -26,23 +26,6 @@ VERGE_FREE_SPEED: Final = 5.0
 """Speed below which a verge causes no drag, in m/s, so that a car can always drive back to the road."""
 SLIP_ANGLE_FLOOR: Final = 2.0
 """Speed below which the slip angle fades out, in m/s. The direction of travel means little at a crawl."""
-
-
-class TractionLoss(NamedTuple):
-    """The amounts by which a vehicle's tyres are past their grip."""
-
-    wheelspin: float = 0.0
-    """Slip of the axle that is spinning most, as a multiple of the slip that gives the most grip.
-
-    Above 1, the wheels are spinning. The value is scaled down at low speed.
-    """
-    lockup: float = 0.0
-    """Braking slip of the axle that is nearest to locking, relative to the slip that gives most grip.
-
-    Above 1, the wheels are locking.
-    """
-    slide: float = 0.0
-    """How far the rear tyres' slip angle is past the angle of most grip, in radians, or 0 if it is not."""
 
 
 class Vehicle(Stateful, ABC):
@@ -243,21 +226,23 @@ class Vehicle(Stateful, ABC):
             turn_dial(self.hosts, controls.dial_index, controls.dial)
             self._spares = WhatIfParts(self.hosts, self.signals, self._facts)
         self.controls = controls
-        signals = self.signals
-        signals.throttle = controls.throttle
-        signals.brake = controls.brake
-        signals.handbrake = controls.handbrake
-        signals.clutch = controls.clutch
-        signals.steer = controls.steer
-        signals.reverse = controls.reverse
-        signals.manual = controls.manual
-        signals.shift = controls.shift
+        # Between typed objects, compiled code would make a new number for each value that it copies.
+        given: Any = controls
+        signals: Any = self.signals
+        signals.throttle = given.throttle
+        signals.brake = given.brake
+        signals.handbrake = given.handbrake
+        signals.clutch = given.clutch
+        signals.steer = given.steer
+        signals.reverse = given.reverse
+        signals.manual = given.manual
+        signals.shift = given.shift
         signals.speed = self.speed
         signals.yaw_rate = self.yaw_rate
         signals.slip_angle = self.slip_angle
         signals.accel_x = self.accel_x
         signals.accel_y = self.accel_y
-        return signals
+        return self.signals
 
     @abstractmethod
     def step(self, controls: Controls, dt: float) -> None:
@@ -276,8 +261,13 @@ class Vehicle(Stateful, ABC):
         """The greatest deceleration that the brakes could give if grip were no limit, in g."""
 
     @abstractmethod
-    def traction_loss(self) -> TractionLoss:
-        """Return how far the tyres are past their grip in wheelspin, lock-up and sliding."""
+    def traction_loss(self) -> tuple[float, float, float]:
+        """Return how far the tyres are past their grip, as (wheelspin, lock-up, slide).
+
+        Wheelspin and lock-up are the slip of the worst axle, as a multiple of the slip that gives the most
+        grip, so above 1 the wheels are spinning or locking. Wheelspin is scaled down at low speed. The slide
+        is how far the rear tyres' slip angle is past the angle of most grip, in radians, or 0 if it is not.
+        """
 
     def channels(self) -> dict[str, float]:
         """Return the current value of every numeric channel, by name."""

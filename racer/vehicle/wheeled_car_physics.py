@@ -20,7 +20,7 @@ from racer.vehicle.driveline_solver import Driveline
 from racer.vehicle.drivetrain_channels import add_drivetrain_channels
 from racer.vehicle.powertrain import RPM, Powertrain
 from racer.vehicle.state_saving import Stateful
-from racer.vehicle.vehicle import TractionLoss, Vehicle
+from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheel import CRAWL, Wheel
 
 AIR_DENSITY: Final = 1.2
@@ -166,7 +166,7 @@ class WheeledVehicle(Vehicle):
         body = self.spec.body
         return 0.9 * body.brake_nm / body.wheel_radius_m / (body.mass_kg * GRAVITY)
 
-    def traction_loss(self) -> TractionLoss:
+    def traction_loss(self) -> tuple[float, float, float]:
         fl, fr, rl, rr = self.wheels
         along = rl.grip.peak_slip_along
         across = rl.grip.peak_slip
@@ -174,7 +174,7 @@ class WheeledVehicle(Vehicle):
         rear = rl.sensed.slip + rr.sensed.slip
         scale = 2.0 * along * (1.0 + 8.0 / max(abs(self.speed), 1.0))
         slide = abs(atan2(rl.hub_y, max(abs(rl.hub_x), 4.0))) - atan(across)
-        return TractionLoss(max(front, rear) / scale, -min(front, rear) / (1.6 * along), max(0.0, slide))
+        return max(front, rear) / scale, -min(front, rear) / (1.6 * along), max(0.0, slide)
 
     def step(self, controls: Controls, dt: float) -> None:
         signals = self._read_inputs(controls)

@@ -13,6 +13,8 @@ GROUP = "racer._tick"
 """The name of the one library that holds all the modules' code."""
 SAME_BITS_FLAGS = ["-ffp-contract=off", "-fno-builtin-pow", "-fno-builtin-sin", "-fno-builtin-cos"]
 """Compiler flags that keep rounding the same as Python's, by forbidding fused or substituted arithmetic."""
+SPEED_FLAGS = ["-fno-semantic-interposition", "-fno-plt"] if sys.platform == "linux" else []
+"""Compiler flags that let the library inline its own functions, and call Python's directly."""
 
 
 def main(scratch: Path) -> None:
@@ -20,12 +22,13 @@ def main(scratch: Path) -> None:
     paths = [f"{name.replace('.', '/')}.py" for name in MODULES]
     options = ["--cache-dir", str(scratch / "mypy"), "--ignore-missing-imports", "--follow-imports=silent"]
     extensions = mypycify(
-        [*options, *paths], opt_level="2", debug_level="0", group_name=GROUP, target_dir=str(scratch / "c")
+        [*options, *paths], opt_level="3", debug_level="0", group_name=GROUP, target_dir=str(scratch / "c")
     )
     if os.name != "nt":
         for extension in extensions:
             # mypyc makes every warning an error, and a newer compiler has new warnings.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-Wno-error", *SAME_BITS_FLAGS]
+            flags = ["-Wno-error", *SAME_BITS_FLAGS, *SPEED_FLAGS]
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
     # In the checkout, setuptools would read the project's own pyproject.toml.
     os.chdir(scratch)
     jobs = str(os.cpu_count() or 1)

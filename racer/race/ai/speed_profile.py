@@ -1,6 +1,7 @@
 """Plans an AI car's speed at each point of a path, from the car's grip and the road's shape."""
 
 from math import sqrt
+from typing import Final
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,28 +16,28 @@ from racer.track.spline import Floats, rate, smooth, smoothstep
 from racer.vehicle.constants import GRAVITY, TOP_SPEED
 from racer.vehicle.vehicle import Vehicle
 
-CORNERING = 1.08
+CORNERING: Final = 1.08
 """The multiple of a car's measured cornering limit that the speed plan assumes. It is above 1 because the
 tightest part of a corner is brief, and a car that is slowing turns harder than one at steady speed."""
-BRAKING = 0.85
+BRAKING: Final = 0.85
 """The fraction of a car's measured braking limit that the speed plan assumes."""
-MIN_SPARE = 0.03
+MIN_SPARE: Final = 0.03
 """Lower limit on the braking that the speed plan allows while a car corners at its limit.
 
 The value is squared: the car keeps at least `sqrt(MIN_SPARE)` of its full braking.
 """
-ROUGH_LOSS = 0.35
+ROUGH_LOSS: Final = 0.35
 """The fraction of grip that a car loses on bumps."""
-MIN_SPEED = 5.0
-STRAIGHT_RADIUS_M = 200.0
-STOPPING_SHARE = 0.8
+MIN_SPEED: Final = 5.0
+STRAIGHT_RADIUS_M: Final = 200.0
+STOPPING_SHARE: Final = 0.8
 """The fraction of the road beyond a stage's finish line that a car uses to stop."""
-NEXT_TURN_M = 50.0
+NEXT_TURN_M: Final = 50.0
 """Distance that a driver looks ahead to see which side will be the inside of the next turn, in metres."""
 
 _shared: WeakKeyDictionary[RoadModel, dict[CarLimits, LaneProfiles]] = WeakKeyDictionary()
-_MAX_SHARED = 16
-_MAX_ROADS = 4
+_MAX_SHARED: Final = 16
+_MAX_ROADS: Final = 4
 
 
 def plan_speeds(
@@ -78,7 +79,7 @@ def _grip(road: Road, line: Line, by_surface: Floats, weaker_share: float) -> Fl
 def _plan(road: Road, line: Line, limits: CarLimits, skill: float) -> SpeedProfile:
     grip = _grip(road, line, skill * np.array(limits.cornering), 0.5)
     # A car that brakes hard on split grip spins.
-    brakes = (BRAKING * _grip(road, line, skill * np.array(limits.braking), 0.9)).tolist()
+    brakes: list[float] = (BRAKING * _grip(road, line, skill * np.array(limits.braking), 0.9)).tolist()
 
     # v² |bend| = hold * (g + v² dip), where a crest is a negative dip. It matters only if the road turns.
     dip = limits.crest_loss * np.minimum(smooth(rate(line.grade, road.closed) / road.step, 2, road.closed), 0)
@@ -95,11 +96,11 @@ def _plan(road: Road, line: Line, limits: CarLimits, skill: float) -> SpeedProfi
         stop = road.index_at(road.length + STOPPING_SHARE * overrun)
         speed[stop:] = [0.0] * (road.count - stop)
 
-    corners = corner.tolist()
-    grades = line.grade.tolist()
-    dips = (dip / GRAVITY).tolist()
+    corners: list[float] = corner.tolist()
+    grades: list[float] = line.grade.tolist()
+    dips: list[float] = (dip / GRAVITY).tolist()
     # A car cannot brake in flight.
-    reaches = np.where(line.flying == 0, 2 * GRAVITY * line.spacing, 0.0).tolist()
+    reaches: list[float] = np.where(line.flying == 0, 2 * GRAVITY * line.spacing, 0.0).tolist()
     for back in range(road.count * (2 if road.closed else 1) - 2, -1, -1):
         i = back % road.count
         following = speed[(back + 1) % road.count]

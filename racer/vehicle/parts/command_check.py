@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import Field, fields
-from math import hypot, inf, isfinite
+from math import inf, isfinite
 from typing import Any
 
 from racer.api import LOCKED_NM, WHEELS, ChassisCommand
-from racer.api.ranges import MAX_PUSH, SWITCH, FieldRange
-from racer.vehicle.parts.fast_checks import FAST_CHECKS
+from racer.api.ranges import SWITCH, FieldRange
+from racer.vehicle.parts.fast_checks import FAST_CHECKS, has_valid_forces
 
 _VALUE_TYPES: dict[object, type] = {int: int, int | None: int, bool: bool, bool | None: bool}
 """The type that a command field's value must have, keyed by the field's type annotation.
@@ -45,7 +45,7 @@ class CommandCheck:
                 return False
         if self._wheel_fields and not self._has_valid_wheel_values(command):
             return False
-        return type(command) is not ChassisCommand or _has_valid_forces(command)
+        return type(command) is not ChassisCommand or has_valid_forces(command)
 
     def _has_valid_wheel_values(self, command: Any) -> bool:
         for field in self._wheel_fields:
@@ -112,7 +112,7 @@ class CommandCheck:
                 raise ValueError(f"{label} must be four numbers, for {', '.join(WHEELS)}")
             allowed = field.metadata["wheel_range"]
             setattr(command, field.name, [in_range(label, value, allowed) for value in values])
-        if isinstance(command, ChassisCommand) and not _has_valid_forces(command):
+        if isinstance(command, ChassisCommand) and not has_valid_forces(command):
             shape = "Force(at=(x, y, z), force=(x, y, z))"
             raise ValueError(
                 f"{name}.forces must be a list of {shape}, and attitude (pitch, roll), all finite"
@@ -143,15 +143,3 @@ def _limits_of(field: Field[Any]) -> tuple[str, object, type, Any, Any]:
         high = LOCKED_NM
     value_type = _VALUE_TYPES.get(field.type, float)
     return field.name, field.default, value_type, value_type(low), value_type(high)
-
-
-def _has_valid_forces(command: ChassisCommand) -> bool:
-    """Return whether a command's forces and attitude have the right shape, and are finite and not absurd."""
-    attitude = command.attitude
-    try:
-        # One sum tests every number, with each metre of offset counted as 10 kN. NaN fails the comparison.
-        total = sum([hypot(x, y, z) * 1e4 + hypot(fx, fy, fz) for (x, y, z), (fx, fy, fz) in command.forces])
-        is_attitude_valid = attitude is None or (len(attitude) == 2 and hypot(*attitude) < 10)
-        return is_attitude_valid and total <= 10 * MAX_PUSH and isinstance(command.forces, list | tuple)
-    except (TypeError, ValueError, OverflowError):
-        return False
