@@ -203,3 +203,28 @@ def test_the_game_s_own_channels_have_units():
     for name, unit in units.items():
         texts = draw_overlay("Graphs", [Frame({"time": 0.0, name: frame[name]})]).texts
         assert any(text.endswith(f" {unit}") for text in texts)
+
+
+@pytest.mark.parametrize("seconds", ["2", "30"])
+def test_lines_that_grew_frame_by_frame_match_ones_drawn_at_once_even_after_a_rewind(seconds):
+    user = GraphUser()
+    user.graphs.picks["seconds"] = seconds
+    user.app.draw()
+    overlay = user.graphs.overlay
+    first = user.hud.readings.frame
+
+    def picture(graphs, frame):
+        panel = Panel(*overlay.size, 1.0)
+        graphs.draw(panel, frame)
+        return pygame.image.tobytes(panel.image, "RGBA")
+
+    for turn, step in enumerate((*range(30, 90), *range(60, 75))):
+        frame = Frame(dict.fromkeys(first, turn % 7 / 7) | {"time": step / 30}, parts=first.parts)
+        overlay.observe(frame)
+        grown = picture(overlay, frame)
+    fresh = type(overlay)()
+    fresh.size = overlay.size
+    fresh.chosen = overlay.chosen
+    for frame in overlay.history:
+        fresh.observe(frame)
+    assert picture(fresh, frame) == grown

@@ -44,6 +44,14 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
     return image
 
 
+@lru_cache(maxsize=2000)
+def _rect_mark(box: Box, ink: int, corner: float, scale: float) -> Mark:
+    """Return the mark of a rectangle. It is cached, since most are the same in every frame."""
+    x, y, width, height = (round(side * scale) for side in box)
+    pixels = pygame.Rect(x, y, max(1, width), max(1, height))
+    return pixels, pygame.draw.rect, (ink, pixels, 0, round(corner * scale))
+
+
 def _fill_smoothly(image: pygame.Surface, ink: int, points: Sequence[Point]) -> None:
     pygame.draw.aalines(image, ink, True, points)
     pygame.draw.polygon(image, ink, points)
@@ -174,12 +182,7 @@ class Panel(CanvasBase):
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
         """Draw a filled rectangle."""
-        x, y, width, height = box
-        scale = self.scale
-        across = round(width * scale) if width * scale > 1 else 1
-        down = round(height * scale) if height * scale > 1 else 1
-        pixels = pygame.Rect(round(x * scale), round(y * scale), across, down)
-        self._draw((pixels, pygame.draw.rect, (self.image.map_rgb(color), pixels, 0, round(corner * scale))))
+        self._draw(_rect_mark(tuple(box), self.image.map_rgb(color), corner, self.scale))
 
     def stamp(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
         """Draw an image with its top left corner at a pixel. The image must not be changed afterwards."""

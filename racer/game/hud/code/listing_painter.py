@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -54,6 +55,15 @@ def draw_code(panel: Panel, at: Point, spans: Sequence[tuple[str, Color]], alpha
     if any(text for text, _ in spans):
         image = render_code(tuple(spans), _pixels(panel), alpha)
         panel.stamp(image, (round(at[0] * panel.scale), round(at[1] * panel.scale - image.height / 2)))
+
+
+@lru_cache(maxsize=500)
+def _spans_of(source: PartSource, line: int, start: int, end: int) -> list[tuple[str, Color]]:
+    """Return the columns from `start` to `end` of a line, as pieces of text of one colour each."""
+    text = source.lines[line - 1][start:end]
+    colors = colors_of(source)[line - 1][start:end]
+    runs = groupby(zip(text, colors, strict=True), key=lambda pair: pair[1])
+    return [("".join(character for character, _ in run), color) for color, run in runs]
 
 
 class ListingPainter:
@@ -143,11 +153,7 @@ class ListingPainter:
                 panel.circle(
                     (self.box.left + 9, y), 5, Palette.BAD, 1.5 if scene.is_waiting(statement) else 0.0
                 )
-        text = row.source.lines[row.line - 1][row.start : row.end]
-        colors = colors_of(row.source)[row.line - 1][row.start : row.end]
-        runs = groupby(zip(text, colors, strict=True), key=lambda pair: pair[1])
-        spans = [("".join(character for character, _ in run), color) for color, run in runs]
-        draw_code(panel, (self._x(row.indent), y), spans, alpha)
+        draw_code(panel, (self._x(row.indent), y), _spans_of(row.source, row.line, row.start, row.end), alpha)
 
     def _draw_values(
         self, row: ListingRow, statement: Statement, y: float, scene: CodeScene, trace: TickTrace

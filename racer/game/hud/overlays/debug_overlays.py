@@ -4,13 +4,14 @@ They are built in, rather than plugins, because they need more data than a `Fram
 """
 
 from collections import Counter, deque
+from functools import lru_cache
 from math import cos, sin
 from statistics import median
 
 import numpy as np
 import pymunk
 
-from racer.api import Canvas, Frame, Overlay, Palette, Point
+from racer.api import Canvas, Color, Frame, Overlay, Palette, Point, clamp
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.game.art.brush import mix
 from racer.game.hud.overlays.overlay_host import Overlays
@@ -20,12 +21,39 @@ from racer.race.ai.speed_profile import plan_speeds
 from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.race.route_progress import ROADSIDE_M, RouteProgress
+from racer.track.road import Road
 from racer.vehicle.car_spec import CarSpec
 
 _SHAPE_COLOR = (255, 110, 230)
 GATE_EVERY_M = 25
 BUDGET_MS = 1000 / 60
 AVERAGE_S = 0.5
+
+
+def _sides_of(barrier: pymunk.Segment) -> list[tuple[Point, Point]]:
+    """Return the two ends of each side of a piece of barrier."""
+    out = barrier.normal * barrier.radius
+    return [(barrier.a + side, barrier.b + side) for side in (out, -out)]
+
+
+def _outline_of(shape: pymunk.Poly) -> list[Point]:
+    """Return the outline of a polygon with its margin, in its body's coordinates."""
+    corners = shape.get_vertices()
+    outline: list[Point] = []
+    for before, corner in zip(corners[-1:] + corners[:-1], corners, strict=True):
+        out = (before - corner).perpendicular_normal() * shape.radius
+        outline += [before + out, corner + out]
+    return outline
+
+
+def _line_piece(road: Road, pace: SpeedProfile, index: int) -> tuple[Point, Point, Color]:
+    """Return the ends of the AI's line from one sample of the road to the next, and its colour."""
+    s = float(road.s[index])
+    following = road.wrap(index + 1)
+    slowing = clamp(2 * (pace.speed[index] - pace.speed[following]))
+    start = road.pose(s, pace.offset[index])
+    end = road.pose(s + road.step, pace.offset[following])
+    return start[:2], end[:2], mix(Palette.GOOD, Palette.BAD, slowing)
 
 
 class CollisionOverlay(Overlay):
@@ -41,25 +69,23 @@ class CollisionOverlay(Overlay):
         self._competitor = competitor
         self._camera = camera
         self._plan: tuple[CarSpec, SpeedProfile] | None = None
+        self._line_pieces: dict[int, tuple[Point, Point, Color]] = {}
+        """The two ends and the colour of each piece of the AI's line that has been in view."""
+        self._sides = lru_cache(maxsize=1000)(_sides_of)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if self._competitor.progress:
             self._draw_route(canvas, self._competitor.progress)
         for shape in self._race.world.collisions.shapes_in(self._camera.bounds(2)):
-            if shape.body is None:
-                continue
-            to_world = shape.body.local_to_world
             if isinstance(shape, pymunk.Segment):
-                for side in (shape.normal * shape.radius, shape.normal * -shape.radius):
-                    canvas.line(shape.a + side, shape.b + side, _SHAPE_COLOR, 1.5)
-            elif isinstance(shape, pymunk.Circle):
-                canvas.circle(to_world(shape.offset), shape.radius, _SHAPE_COLOR, 1.5)
-            elif isinstance(shape, pymunk.Poly):
-                corners = shape.get_vertices()
-                outline = []
-                for before, corner in zip(corners[-1:] + corners[:-1], corners, strict=True):
-                    out = (before - corner).perpendicular_normal() * shape.radius
-                    outline += [to_world(before + out), to_world(corner + out)]
+                for start, end in self._sides(shape):
+                    canvas.line(start, end, _SHAPE_COLOR, 1.5)
+            elif shape.body and isinstance(shape, pymunk.Circle):
+                canvas.circle(shape.body.local_to_world(shape.offset), shape.radius, _SHAPE_COLOR, 1.5)
+            elif shape.body and isinstance(shape, pymunk.Poly):
+                x, y = shape.body.position
+                c, s = shape.body.rotation_vector
+                outline = [(x + c * dx - s * dy, y + s * dx + c * dy) for dx, dy in _outline_of(shape)]
                 canvas.polygon(outline, _SHAPE_COLOR, 1.5)
 
     def _draw_route(self, canvas: Canvas, progress: RouteProgress) -> None:
@@ -67,6 +93,7 @@ class CollisionOverlay(Overlay):
         vehicle = self._competitor.vehicle
         if self._plan is None or self._plan[0] is not vehicle.spec:
             self._plan = (vehicle.spec, plan_speeds(self._race.level, road, vehicle, 1.0))
+            self._line_pieces = {}
         pace = self._plan[1]
         west, south, east, north = self._camera.bounds(8)
 
@@ -80,11 +107,9 @@ class CollisionOverlay(Overlay):
         in_view = (road.x > west) & (road.x < east) & (road.y > south) & (road.y < north)
         for i in np.flatnonzero(in_view).tolist():
             s = float(road.s[i])
-            following = road.wrap(i + 1)
-            slowing = min(1.0, max(0.0, 2 * (pace.speed[i] - pace.speed[following])))
-            start = road.pose(s, pace.offset[i])
-            end = road.pose(s + road.step, pace.offset[following])
-            canvas.line(start[:2], end[:2], mix(Palette.GOOD, Palette.BAD, slowing), 3)
+            if i not in self._line_pieces:
+                self._line_pieces[i] = _line_piece(road, pace, i)
+            canvas.line(*self._line_pieces[i], 3)
             if s % GATE_EVERY_M < road.step:
                 left, right = across(s)
                 canvas.line(left, right, Palette.TEXT)
