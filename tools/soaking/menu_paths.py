@@ -116,6 +116,16 @@ def _garage(user: MonkeyUser) -> Stops:
     yield
 
 
+def _code_view(user: MonkeyUser) -> Stops:
+    user.choose("Free drive", "Start")
+    user.tap("i", "3")
+    user.send(pygame.KEYDOWN, "up")
+    user.wait(2)
+    yield
+    user.tap("p", "left", "left")
+    yield
+
+
 def _rewind(user: MonkeyUser) -> Stops:
     user.choose("Free drive", "Start")
     user.send(pygame.KEYDOWN, "up")
@@ -246,6 +256,7 @@ MENU_PATHS: tuple[Callable[[MonkeyUser], Stops], ...] = (
     _comparison,
     _garage,
     _challenge,
+    _code_view,
     _rewind,
     _trial,
     _records,

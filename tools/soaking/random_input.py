@@ -7,7 +7,7 @@ from racer.api import Point
 from racer.game.editor import shortcuts
 from racer.game.editor.screen import EditorScreen
 from racer.game.gfx.display import MIN_WINDOW_SIZE
-from racer.game.preferences.bindings import ACTIONS, OVERLAY_KEYS
+from racer.game.preferences.bindings import ACTIONS, CODE_KEY, OVERLAY_KEYS
 from racer.game.preferences.control_names import AXES, BUTTONS
 from racer.game.race.race_screen import RaceScreen
 from tools.scripted_user import SCANCODES
@@ -22,7 +22,7 @@ MENU_KEYS = (
 )
 RACE_KEYS = (
     *(key for action in ACTIONS.values() for key in action.keys if key),
-    *map(str.lower, OVERLAY_KEYS),
+    *map(str.lower, (*OVERLAY_KEYS, CODE_KEY)),
 )
 TEXTS = (
     "a",

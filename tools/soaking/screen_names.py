@@ -14,7 +14,7 @@ from racer.session.race_types import RACE_TYPES
 _BASE_CLASSES = {Page, Picker, EventPage}
 """Screen classes that are only ever shown as one of their subclasses."""
 _STATES = (
-    *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping"),
+    *("paused", "garage", "garage typing", "race help", "split screen", "rewinding", "looping", "code view"),
     *("QuickRace results", "RallyRace results", "TimeTrial results", "CupRace results"),
     *("editor help", "editor typing"),
     *("Save over it?", "Save your changes?", "Recover your work?"),
@@ -48,6 +48,7 @@ def showing(app: App) -> list[str]:
             "race help": screen.view.help_open,
             "rewinding": screen.run.rewind.rewinding,
             "looping": screen.run.rewind.loop is not None,
+            "code view": screen.run.hud.is_docked and "code" in screen.run.hud.workbench.boxes,
             "split screen": len(screen.run.players) > 1,
             f"{type(screen.activity).__name__} results": screen.menu is not None and not screen.menus.paused,
         }
