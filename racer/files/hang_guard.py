@@ -41,7 +41,8 @@ class HangGuard:
         self._hung_before: set[CodeType] = set()
         self._attempts = 0
         """How many times in a row `PluginHung` has been raised without ending the call."""
-        self._answered = True
+        self._unanswered = 0
+        """How many checks have been requested since the last one ran."""
         self._debugging = False
         self._stop = threading.Event()
         self._main_thread = threading.get_ident()
@@ -65,8 +66,8 @@ class HangGuard:
 
     def _request_checks(self) -> None:
         while not self._stop.wait(POLL_S):
-            is_blocked = not self._answered and not self._debugging
-            self._answered = False
+            is_blocked = self._unanswered > 0 and not self._debugging
+            self._unanswered += 1
             if is_blocked and sys.platform != "win32":
                 # Only a real signal wakes a call such as `time.sleep` or `Queue.get`.
                 signal.pthread_kill(self._main_thread, _SIGNAL)
@@ -78,17 +79,20 @@ class HangGuard:
 
         This is the handler of the signal that the timer thread sends.
         """
-        self._answered = True
+        # Windows cannot interrupt a call such as `time.sleep`, so one check may answer many requests.
+        step = POLL_S * self._unanswered
+        self._unanswered = 0
         _stop_tracing()
         stack = list(_frames_outwards(frame))
         calls = _calls_into_plugins(stack)
         self._debugging = any(_module_of(each).startswith(_DEBUGGER_MODULES) for each in stack)
-        step = POLL_S
         if self._debugging:
             step = -inf  # A call that has stopped in a debugger never times out.
         elif _is_importing_library(stack):
             step = 0.0
-        self._ages = {call: self._ages.get(call, 0.0) + step for call in calls}
+        # A call that is seen for the first time may have only just begun.
+        first_age = min(step, POLL_S)
+        self._ages = {call: self._ages[call] + step if call in self._ages else first_age for call in calls}
         # The error is caught by the game code that made the innermost call, so only that call is timed.
         if calls and self._ages[calls[0]] > self._limit_for(calls[0].f_code):
             code = calls[0].f_code

@@ -52,7 +52,7 @@ def test_a_part_that_never_returns_is_a_fault_at_its_line(tmp_path, short_limit,
     "loop",
     [
         "while True:\n    try:\n        float('abc' * 99999)\n        break\n    except:\n        pass",
-        "while True:\n    try:\n        __import__('time').sleep(9)\n    except:\n        continue",
+        "while True:\n    try:\n        __import__('time').sleep(0.5)\n    except:\n        continue",
         "while True:\n    try:\n        while True: pass\n    except:\n        pass",
     ],
 )
@@ -60,6 +60,15 @@ def test_a_loop_that_catches_every_exception_is_stopped_too(tmp_path, short_limi
     folder = write_plugin(tmp_path, body=loop.replace("\n", "\n        "))
     (fault,) = cli_json(*RACE, "--plugins", folder)["faults"]
     assert "it hangs" in fault["message"] and 6 <= fault["line"] <= 11
+
+
+def test_time_that_windows_cannot_interrupt_counts_towards_the_limit(tmp_path, short_limit, monkeypatch):
+    monkeypatch.setattr(hang_guard, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    folder = write_plugin(
+        tmp_path, body=f"for _ in range(6): __import__('time').sleep(0.3)\n        {COMMAND}"
+    )
+    (fault,) = cli_json(*RACE, "--at=-2.99", "--plugins", folder)["faults"]
+    assert "it hangs" in fault["message"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="only a real signal ends a blocked call")
