@@ -156,7 +156,7 @@ def python(*arguments):
     environment = {key: value for key, value in os.environ.items() if key not in hidden}
     environment["SDL_VIDEODRIVER"] = "offscreen"
     return subprocess.run(
-        [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=200
+        [sys.executable, *arguments], env=environment, capture_output=True, encoding="utf-8", timeout=200
     )
 
 

@@ -51,7 +51,7 @@ def test_ctrl_c_in_a_part_that_hangs_names_its_line(tmp_path):
     )
     command = [sys.executable, "-m", "racer", "race", *SHORT, "--plugins", folder, "--fit=rear=mine"]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, preexec_fn=default_action(signal.SIGINT)
+        command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=default_action(signal.SIGINT)
     ) as game:
         assert game.stderr.readline() == "stuck\n"
         game.send_signal(signal.SIGINT)
@@ -79,6 +79,6 @@ def test_a_plugin_installed_with_pip_is_found_and_a_broken_entry_point_spoils_no
     )
     command = [sys.executable, "-m", "racer", "probe", "from_pip", "--json"]
     result = subprocess.run(
-        command, env=os.environ | {"PYTHONPATH": str(site)}, capture_output=True, text=True
+        command, env=os.environ | {"PYTHONPATH": str(site)}, capture_output=True, encoding="utf-8"
     )
     assert json.loads(result.stdout)[0]["lock"] == 0.25 and "broken" in result.stderr

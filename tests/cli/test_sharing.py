@@ -5,6 +5,7 @@ import stat
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def test_a_plugin_is_packed_installed_raced_and_uninstalled(tmp_path, home):
 
 def test_installing_runs_no_code_and_packing_refuses_what_does_not_load(tmp_path):
     folder = write_plugin(tmp_path)
-    (folder / "diff.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()\n1 / 0")
+    (folder / "diff.py").write_text(f"open({str(tmp_path / 'ran')!a}, 'w').close()\n1 / 0")
     assert "trusted code" in cli_json("install", folder)["notice"]
     assert cli_json("install", folder, "--replace")["replaced"] and cli_json("uninstall", "mine")
     assert not (tmp_path / "ran").exists()
@@ -167,6 +168,10 @@ def test_replacing_is_asked_for_and_keeps_the_users_work(tmp_path, home):
 
 
 def test_a_link_is_removed_and_never_followed(tmp_path, home):
+    with suppress(OSError):
+        (tmp_path / "probe").symlink_to("anything")
+    if not (tmp_path / "probe").is_symlink():
+        pytest.skip("Windows lets only some users make links, and Wine 8 none")
     source, link = write_plugin(tmp_path), home / "plugins" / "mine"
     cli_json("install", source)
     work = Path(shutil.move(link, tmp_path / "work"))

@@ -28,8 +28,10 @@ def checkout(tmp_path):
 
 
 def python(checkout, *arguments, **env):
-    env = os.environ | {"PYTHONPATH": str(checkout), SWITCH: "1"} | env
-    return subprocess.run([sys.executable, *arguments], cwd=checkout, env=env, capture_output=True, text=True)
+    env = os.environ | {"PYTHONPATH": str(checkout), "PYTHONIOENCODING": "utf-8", SWITCH: "1"} | env
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=checkout, env=env, capture_output=True, encoding="utf-8"
+    )
 
 
 def uses_build(checkout, **env):

@@ -213,7 +213,7 @@ def run_racer(tmp_path, launcher, stdin=""):
     flags = ["race", "--headless", "--free", "--at=0.05", "--fit=center=mine", "--trace=center", "--json"]
     command = [sys.executable, *launcher(folder), *flags, f"--plugins={folder.parent}"]
     return subprocess.run(
-        command, input=stdin, capture_output=True, text=True, cwd=tmp_path, timeout=120
+        command, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=120
     ).stdout
 
 
@@ -224,7 +224,7 @@ def test_coverage_still_sees_a_traced_part(tmp_path):
     )
     assert json.loads(output)["trace"]["lines"] == [6, 7]
     report = subprocess.run(
-        [sys.executable, "-m", "coverage", "report"], capture_output=True, text=True, cwd=tmp_path
+        [sys.executable, "-m", "coverage", "report"], capture_output=True, encoding="utf-8", cwd=tmp_path
     )
     assert "100%" in report.stdout.splitlines()[-1]
 

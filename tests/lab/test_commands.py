@@ -54,7 +54,7 @@ def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
     flags = ["lab", "compare", "launch", "mine", "--seeds=2", "--plugins", str(plugin)]
     flags.append("--metric=center.lock:mean")
     apart = subprocess.run(
-        [sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"], capture_output=True, text=True
+        [sys.executable, "-m", "racer", *flags, "--jobs=2", "--json"], capture_output=True, encoding="utf-8"
     )
     assert json.loads(apart.stdout) == cli_json(*flags, "--jobs=1") and "noise" in apart.stderr
 
@@ -135,7 +135,7 @@ def test_a_signal_keeps_what_there_is(tmp_path, command, runs, name, status):
         words,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        text=True,
+        encoding="utf-8",
         start_new_session=True,
         preexec_fn=default_action(signal.Signals[name]),
     ) as lab:

@@ -93,7 +93,7 @@ def test_quitting_pdb_quits_the_game(tmp_path):
         f"--plugins={plugin}",
         "--fit=center=mine",
     ]
-    done = subprocess.run(command, input="q\ny\n", capture_output=True, text=True)
+    done = subprocess.run(command, input="q\ny\n", capture_output=True, encoding="utf-8")
     assert (
         (done.returncode, done.stdout) == (130, "") and "(Pdb)" in done.stderr and "Quit:" not in done.stderr
     )
