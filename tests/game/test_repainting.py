@@ -91,6 +91,10 @@ def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
         for far in (1e30, inf, -inf, nan):
             panel.circle((far, 5), 3, Palette.LOCK)
             panel.plot((0, 0, 50, 50), [(0, 0), (1, far), (2, 1)], Palette.LOCK, (0, 2), (0, 1), 1)
+            panel.polygon([(0, 0), (9, far), (20, 5)], Palette.LOCK)
+            panel.line((0, 0), (9, far), Palette.LOCK, 3)
+        panel.circle((5, 5), 3, Palette.LOCK, 1e30)
+        panel.rect((5, 5, 9, 9), Palette.LOCK, 1e30)
         with pytest.raises(ValueError, match="color"):
             panel.line((0, 0), (9, 9), (300, 0, 0))
 

@@ -49,7 +49,8 @@ def _rect_mark(box: Box, ink: int, corner: float, scale: float) -> Mark:
     """Return the mark of a rectangle. It is cached, since most are the same in every frame."""
     x, y, width, height = (round(side * scale) for side in box)
     pixels = pygame.Rect(x, y, max(1, width), max(1, height))
-    return pixels, pygame.draw.rect, (ink, pixels, 0, round(corner * scale))
+    radius = round(clamp(corner * scale, 0, max(pixels.size)))
+    return pixels, pygame.draw.rect, (ink, pixels, 0, radius)
 
 
 def _fill_smoothly(image: pygame.Surface, ink: int, points: Sequence[Point]) -> None:
@@ -176,7 +177,7 @@ class Panel(CanvasBase):
         if isfinite(x + y + reach):
             # pygame draws circles at whole pixels, so a smaller movement needs no repaint.
             x, y, reach = int(x), int(y), int(reach)
-            ring = max(1, round(width * scale)) if width else 0
+            ring = max(1, round(min(width, limit) * scale)) if width else 0
             box = pygame.Rect(x - reach - 2, y - reach - 2, 2 * reach + 5, 2 * reach + 5)
             self._draw((box, pygame.draw.aacircle, (self.image.map_rgb(color), (x, y), reach, ring)))
 
