@@ -19,7 +19,8 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-from tools.wine_setup import PROGRAMS, WindowsPython, hidden_display
+from tools.wine_setup import PROGRAMS, WindowsPython
+from tools.xvfb import x_server
 
 PATIENCE_S = 90
 """How long to wait for the game to do something, in seconds."""
@@ -154,7 +155,7 @@ def main() -> None:
     options = parser.parse_args()
     if missing := [program for program in PROGRAMS if not shutil.which(program)]:
         sys.exit(f"Install these programs first: {', '.join(missing)}.")
-    with hidden_display() as display:
+    with x_server("1600x900") as display:
         for version in options.python or ["3.11", "3.13"]:
             print(f"Python {version}:", flush=True)
             python = WindowsPython(options.prefix.resolve(), version, display)

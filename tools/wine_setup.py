@@ -29,10 +29,10 @@ _WINE_SETTINGS = {
 class WindowsPython:
     """One version of Python for Windows, such as "3.11", in the Wine prefix `prefix`.
 
-    `display` is the X display for its windows, such as ":1".
+    `display` is the number of the X display for its windows.
     """
 
-    def __init__(self, prefix: Path, version: str, display: str) -> None:
+    def __init__(self, prefix: Path, version: str, display: int) -> None:
         self.version = version
         self._drive = prefix / "drive_c"
         self._folder = self._drive / f"Python{version}"
@@ -45,7 +45,7 @@ class WindowsPython:
         self.env = inherited | _WINE_SETTINGS
         self.env["WINEPREFIX"] = str(prefix)
         self.env["WINEPATH"] = rf"C:\{self._folder.name};C:\{self._folder.name}\Library\bin"
-        self.env["DISPLAY"] = display
+        self.env["DISPLAY"] = f":{display}"
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -132,15 +132,3 @@ class WindowsPython:
         subprocess.check_call([*git, "init", "--quiet"])
         subprocess.check_call([*git, "fetch", "--quiet", "--depth=1", str(ROOT), "HEAD"])
         subprocess.check_call([*git, "checkout", "--quiet", "--force", "FETCH_HEAD"])
-
-
-@contextmanager
-def hidden_display() -> Iterator[str]:
-    """Run an X server with no screen, and yield the name of its display."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        assert server.stdout
-        try:
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()

@@ -10,8 +10,9 @@ import numpy as np
 import pygame
 import pytest
 
+from tools.xvfb import x_server
+
 from support.gpu_scenes import SCENES, save_scenes
-from support.xvfb import x_server
 
 TESTS = Path(__file__).parents[1]
 

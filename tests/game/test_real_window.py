@@ -16,9 +16,9 @@ from pathlib import Path
 import pytest
 
 from racer.replay.replay_file import read_replay
+from tools.xvfb import x_server
 
 from support.builders import write_plugin
-from support.xvfb import x_server
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"
