@@ -17,8 +17,14 @@ GAMES_FOLDER = "Jeux vidéo Łódź"
 _WINE_SETTINGS = {
     "WINEARCH": "win64",
     "WINEDEBUG": "-all",
-    # No dialogs, and Microsoft's own C runtime, since Wine's lacks functions that numpy needs.
-    "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b",
+    "WINEDLLOVERRIDES": (
+        # No dialogs, and no entries in the desktop's menus.
+        "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;"
+        # Use Microsoft's C runtime, which comes with Python.
+        "ucrtbase=n,b;"
+        # In Wine 8, XInput's thread may still be running when SDL unloads it, which crashes a quitting game.
+        "xinput1_3,xinput1_4,xinput9_1_0=d"
+    ),
     "LC_ALL": "C.UTF-8",
     "SDL_AUDIODRIVER": "dummy",
     # A player has no compiler, so a dependency with no wheel must fail here too.
