@@ -9,6 +9,7 @@ from racer.catalog.setup_file import flags_setup
 from racer.game.hud.drivetrain.part_gauges import channel_at, listed
 from racer.race.rules import FREE_DRIVE
 from racer.replay.replay_file import read_replay
+from racer.session.debugger import Debugger
 from racer.session.race_config import RaceConfig
 from racer.testing import fit, rerun
 from racer.vehicle.parts.slots import slot_at
@@ -42,6 +43,17 @@ def test_a_channel_first_published_mid_race_has_a_gauge_and_is_rewound(tmp_path)
     session.rewind_to(start)
     assert "center.late" not in frame_after(session, 1)
     assert frame_after(session, 149)["center.late"] == frame["center.late"]
+
+
+def test_a_condition_can_be_set_while_the_parts_file_has_an_unclosed_bracket(tmp_path):
+    plugin = write_plugin(tmp_path, body=LATE)
+    session = session_with([plugin], "center=mine")
+    debugger = Debugger()
+    debugger.attach(session.race)
+    (source,) = plugin.glob("*.py")
+    source.write_text(source.read_text().replace("late=signals.speed)", "late=signals.speed"))
+    debugger.set_condition("speed > 2")
+    assert debugger.breakpoints.condition.holds(frame_after(session, 150))
 
 
 def test_it_reaches_telemetry_replays_reruns_probe_and_the_lab(tmp_path):

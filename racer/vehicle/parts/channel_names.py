@@ -5,6 +5,7 @@ import inspect
 import keyword
 from collections.abc import Mapping
 from textwrap import dedent
+from tokenize import TokenError
 from typing import Any
 
 from racer.api import Part, PartSpec
@@ -73,7 +74,8 @@ def names_in_code(spec: PartSpec) -> list[str]:
         for method in filter(inspect.isfunction, vars(cls).values()):
             try:
                 tree = ast.parse(dedent(inspect.getsource(method)))
-            except (OSError, SyntaxError):
+            except (OSError, SyntaxError, TokenError):
+                # The file may have been edited, and broken, since the part was loaded.
                 continue
             for node in ast.walk(tree):
                 if isinstance(node, ast.Call) and ast.unparse(node.func) == "self.publish":
