@@ -4,6 +4,7 @@ from math import inf
 
 from racer.race.race import Race
 from racer.race.rescue_placement import RESCUE_BACK_M, place_rescued_car
+from racer.race.route_progress import RouteProgress
 from racer.track.route import Route
 
 CAR_GAP_M = 8.0
@@ -35,3 +36,16 @@ def move_start(race: Race, start_m: float) -> None:
         progress.restart(search_from_m, x, y)
         place_rescued_car(competitor.vehicle, progress, race.world.collisions)
         ahead_m = progress.distance
+
+
+def move_player_back(race: Race, metres: float) -> None:
+    """Move the player's car back along the route from its grid slot. With no route, it stays where it is."""
+    route = race.level.route
+    if route is None:
+        return
+    player = race.player
+    along, side = race.level.grid_position(player.index, len(race.competitors))
+    along -= metres
+    car = player.vehicle
+    car.place(*route.road.pose(along, side))
+    player.progress = RouteProgress(route, along, car.x, car.y)

@@ -14,8 +14,7 @@ from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
 from racer.race.driver_interface import Driver
 from racer.race.mode_runner import ModeRunner
-from racer.race.race import Race
-from racer.race.route_progress import RouteProgress
+from racer.race.moved_start import move_player_back
 from racer.race.rules import Rules
 from racer.race.teams import PLAYER_NAMES, YOU, team_name
 from racer.session.race_session import RaceSession
@@ -134,18 +133,6 @@ class RaceConfig:
             entries.append(Entry(PLAYER_NAMES[number], spec, player=True))
         return entries
 
-    def _move_back(self, race: Race) -> None:
-        """Move the player's car back along the route by `run_up_m`."""
-        route = self.level.route
-        if route is None:
-            return
-        player = race.player
-        along, side = self.level.grid_position(player.index, len(race.competitors))
-        along -= self.run_up_m
-        car = player.vehicle
-        car.place(*route.road.pose(along, side))
-        player.progress = RouteProgress(route, along, car.x, car.y)
-
     def start(self, *players: Driver) -> RaceSession:
         """Start the race, and return its session.
 
@@ -168,7 +155,7 @@ class RaceConfig:
         drivers.append(players[0] if players else AiDriver(seed=self.seed))
         session = RaceSession.of(self.level, entries, drivers, self.rules, self.seed, self.race_parts())
         if self.run_up_m:
-            self._move_back(session.race)
+            move_player_back(session.race, self.run_up_m)
         if self.start_speed:
             car = session.race.player.vehicle
             car.place(car.x, car.y, car.heading, self.start_speed)
