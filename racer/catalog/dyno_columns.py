@@ -15,12 +15,14 @@ def _word_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])", re.IGNORECASE)
 
 
+_LB_FT_NM = 1.3558179
+_KGF_M_NM = 9.80665
 _UNITS = {
     1.0: _word_pattern(r"n[\W_]?m|newton[\W_]?met(er|re)s?"),
-    1.3558179: _word_pattern(
+    _LB_FT_NM: _word_pattern(
         r"(lb[fs]?|pounds?)[\W_]{0,3}(ft|foot|feet)|(ft|foot)[\W_]{0,3}(lb[fs]?|pounds?)"
     ),
-    9.80665: _word_pattern(r"k(gf?|p)[\W_]?m|m[\W_]?k[gp]"),
+    _KGF_M_NM: _word_pattern(r"k(gf?|p)[\W_]?m|m[\W_]?k[gp]"),
     10.0: _word_pattern(r"dan[\W_]?m"),
 }
 """A regular expression that matches the name of each torque unit, keyed by the unit's size in Nm."""
@@ -42,7 +44,7 @@ _WATTS = {
 }
 """A regular expression that matches the name of each unit of power, keyed by the unit's size in watts."""
 _POWER_UNIT = re.compile("|".join(unit.pattern for unit in _WATTS.values()), re.IGNORECASE)
-_PROVABLE_UNITS = {1.3558179: "lb-ft", 9.80665: "kgf m"}
+_PROVABLE_UNITS = {_LB_FT_NM: "lb-ft", _KGF_M_NM: "kgf m"}
 """The name of each torque unit that a power column can prove, keyed by the unit's size in Nm."""
 _PROOF_SLACK = 0.025
 """Maximum relative difference at which a power column agrees with the rpm and the torque."""

@@ -26,7 +26,7 @@ class Breakpoints:
         return statement in self.lines.get(position, ())
 
     def is_waiting(self, position: str, statement: Statement) -> bool:
-        """Return whether a line has run in every tick since it stopped the race, and so cannot yet again."""
+        """Return whether a breakpoint is inactive: its line has run in every tick since the last stop."""
         return (position, statement) in self._was_true
 
     def rearm(self) -> None:

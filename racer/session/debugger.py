@@ -23,6 +23,7 @@ from racer.vehicle.parts.part_runner import PartHost
 TRACES_KEPT = (HISTORY_S + 5) * TICK_HZ
 """The number of traces that are kept for each part, which covers all that the cursor can reach."""
 REPLAY_KEPT_S = 600
+"""Maximum length of a rerun for which traces are kept, in seconds."""
 
 
 class Stop(NamedTuple):

@@ -33,7 +33,7 @@ class RaceOutputs:
     tick's events.
     """
     debugger: Debugger | None = None
-    """What traces the player's parts, and stops the race at a breakpoint."""
+    """The debugger that traces the player's parts, and stops the race at a breakpoint."""
 
 
 NO_OUTPUTS = RaceOutputs()

@@ -30,7 +30,7 @@ It is a multiple of the median distance between consecutive points. The points b
 be close to each other.
 """
 JUMP_LEGS = 10
-"""Length of a leg that no receiver moved between two fixes, as a multiple of the recording's long legs."""
+"""A step between two GPS fixes is a jump if it is this many times the 90th percentile of the steps."""
 STALE_SHARE = 0.25
 """Maximum size of a group of stale fixes, as a fraction of the jump between it and the rest of the trace."""
 MIN_RECORDED = 40
