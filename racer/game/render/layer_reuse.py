@@ -11,7 +11,7 @@ from racer.api import Point
 from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.render.camera import Camera
 
-MAX_FRAME_S = 0.02
+MAX_FRAME_S = 0.03
 """Maximum time between two frames for the later one to reuse a blurred layer, in seconds."""
 
 
