@@ -5,6 +5,7 @@ from math import ceil, floor, log10
 
 from racer.api import Box, Canvas, Color, Frame, Palette, Point
 
+from .color_scale import blend
 from .graph_axes import DistanceLines, TimeLines, value_at
 from .graph_channels import LAP_DISTANCE, TIME_GAINED, minimum_range, reading, short_number, title, unit
 from .graph_layout import ROW_HEIGHT, TEXT_SIZE, Lane, shortened, text_width
@@ -81,12 +82,6 @@ def corner_spans(
         for label, start, end in axis.laps.corners[::every]
         if start < high and end > low
     ]
-
-
-def blend(first: Color, second: Color, share: float) -> Color:
-    """Return the colour that is the fraction `share` of the way from `first` to `second`."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
-    return red, green, blue
 
 
 def draw_button(canvas: Canvas, box: Box, label: str) -> None:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from racer.api import Box, Canvas, Color, ComparedLaps, Frame, Overlay, Palette, Point, clamp
 
+from .color_scale import color_at
 from .graph_axes import value_at
 from .graph_channels import LAP_DISTANCE, TIME_GAINED, ranked_names, short_number, unit
-from .graph_lane import A_COLOR, B_COLOR, blend, draw_button
+from .graph_lane import A_COLOR, B_COLOR, draw_button
 from .graph_layout import EDGE, contains, shortened
 from .graph_search import ChannelSearch
 
@@ -32,12 +33,6 @@ class Colouring(NamedTuple):
     scale: Sequence[Color]
     low: str
     high: str
-
-
-def _color_at(scale: Sequence[Color], share: float) -> Color:
-    place = clamp(share) * (len(scale) - 1)
-    index = min(int(place), len(scale) - 2)
-    return blend(scale[index], scale[index + 1], place - index)
 
 
 class LapMap(Overlay):
@@ -89,7 +84,7 @@ class LapMap(Overlay):
             # The map shows where the gain changes, on a scale that one crash cannot flatten.
             gains = [after - before for before, after in pairwise(a)]
             reach = max(1e-3, sorted(map(abs, gains))[int(0.9 * _PIECES)])
-            pieces = [_color_at(_LOSS_TO_GAIN, 0.5 + gain / reach / 2) for gain in gains]
+            pieces = [color_at(_LOSS_TO_GAIN, 0.5 + gain / reach / 2) for gain in gains]
             return Colouring(pieces, _LOSS_TO_GAIN, "A loses", "A gains")
         if shown != "A" and not laps.line("b", channel):
             return None
@@ -102,7 +97,7 @@ class LapMap(Overlay):
             high = max(0.01, *map(abs, values))
             low = -high
         middles = ((before + after) / 2 for before, after in pairwise(values))
-        pieces = [_color_at(scale, (value - low) / (high - low or 1)) for value in middles]
+        pieces = [color_at(scale, (value - low) / (high - low or 1)) for value in middles]
         return Colouring(
             pieces, scale, short_number(low), f"{short_number(high)} {unit(self._frame, channel)}"
         )
@@ -134,7 +129,7 @@ class LapMap(Overlay):
             canvas.text((self.size[0] / 2, y), "Lap B does not have this channel", Palette.DIM, 10, "center")
             return
         for step in range(12):
-            canvas.rect((122 + 8 * step, y - 2, 8.6, 5), _color_at(colouring.scale, step / 11))
+            canvas.rect((122 + 8 * step, y - 2, 8.6, 5), color_at(colouring.scale, step / 11))
         canvas.text((116, y), colouring.low, Palette.DIM, 10, "right")
         canvas.text((225, y), colouring.high, Palette.DIM, 10)
 

@@ -6,7 +6,9 @@ Each cell is computed by running a separate copy of the fitted differential, so 
 from collections.abc import Mapping, Sequence
 from time import perf_counter
 
-from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares, Table, clamp
+from racer.api import LOCKED_NM, Canvas, Frame, Overlay, Palette, Spares, Table, clamp
+
+from .color_scale import color_at
 
 COLUMNS, ROWS = 17, 13
 BOX = (52.0, 30.0, 153.0, 130.0)
@@ -65,7 +67,7 @@ class LockMap(Overlay):
     def show_locks(self, locks: list[float]) -> None:
         """Make `locks` the heat map that is drawn. They run in rows, from the bottom left."""
         self.locks = locks
-        self.colors = [heat_color(lock) for lock in locks]
+        self.colors = [color_at(_RAMP, lock) for lock in locks]
 
     def applies(self, frame: Frame) -> bool:
         return frame.spares is not None and any(part.slot == "differential" for part in frame.parts.values())
@@ -97,7 +99,7 @@ class LockMap(Overlay):
         canvas.text((118, y + height + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
-        live_color = heat_color(frame[f"{position}.lock"])
+        live_color = color_at(_RAMP, frame[f"{position}.lock"])
         for radius, color in ((8, Palette.PANEL), (6.5, Palette.TORQUE), (4, live_color)):
             canvas.circle((x + right * CELL_WIDTH, y + height - above * CELL_HEIGHT), radius, color)
 
@@ -196,13 +198,6 @@ def share_now(frame: Frame, position: str, axis: str) -> float:
     return clamp((live_value(frame, position, axis) - start) / (end - start))
 
 
-def heat_color(lock: float) -> Color:
-    step, share = divmod(min(lock, 0.9999) * (len(_RAMP) - 1), 1)
-    r0, g0, b0 = _RAMP[int(step)]
-    r1, g1, b1 = _RAMP[int(step) + 1]
-    return round(r0 + (r1 - r0) * share), round(g0 + (g1 - g0) * share), round(b0 + (b1 - b0) * share)
-
-
 _CELLS = [
     (
         BOX[0] + column * CELL_WIDTH,
@@ -214,6 +209,6 @@ _CELLS = [
     for column in range(COLUMNS)
 ]
 _LEGEND = [
-    ((213.0, BOX[1] + step * CELL_HEIGHT, 10.0, CELL_HEIGHT + 0.8), heat_color(1 - step / (ROWS - 1)))
+    ((213.0, BOX[1] + step * CELL_HEIGHT, 10.0, CELL_HEIGHT + 0.8), color_at(_RAMP, 1 - step / (ROWS - 1)))
     for step in range(ROWS)
 ]
