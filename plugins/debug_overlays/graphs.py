@@ -30,8 +30,6 @@ class Graphs(Overlay):
     stretches = True
     shows_laps = True
     size = (290, 250)
-    # `draw` sets the true axis. The workbench must know that there is one before the first frame.
-    time_axis = (0.0, 290.0, HISTORY_S)
 
     def __init__(self) -> None:
         self.history: deque[Frame] = deque()
