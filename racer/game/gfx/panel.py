@@ -176,7 +176,8 @@ class Panel(CanvasBase):
         reach = min(radius, limit / 2) * scale
         if isfinite(x + y + reach):
             # pygame draws circles at whole pixels, so a smaller movement needs no repaint.
-            x, y, reach = int(x), int(y), int(reach)
+            x, y = int(x), int(y)
+            reach = int(reach)
             ring = max(1, round(min(width, limit) * scale)) if width else 0
             box = pygame.Rect(x - reach - 2, y - reach - 2, 2 * reach + 5, 2 * reach + 5)
             self._draw((box, pygame.draw.aacircle, (self.image.map_rgb(color), (x, y), reach, ring)))

@@ -96,6 +96,7 @@ class CornerTable(Overlay):
     def __init__(self, pair: LapPair, choose: Callable[[int], object], miles: bool) -> None:
         self._pair = pair
         self._corners = pair.comparison.corners
+        self._largest_gap_s = max([0.1, *(abs(corner.delta_s) for corner in self._corners)])
         self._choose = choose
         self._miles = miles
         self._rows = min(MAX_ROWS, len(self._corners))
@@ -147,8 +148,7 @@ class CornerTable(Overlay):
                 note_x += 54
         color = _gain_color(corner.delta_s)
         canvas.text((_RIGHT, box.y + 10), gain_text(corner.delta_s), color, 13, "right")
-        largest = max(0.1, *(abs(each.delta_s) for each in self._corners))
-        width = _GAIN_BAR_WIDTH * abs(corner.delta_s) / largest
+        width = _GAIN_BAR_WIDTH * abs(corner.delta_s) / self._largest_gap_s
         canvas.rect((_RIGHT - width, box.y + 20, width, 3), color)
 
     def on_click(self, at: Point) -> bool:

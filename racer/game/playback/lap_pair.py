@@ -39,8 +39,8 @@ class LapPair:
         self.corners = [(section.label, section.from_m, section.to_m) for section in sections]
         self.looped: Point | None = None
         reached = self.comparison.a.reached
-        self._added = {LAP_DISTANCE: reached, TIME_GAINED: self.comparison.gained_at(reached)}
-        self.replay = a.lap.replay.lap(a.lap.car, a.lap.started, a.lap.ended, self._added)
+        added = {LAP_DISTANCE: reached, TIME_GAINED: self.comparison.gained_at(reached)}
+        self.replay = a.lap.replay.lap(a.lap.car, a.lap.started, a.lap.ended, added)
         """Lap A alone, from time 0, with the channels `lap_distance` and `time_gained` added."""
         self._lines: dict[tuple[str, str], list[Point]] = {}
 

@@ -119,7 +119,7 @@ class RaceMenus:
             self.resume()
             self._view.freeze()
 
-        return [MenuItem("Look back", look_back)] if self._running.run.hud.is_docked else []
+        return [MenuItem("Look back", look_back)] if self._run.hud.is_docked else []
 
     def pause(self) -> None:
         """Open the pause menu."""
@@ -179,7 +179,7 @@ class RaceMenus:
         if self.menu is None:
             return
         if self.paused:
-            # Whether the docks need their scrolling row is known only once they have been drawn.
+            # The "Look back" row depends on the HUD's style, which changes only when the HUD is drawn.
             self.menu.refresh()
             modal.draw_menu(
                 self.menu,

@@ -21,22 +21,21 @@ def last_config(app: App, race_type: RaceType) -> RaceConfig:
     level = catalog_cache.usable_level(last.level)
     if level.route is None and race_type.has_finish:
         level = catalog_cache.usable_level(app.catalog.default_level)
-    is_first_race = race_type is RACE and (level.id, last.skill) == (
-        defaults().first_level,
-        defaults().first_skill,
-    )
+    has_first_choices = level.id == defaults().first_level and last.skill == defaults().first_skill
+    is_first_race = race_type is RACE and has_first_choices
+    car = catalog_cache.usable_car(last.car)
     others = []
     if race_type.split_screen:
         others = [getattr(last, key) for key in OTHER_CAR_KEYS[: last.players - 1]]
     return RaceConfig(
         catalog=app.catalog,
         level=in_direction(level, last.reverse and not why_not_reversible(level)),
-        car=catalog_cache.usable_car(last.car),
+        car=car,
         rules=race_type.rules(level, defaults().first_laps if is_first_race else None),
         opponents=min(last.opponents, MAX_OPPONENTS - len(others)) if race_type.has_opponents else 0,
-        rivals=catalog_cache.mixed_field(catalog_cache.usable_car(last.car)) if last.mixed else (),
+        rivals=catalog_cache.mixed_field(car) if last.mixed else (),
         skill=last.skill,
-        other_players=[catalog_cache.usable_car(car) for car in others],
+        other_players=[catalog_cache.usable_car(other) for other in others],
     )
 
 

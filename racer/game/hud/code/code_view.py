@@ -161,7 +161,8 @@ class CodeView(Overlay):
         name = Path(scene.sources[0].path).name
         when = f"tick at {self.frame['time']:.3f} s"
         if fault := self._fault:
-            part, name = fault.fault.part, Path(fault.source.path).name
+            part = fault.fault.part
+            name = Path(fault.source.path).name
             when = f"failed at line {fault.line}"
         elif scene.trace is None:
             when = "this tick was not traced"
@@ -194,11 +195,10 @@ class CodeView(Overlay):
         """Return the label and the items of the footer's second section, for the statement pointed at."""
         if self._field.problem:
             return "Problem", re.split(r"[;,] ", self._field.problem)
+        if trace is None and self._fault:
+            return "", []
         if trace is None:
-            return "", [] if self._fault else [
-                "This part was not being watched in this tick",
-                "so step or drive on.",
-            ]
+            return "", ["This part was not being watched in this tick", "so step or drive on."]
         if statement:
             items = input_texts(trace, statement)
             if result := result_text(trace, statement):
