@@ -159,6 +159,7 @@ def test_the_labs_page_names_every_metric_and_its_example_passes():
     next(test for name, test in scope.items() if name.startswith("test_"))()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "example", re.findall(r"```python\n(.*?)```", page("sim.md"), re.S), ids=lambda _: ""
 )

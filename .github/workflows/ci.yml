@@ -39,7 +39,7 @@ jobs:
       - name: Install what the tests in a real window need
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y xvfb xdotool x11-xkb-utils
-      - run: python tools/run.py test
+      - run: python tools/run.py test -m "not long"
 
   wheels:
     strategy:

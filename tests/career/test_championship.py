@@ -47,6 +47,7 @@ def saved():
     return Championships(pytest.fail).season("clubman")
 
 
+@pytest.mark.slow
 def test_the_last_round_brings_the_trophy_and_starting_again_keeps_it(game):
     race = game.screen.race
     game.race_to_results()
@@ -61,6 +62,7 @@ def test_the_last_round_brings_the_trophy_and_starting_again_keeps_it(game):
     assert saved().rounds == [] and Championships(pytest.fail).best("clubman") == {"easy": place}
 
 
+@pytest.mark.slow
 def test_closing_the_window_after_the_finish_runs_the_others_in_and_scores(game):
     screen = game.screen
     game.wait(3.1)
@@ -97,6 +99,7 @@ def test_the_stock_class_refuses_any_change(game):
     assert game.screen.garage.tabs == ["overlays"] and game.screen.player.vehicle.spec == tuning.stock
 
 
+@pytest.mark.slow
 def test_the_open_class_carries_its_differentials_to_the_next_round_and_keeps_its_own_trophies(home):
     write_level(home)
     season = Season(car="wrc", seed=1, opponents=1, levels=["sprint"] * 2, skill="easy", car_class="open")

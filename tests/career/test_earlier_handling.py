@@ -78,6 +78,7 @@ def test_the_handling_version_is_read_from_a_format_1_spec(spec, version, home):
     assert [record.handling for record in Records(pytest.fail).stored] == [version]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["my_rally", "wrc"])
 def test_a_released_record_is_not_raced_against_and_outlives_a_new_one(released, home, car):
     before, ghosts = released.app.career.records.stored, ghost_files(home)
@@ -116,6 +117,7 @@ def test_the_menus_name_an_earlier_time_as_such_and_show_no_medal_for_it(game, t
     assert "Record 0:01.60" in texts(game) and medals == ["silver"]
 
 
+@pytest.mark.slow
 def test_the_page_lists_released_records_and_marks_their_ghosts(released, home, texts):
     (home / "levels" / "my_stage.toml").unlink()
     (home / "cars" / "my_rally.toml").unlink()
@@ -171,6 +173,7 @@ def test_with_no_records_the_page_says_how_to_set_one(game, texts):
     assert game.screen.title == "Your wins"
 
 
+@pytest.mark.slow
 def test_hundreds_of_records_are_paged_by_keys_pad_and_mouse(game, home, texts):
     row = '[[records]]\nlevel = "sprint"\nlayout = "{0}"\ncar = "mine"\nspec = "a"\ntime = {0}.0\n'
     rows = "".join(row.format(seconds) for seconds in range(400, 0, -1))

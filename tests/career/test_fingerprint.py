@@ -86,6 +86,7 @@ def edit(file, before, after):
     file.write_text(file.read_text().replace(before, after))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [
@@ -104,6 +105,7 @@ def test_all_the_code_and_data_that_a_part_uses_count(plugin, name, before, afte
     assert fingerprint(plugin) == original
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [
@@ -195,6 +197,7 @@ def test_comments_and_reformatting_never_change_the_tokens(comments):
     assert list(syntax_tokens(tree)) == list(syntax_tokens(ast.parse(ast.unparse(tree)))) == expected
 
 
+@pytest.mark.slow
 def test_shipped_behaviour_changes_only_with_the_handling_version():
     recorded = json.loads(SNAPSHOT.read_text(encoding="utf-8"))
     advice = "raise HANDLING_VERSION if behaviour has changed, and then run tools/handling_snapshot.py"
@@ -220,6 +223,7 @@ print(catalog.part("drift").source, record.time, round(career.records.ghost(reco
 """
 
 
+@pytest.mark.slow
 @same_handling
 def test_the_releases_record_and_score_outlive_a_comment_in_every_shipped_plugin(home, tmp_path):
     RELEASE.copy_home(home)
@@ -298,6 +302,7 @@ def tune(*flags):
     return result.stderr
 
 
+@pytest.mark.slow
 def test_a_stored_search_resumes_after_a_comment_but_not_after_a_change_to_a_helper(plugin, tmp_path):
     (plugin / "diff.py").write_text(DIFF.replace('log.write("tick")', "pass"))
     flags = ["--plugins", plugin, "--fit", "center=mine", "--vary", "brakes", "--storage", tmp_path / "s.log"]
@@ -330,6 +335,7 @@ def counts(folder, name):
     return fingerprint(folder) != original
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "name"),
     [
@@ -348,6 +354,7 @@ def test_a_file_counts_however_its_path_is_built(tmp_path, code, name):
     assert counts(plugin_with(tmp_path, code), name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "name"),
     [

@@ -109,6 +109,7 @@ def test_the_key_driver_completes_a_rally_with_a_service_and_a_quit_in_the_middl
     assert saved().stages == [] and Rallies(pytest.fail).best("world") == {"easy": place}
 
 
+@pytest.mark.slow
 def test_a_restart_and_a_killed_game_each_cost_ten_seconds_and_close_the_service(stage):
     stage.hold_to_confirm("BACKSPACE")
     stage.tap("BACKSPACE")
@@ -139,6 +140,7 @@ def test_nothing_can_be_changed_or_slowed_on_a_stage(stage):
     assert (screen.running.clock.speed, screen.running.clock.frozen) == (1, False)
 
 
+@pytest.mark.slow
 def test_a_retirement_costs_a_minute_more_than_the_slowest_and_keeps_its_penalties(stage):
     stage.hold(HOLD_S + 0.1, "R")
     stage.tap("ESCAPE")
@@ -176,6 +178,7 @@ def test_every_car_can_be_serviced_and_every_leg_has_its_levels():
     assert all(sum(cup.legs) == len(cup.levels) for cup in cups().values() if cup.legs)
 
 
+@pytest.mark.slow
 def test_a_season_for_points_is_finished_as_one_and_its_trophy_stays(home):
     write_level(home)
     (home / "championships.toml").write_text(

@@ -37,6 +37,7 @@ def stored():
     return ScoreRecords(pytest.fail).stored
 
 
+@pytest.mark.slow
 def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
     assert game.screen.activity.scored.targets == [1, 20, 30]
     game.race_to_results()
@@ -58,6 +59,7 @@ def test_the_best_score_of_each_class_is_kept_with_its_medal(game):
     assert game.screen._preview._scored_run.record == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cheat", "why"),
     [

@@ -86,6 +86,7 @@ def test_a_drop_in_a_trial_replaces_the_ghost_until_the_player_chooses_their_own
     assert game.screen.activity.trial.shared_lap is None
 
 
+@pytest.mark.slow
 def test_a_drop_changes_nothing_in_a_race_the_editor_or_a_trial_elsewhere(anna):
     game = GameHarness(Catalog())
     for begin, message in (

@@ -35,6 +35,7 @@ def on_disk(game):
     return Records(pytest.fail).on(game.app.catalog_cache.level("sprint"))
 
 
+@pytest.mark.slow
 def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
     first, slower, quicker = (run(game, late).laps[0][-1] for late in (0.5, 1.5, 0))
     (record,) = on_disk(game)
@@ -44,6 +45,7 @@ def test_only_a_quicker_run_replaces_the_record_and_its_ghost(game, home):
     assert cli("replay", ghost, "--headless", "--screenshot", home / "ghost.png").exit_code == 0
 
 
+@pytest.mark.slow
 def test_sectors_are_thirds_and_the_gap_is_to_the_ghost(game):
     trial = run(game)
     assert [trial.ghost.poses_at(split)[0].x for split in trial.laps[0]] == approx([20, 40, 60], abs=0.05)
@@ -72,6 +74,7 @@ def test_par_is_what_the_ai_really_drives_and_medals_go_by_it(game):
     ]
 
 
+@pytest.mark.slow
 def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     write_level(home, "ring", route=ring(30), laps=3)
     game = GameHarness(Catalog())
@@ -88,6 +91,7 @@ def test_on_a_circuit_the_best_lap_so_far_becomes_the_ghost(home):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("meddle", "why"),
     [
@@ -115,6 +119,7 @@ def test_a_run_that_is_not_stock_leaves_the_record_alone(game, home, meddle, why
     assert (on_disk(game), next((home / "ghosts").iterdir()).read_bytes()) == before
 
 
+@pytest.mark.slow
 def test_other_differentials_keep_their_own_record_against_the_stock_cars_medal_times(game):
     run(game)
     (stock,) = on_disk(game)
@@ -150,6 +155,7 @@ def test_a_run_with_a_fault_sets_no_record(game, home):
     assert run(game, car="mine").no_record_reason == "a part failed" and on_disk(game) == []
 
 
+@pytest.mark.slow
 def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game, home):
     slow = run(own_car(home, "return DiffCommand(lock=0, capacity_nm=0)"), 1, "mine").record
     game = own_car(home, "return DiffCommand(lock=1, capacity_nm=500)")
@@ -167,6 +173,7 @@ def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):
     assert run(game).ghost and ghost.with_name(ghost.name + ".unreadable").read_bytes() == b"not a zip"
 
 
+@pytest.mark.slow
 def test_each_direction_has_its_own_record_and_ghost(game):
     forward = run(game).record
     game.app.close(keep=2)

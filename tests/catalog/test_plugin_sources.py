@@ -95,6 +95,7 @@ def test_a_zip_or_a_folder_too_many_gets_a_hint(home):
     assert "racer install" in refused("list", "parts", "--plugins", home / "plugins" / "Mine.ZIP")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_flag", [False, True])
 def test_a_users_id_wins_over_a_shipped_one_with_a_warning(tmp_path, home, by_flag):
     shipped = Catalog(shipped_only=True)

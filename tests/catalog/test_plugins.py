@@ -74,6 +74,7 @@ def test_a_plugin_that_fails_to_import_is_skipped(tmp_path, source, words):
     assert words in fault["message"] and (fault["file"], fault["line"]) == (str(folder / "diff.py"), 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("position", "slot", "body", "words"),
     [
@@ -142,6 +143,7 @@ def test_a_misspelt_hook_is_reported(tmp_path):
     assert "did you mean 'racer_race_event'" in Catalog([folder]).faults[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", ["np.float32(50)", "np.array(50.0)", "Decimal(50)", "50"])
 def test_any_kind_of_number_will_do(tmp_path, number):
     def state(capacity):

@@ -16,6 +16,7 @@ def attempt(name, *flags):
     return cli_json("challenge", name, "--headless", *flags)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "flag", "message"),
     [

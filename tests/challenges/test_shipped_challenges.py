@@ -71,6 +71,7 @@ def test_results_repeat_exactly():
     assert attempt("split_stop", "gold").runs == attempt("split_stop", "gold").runs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "capacities"),
     [("courtyard", (0, 400)), ("hairpin", (0, 100_000)), ("ramps", (400,)), ("perfect_diff", (200, 100_000))],

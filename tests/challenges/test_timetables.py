@@ -20,6 +20,7 @@ def content():
     return Catalog(shipped_only=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "clock", "switches", "outputs"),
     [

@@ -12,6 +12,7 @@ def test_every_shipped_plugin_passes_with_its_cars():
     assert report["ok"] and {f"car {car}" for car in catalog().cars} <= set(report["checked"])
 
 
+@pytest.mark.slow
 def test_every_shipped_file_is_known_for_what_it_is_and_starts(monkeypatch):
     """tests/plugins/test_cars.py drives them."""
     monkeypatch.setattr("racer.check.content.TRIAL_S", 0)
@@ -20,6 +21,7 @@ def test_every_shipped_file_is_known_for_what_it_is_and_starts(monkeypatch):
         assert {cli_json("check", path)["kind"] for path in paths.values()} == {kind}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "more", "words"),
     [

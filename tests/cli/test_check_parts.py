@@ -58,6 +58,7 @@ def findings_of(folder):
     return findings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hook", "made", "words"),
     [
@@ -90,6 +91,7 @@ def test_setting_a_signal_is_a_fault_at_its_line(tmp_path, target):
     assert "read-only" in fault.message and fault.line == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "inside", "body", "words", "line"),
     [

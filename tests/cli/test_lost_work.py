@@ -170,6 +170,7 @@ print("mine" in catalog.cars, "sprint" in catalog.levels)
 """
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("mode", [0o000, 0o444])
 def test_an_unreadable_folder_is_warned_of_and_skipped(mode):

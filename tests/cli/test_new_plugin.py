@@ -9,6 +9,7 @@ from support.builders import cli_json, disk_full, refused, ring, write_level
 SLOTS = ["differential", "throttle", "engine", "gearbox", "chassis", "overlay"]
 
 
+@pytest.mark.slow
 def test_every_new_plugin_passes_its_own_test(tmp_path):
     for slot in SLOTS:
         cli_json("new-plugin", f"my-{slot}", "--slot", slot, "--dir", tmp_path)
@@ -19,6 +20,7 @@ def test_every_new_plugin_passes_its_own_test(tmp_path):
     assert [slot for slot in SLOTS if f"test_my_{slot}.py::" not in tests.stdout] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slot", SLOTS)
 def test_a_new_plugin_passes_check_and_drives_by_the_printed_command(tmp_path, slot):
     made = cli_json("new-plugin", "my-thing", "--slot", slot, "--dir", tmp_path / "my plugins")

@@ -56,6 +56,7 @@ def test_a_damaged_row_is_named(tmp_path, row, words):
     assert words in refused("probe", "open", "--inputs", file)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", sorted(parts_of_slot(catalog(), "mode")))
 def test_the_telemetry_of_every_mode_is_read(tmp_path, mode):
     path = tmp_path / "t.csv"

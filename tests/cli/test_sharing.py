@@ -230,6 +230,7 @@ def test_a_plugin_inside_another_is_named_as_not_installed(tmp_path):
     assert result.exit_code == 0 and "'extra' is a second plugin" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("renames", "version"), [(0, "1"), (1, "2"), (2, "2")])
 def test_what_a_killed_install_left_is_cleared_and_one_whole_copy_remains(tmp_path, home, renames, version):
     cli_json("install", write_plugin(tmp_path, top='version = "1"'))

@@ -76,6 +76,7 @@ def shared_folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_two_processes_lose_nothing_from_any_store(shared_folder, monkeypatch):
     monkeypatch.setenv("RACER_HOME", str(shared_folder))
     names = {f"{me}-{n}" for me in (0, 1) for n in range(SAVES)}

@@ -65,6 +65,7 @@ def test_full_telemetry_and_sound_keep_what_fits_and_the_race_and_the_replay_go_
         assert 4 * sound.getnframes() == (tmp_path / "s.wav").stat().st_size - 44 > 550_000
 
 
+@pytest.mark.slow
 def test_a_replay_that_does_not_fit_keeps_its_start(tmp_path):
     done = run_with_file_limit(400_000, ["--at=40", "--record=a.replay", "--json"], tmp_path)
     assert done.returncode == 1 and '"sim_seconds": 43.0' in done.stdout
@@ -72,6 +73,7 @@ def test_a_replay_that_does_not_fit_keeps_its_start(tmp_path):
     assert 0 < read_replay(tmp_path / "a.replay").ends < 40
 
 
+@pytest.mark.slow
 def test_a_screenshot_that_does_not_fit_gives_one_warning(tmp_path):
     done = run_with_file_limit(100_000, ["--at=0", "--screenshot=s.png"], tmp_path)
     assert done.returncode == 1
@@ -79,6 +81,7 @@ def test_a_screenshot_that_does_not_fit_gives_one_warning(tmp_path):
     assert not list(tmp_path.glob("*.png"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -101,6 +104,7 @@ def test_a_picture_that_cannot_be_saved_costs_nothing_else(line, tmp_path, monke
     assert len(rows_of("good.csv")) > 2
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_a_killed_game_leaves_its_files_under_their_own_names(tmp_path):
     (tmp_path / "a.replay").write_text("an earlier run")
@@ -119,6 +123,7 @@ def test_a_killed_game_leaves_its_files_under_their_own_names(tmp_path):
         assert sound.getnframes() / sound.getframerate() == pytest.approx(last_time + 3, abs=0.5)
 
 
+@pytest.mark.slow
 def test_an_output_that_is_replaced_whole_leaves_no_other_file(tmp_path):
     flags = ["--record", tmp_path / "a.replay", "--telemetry", tmp_path / "t.csv"]
     for seconds in (-2, -1):
@@ -132,6 +137,7 @@ STEPS = st.lists(
 )
 
 
+@pytest.mark.slow
 @given(STEPS)
 def test_telemetry_keeps_every_channel_through_reloads_and_rewinds(tmp_path, steps):
     path = tmp_path / "t.csv"
@@ -172,6 +178,7 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(recorder, "ENDLESS_BYTES", 400_000)
 
 
+@pytest.mark.slow
 def test_a_race_past_the_limits_is_recorded_whole_in_bounded_memory(tmp_path, small_limits, capsys):
     session = racing(Rules(99, countdown_s=0.0))
     with recording_to(tmp_path / "a.replay") as output:

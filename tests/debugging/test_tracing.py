@@ -141,6 +141,7 @@ def test_any_value_has_a_printable_text_and_strict_json(value):
     json.dumps(as_json(keep(value)), allow_nan=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", list(catalog().cars))
 def test_tracing_every_part_changes_no_state_hash(car):
     hashes = []

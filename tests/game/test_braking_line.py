@@ -74,6 +74,7 @@ def test_it_forks_for_a_joker_that_is_due_and_follows_a_car_that_takes_it():
     assert True in off_main(Rules(2, 0, jokers=False), pose_on(joker.road, s, 25, joker.main_s(s)))
 
 
+@pytest.mark.slow
 def test_a_driver_who_brakes_late_on_red_makes_the_corners_and_one_who_is_far_too_late_does_not():
     assert not follow_line("pine_hollow").touched_wall
     assert follow_line("pine_hollow", late_s=2.0).touched_wall

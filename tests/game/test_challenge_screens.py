@@ -56,6 +56,7 @@ def test_a_change_in_the_garage_is_watched_through_every_run_and_kept_with_its_m
     assert result(game).verdict.endswith("it spun.") and stored(game) == ("gold", {})
 
 
+@pytest.mark.slow
 def test_the_starter_plugin_is_never_overwritten_and_each_save_runs_the_test(home):
     game, code = opened(), home / "plugins" / "my_thin_ice" / "part.py"
     game.tap("P")
@@ -72,6 +73,7 @@ def test_the_starter_plugin_is_never_overwritten_and_each_save_runs_the_test(hom
     assert code.read_text() == good + "("
 
 
+@pytest.mark.slow
 def test_driving_it_yourself_wins_nothing_with_or_without_a_rewind():
     game = opened("No Clutch")
     game.choose("Drive it yourself")
@@ -112,6 +114,7 @@ def test_a_challenge_with_no_gauge_opens_on_the_workbench():
     assert game.screen.view.hud_style == "race"
 
 
+@pytest.mark.slow
 def test_a_stored_setup_that_was_edited_by_hand_is_not_run_or_lost(home):
     home.mkdir()
     (home / "challenges.toml").write_text('format = 1\n[challenges.thin_ice.setup]\ntyres.kind = "studded"\n')

@@ -91,6 +91,7 @@ def test_the_laps_cover_every_differential_and_every_state():
     assert states == set(ClutchState)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fits", CARS, ids="-".join)
 def test_no_readings_contradict_each_other(fits):
     for reading in shown(fits):

@@ -67,6 +67,7 @@ def test_curves_are_edited_by_keys():
     assert tuner.values("center")["brake_map"].points[1:3] == [(0.25, 0.27), approx((0.38, 0.385))]
 
 
+@pytest.mark.slow
 def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
     tuner = Tuner()
     tuner.tuning.set("center", "min_lock", 0.5)
@@ -129,6 +130,7 @@ def test_every_row_of_every_car_takes_keys_and_draws(car):
     assert tuner.hold(1, "W")[-1]["ground_speed"] > 1 and tuner.screen.race.faults == []
 
 
+@pytest.mark.slow
 def test_a_and_b_each_keep_a_best_lap_and_a_live_delta():
     player = RaceHarness(level(route=ring(25)), FREE_DRIVE, autopilot=True)
     tuning, competitor = player.screen.running.tuning, player.screen.player

@@ -21,6 +21,7 @@ def hints(game):
     return [hud.state.controls_note for hud in game.screen.run.huds]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("speed", "keys"), [(0, "Q"), (0, "QQ"), (0, "EEE"), (12, "E"), (18, "Q")])
 def test_a_brushed_shift_key_costs_an_arcade_player_little(speed, keys):
     reached = []
@@ -49,6 +50,7 @@ def test_the_brake_still_reverses_an_arcade_car_after_a_brushed_shift():
     assert max(frame["gear"] for frame in frames) > 1 and frames[-1]["speed"] < -1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("assists", "keys", "pedal", "hint"),
     [

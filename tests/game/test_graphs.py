@@ -135,6 +135,7 @@ def test_channels_are_added_to_an_axis_replaced_and_removed():
     assert not game.screen.running.clock.frozen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_replay", [False, True])
 def test_escape_and_a_right_click_only_end_typing(in_replay):
     game = GraphUser()
@@ -150,6 +151,7 @@ def test_escape_and_a_right_click_only_end_typing(in_replay):
         assert game.screen is screen and not screen.takes_every_key and not getattr(screen, "menu", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("watching", [False, True])
 def test_typing_works_in_a_challenge_s_screens(watching):
     game = GameHarness(Catalog())
@@ -183,6 +185,7 @@ def test_a_click_on_a_gauge_graphs_its_channel_once():
     assert {"center.lock", "3 more"} <= set(game.words())
 
 
+@pytest.mark.slow
 def test_the_cursor_reaches_the_whole_zoom_range_and_stays_in_view():
     game = GraphUser(seconds=14)
     cursor = game.hud.overlays.cursor

@@ -107,6 +107,7 @@ def test_it_holds_a_slide_on_gravel_and_recovers():
     assert abs(last["slip_angle"]) < 0.05 and abs(last["yaw_rate"]) < 0.1 and last["speed"] > 14
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("surface", ["tarmac", "gravel"])
 def test_the_handbrake_turns_a_tighter_hairpin(surface):
     def turn(handbrake):

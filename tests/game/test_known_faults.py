@@ -27,6 +27,7 @@ def test_overlapping_pedals_leave_the_right_one_held(first, let_go):
     assert (frame["throttle"] > 0, frame["brake"] > 0) == (let_go == "DOWN", let_go == "UP")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["wrc", "rx", "hover"])
 @pytest.mark.parametrize("rolling", [0.3, 2, 6])
 def test_reverse_works_while_already_rolling_back(car, rolling):
@@ -124,6 +125,7 @@ def test_a_ghost_outlives_its_car(home):
     assert game.app.toasts.messages == []
 
 
+@pytest.mark.slow
 def test_a_full_disk_wipes_no_progress(home):
     write_level(home)
     game = GameHarness(Catalog())

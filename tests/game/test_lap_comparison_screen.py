@@ -105,6 +105,7 @@ def test_a_channel_that_one_lap_lacks_has_no_line(game):
     assert not pair.line("b", "center.fade")
 
 
+@pytest.mark.slow
 def test_it_opens_from_the_results_the_records_and_the_replays():
     save_replay(driven(center="open"), home_folder() / "replays" / "friend.replay")
     game = RaceHarness(track(), Rules(1, 0.0), activity=TimeTrial(), autopilot=True)
@@ -121,6 +122,7 @@ def test_it_opens_from_the_results_the_records_and_the_replays():
         assert isinstance(game.screen, ComparisonScreen)
 
 
+@pytest.mark.slow
 def test_it_opens_from_the_a_b_panel_in_free_driving():
     game = RaceHarness(track(), autopilot=True)
     race = game.screen

@@ -1,6 +1,7 @@
 """The driving lesson."""
 
 import pygame
+import pytest
 
 from racer.api import RaceEvent
 from racer.game.activities.lesson import Lesson, LessonProgress, lesson_config, lesson_steps
@@ -67,6 +68,7 @@ def test_the_pace_note_is_shown_under_the_card_even_with_pace_notes_turned_off()
     assert sign.top >= card.bottom
 
 
+@pytest.mark.slow
 def test_it_is_offered_until_it_is_finished_or_skipped(home):
     game = GameHarness()
     game.app.draw()

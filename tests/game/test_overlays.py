@@ -39,6 +39,7 @@ def slot(player, title):
     return next(slot for slot in player.screen.running.overlays.slots if slot.title == title)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("car", "key"), [*(("wrc", key) for key in "123467"), *(("hover_mk1", key) for key in "3567")]
 )
@@ -131,6 +132,7 @@ def test_a_plugins_overlay_is_drawn_and_given_a_free_key(tmp_path, space, body):
     assert (slot(player, "Tyres").key, slot(player, "Mine").key) == ("2", "9")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "space", "size", "words"),
     [

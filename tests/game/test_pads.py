@@ -49,6 +49,7 @@ def hands():
     hands.pump()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("control", "travel", "channel", "expected"),
     [

@@ -19,6 +19,7 @@ from support.game_harness import RaceHarness, display
 SPRINT = level(route={"closed": False, "points": [[0, 0], [40, 0]]})
 
 
+@pytest.mark.slow
 def test_the_race_is_the_same_at_any_frame_rate():
     config = RaceConfig(
         catalog=catalog(), level=shipped_level("pine_hollow"), car="wrc", rules=Rules(1), opponents=7, seed=3
@@ -96,6 +97,7 @@ def test_the_hud_shows_more_lock_on_the_throttle():
     assert lock_pixels("UP") > lock_pixels() + 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(640, 360), (700, 1000), (1920, 1080)])
 @pytest.mark.parametrize("camera", ["north", "heading"])
 def test_the_ground_covers_any_window_without_seams(size, camera):
@@ -131,6 +133,7 @@ def test_every_car_is_driven_by_keys_and_draws_its_hud(car):
     assert player.hold(4, "DOWN")[-1]["speed"] < -2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", catalog().cars)
 def test_no_other_car_looks_like_the_players(car):
     *others, own = RaceHarness(SPRINT, Rules(1), 11, car=car, second_car=car).screen.run.live.entrants

@@ -25,6 +25,7 @@ from support.builders import catalog, cli_json, write_plugin
 from support.game_harness import RaceHarness
 
 
+@pytest.mark.slow
 def test_over_a_lap_it_leaves_the_screen_the_road_and_the_car_clear():
     game = RaceHarness(catalog().level("thunder_bowl"), Rules(1), 1, car="rx", autopilot=True)
     cover = measure_lap(game.screen)
@@ -51,6 +52,7 @@ def test_every_notice_is_shown_clear_of_the_car_whichever_way_it_heads(others):
         assert view.car_box.collidelist(hud.panels.taken + hud.panels.shown) < 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prompt", [False, True])
 def test_pace_notes_and_prompts_keep_one_place_over_a_lap(prompt):
     game = RaceHarness(catalog().level("thunder_bowl"), Rules(1, 0), car="rx", autopilot=True)
@@ -87,6 +89,7 @@ def texts_of(frame):
     return texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["wrc", "classic", "front_drive", "electric", "rally1", "hover"])
 def test_each_layout_shows_its_lock_and_torque(car):
     frame = RaceHarness(car=car).hold(0.5, "UP", "LEFT")[-1]

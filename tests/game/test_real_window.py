@@ -96,6 +96,7 @@ def test_real_keys_drive_the_car(desktop, tmp_path):
     assert {"throttle", "released"} <= {row["center.mode"] for row in rows}
 
 
+@pytest.mark.slow
 def test_the_window_outlives_a_part_that_never_returns(desktop, tmp_path):
     folder = write_plugin(tmp_path)
     path = tmp_path / "t.csv"
@@ -113,6 +114,7 @@ def test_the_window_outlives_a_part_that_never_returns(desktop, tmp_path):
         assert {row["center.lock"] for row in csv.DictReader(file)} == {"0.25"}
 
 
+@pytest.mark.slow
 def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugin(desktop, tmp_path):
     """The seconds are the game's own, by its telemetry, so a busy machine does not fail it."""
     folder = write_plugin(tmp_path, body="return DiffCommand(lock=1.0, capacity_nm=2000)")
@@ -173,6 +175,7 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
     assert steering.index(max(steering)) < steering.index(min(steering))
 
 
+@pytest.mark.slow
 def test_a_challenge_is_failed_and_then_won_with_another_part(desktop, home):
     with desktop.racer("challenge", "thin_ice"):
         desktop.wait_for("Difflock - Thin Ice")

@@ -69,6 +69,7 @@ def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
     assert run(saving=False) == run(saving=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "line", "words"),
     [

@@ -86,6 +86,7 @@ def test_only_what_changed_since_a_panel_was_last_shown_is_uploaded(monkeypatch)
     assert sorted(map(tuple, uploads)) == [(10, 10, 5, 5), (100, 10, 6, 5)]
 
 
+@pytest.mark.slow
 def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
     def draw(panel):
         for far in (1e30, inf, -inf, nan):

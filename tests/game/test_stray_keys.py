@@ -64,6 +64,7 @@ def brush_every_key(game, screen):
             game.tap("P")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [cup, rally, trial, drift])
 def test_brushing_every_key_costs_nothing(game, start):
     screen = start(game)
@@ -83,6 +84,7 @@ def test_brushing_every_key_costs_nothing(game, start):
     assert kept[start]()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "key", "hint"),
     [
@@ -117,6 +119,7 @@ def test_free_driving_needs_no_hold():
     assert game.screen.run.rewind.used
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [cup, rally])
 @pytest.mark.parametrize("way", ["Restart", "Leave this", "Main menu", "Quit", "close the window"])
 def test_every_way_out_of_a_round_or_a_stage_asks_first(game, start, way):

@@ -82,6 +82,7 @@ def test_one_level_won_in_many_cars_counts_once():
     assert earned_liveries([Win("drift", level, "gold") for level in "abc"]) == ["sideways"]
 
 
+@pytest.mark.slow
 def test_only_an_earned_livery_goes_on_the_car_and_it_does_not_cost_the_record():
     game = GameHarness()
     game.choose("Wins")

@@ -126,6 +126,7 @@ def tick_on_screen(texts, hud, frames):
     pytest.fail(f"no tick gives {min((unexplained(shown, each) for each in frames), key=len)} of {shown}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("car", "fits"), SETUPS)
 def test_every_figure_is_the_telemetry_of_one_tick(texts, world_labels, car, fits):
     game = RaceHarness(car=car, fits=fits, activity=FreeDrive())

@@ -89,6 +89,7 @@ def test_the_docks_scroll_with_the_wheel_and_the_keys():
     assert dock.scroll == 200
 
 
+@pytest.mark.slow
 def test_the_workbench_remembers_its_overlays_but_the_racing_hud_does_not_show_them(home):
     def lock_map_is_on(game):
         game.app.draw()
@@ -137,6 +138,7 @@ def garage_faults(panel):
     return faults + [(a, b) for (a, one), (b, other) in combinations(letters, 2) if one.colliderect(other)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["wrc", "electric", "hover"])
 @pytest.mark.parametrize(
     "size",

@@ -45,6 +45,7 @@ def check_score(texts, hud, frame):
     assert [text for text in texts(hud, "score") if text[:1].isdigit()] == wanted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "opponents"), [("drift", 0), ("rally", 0), ("elimination", 2)])
 def test_a_modes_panels_and_labels_show_the_huds_tick(texts, world_labels, mode, opponents):
     game = RaceHarness(catalog().level("millpond"), opponents=opponents, activity=FreeDrive(), mode=mode)

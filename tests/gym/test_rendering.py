@@ -31,6 +31,7 @@ def test_pictures_follow_the_race_and_change_no_result(make):
     assert shown.sim.state_hash() == hidden.sim.state_hash()
 
 
+@pytest.mark.slow
 def test_a_picture_is_of_its_own_race_after_a_reset_a_load_a_copy_or_a_close(make):
     env = make(ring(40.0), speed=15.0, render_mode="rgb_array")
     other = make(render_mode="rgb_array")

@@ -48,6 +48,7 @@ def test_compare_takes_parts_settings_cars_and_setups(tmp_path):
     assert runs[4]["change"]["time_100_m_s"]["mean"] == approx(times[4] - times[0]) and times[4] > times[0]
 
 
+@pytest.mark.slow
 def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
     draws = "DiffCommand(lock=self.random.random(), capacity_nm=abs(self.random.gauss(0, 50)))"
     plugin = write_plugin(tmp_path, body=f"signals.speed or print('noise'); return {draws}")
@@ -59,6 +60,7 @@ def test_many_processes_give_the_figures_of_one_and_keep_json_clean(tmp_path):
     assert json.loads(apart.stdout) == cli_json(*flags, "--jobs=1") and "noise" in apart.stderr
 
 
+@pytest.mark.slow
 def test_a_sweep_over_one_and_over_two(tmp_path):
     flags = ("lab", "sweep", "launch", "--fit=center=open", "center.split=0.2:0.8", "--steps=3", "--jobs=1")
     one = cli_json(*flags, "--plot", tmp_path / "a.png", "--csv", tmp_path / "a.csv")

@@ -27,6 +27,7 @@ def lap_times(*arguments):
     return [run["metrics"]["lap_time_s"] for run in cli_json("lab", "compare", *arguments)["runs"]]
 
 
+@pytest.mark.slow
 def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
     a, b, laps = logs
     best = approx(list(map(min, laps)), abs=1e-3)

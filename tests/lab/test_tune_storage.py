@@ -163,6 +163,7 @@ def test_a_killed_search_resumes_with_what_it_had_finished(storage):
     assert kept >= 9 and cli_json(*TUNE, "--trials=1", "--storage", storage)["tried"] == kept + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from pytest import approx
 
 from racer.api import Controls
@@ -24,6 +25,7 @@ def deepest_slide(frames):
     return -min(frame["slip_angle"] for frame in frames)
 
 
+@pytest.mark.slow
 def test_they_pass_check():
     assert len([line for line in cli_json("check", EXAMPLES)["checked"] if line.startswith("part")]) == 7
 

@@ -31,6 +31,7 @@ def test_it_settles_at_ride_height_within_two_seconds(car, height):
     assert all(frame["z"] == approx(RIDE_HEIGHT, abs=0.01) for frame in rig.run(1))
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize(("thrust", "damping"), [(10500, 190), (6000, 300)])
 def test_top_speed_is_thrust_over_damping_and_damping_stops_it(car, thrust, damping):
@@ -151,6 +152,7 @@ def test_a_craft_and_a_car_collide(car):
     assert parked.speed == approx(0.35 * impulse / 1350, rel=0.08) and craft.speed < parked.speed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [

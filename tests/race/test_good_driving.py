@@ -55,6 +55,7 @@ def test_sliding_beats_tidy_driving_on_snow():
     assert rally.sliding > 0.4 and tidy.sliding < 0.05 and tidy.time > 1.03 * rally.time
 
 
+@pytest.mark.slow
 def test_the_drivetrain_changes_a_lap_and_a_corner():
     times = [lap.time for lap in laps_by_drivetrain("pine_hollow").values()]
     assert max(times) > 1.05 * min(times) and min(corner_gaps("sim").values()) > 3

@@ -110,6 +110,7 @@ def test_a_rescue_in_the_joker_gains_nothing_and_the_rest_must_still_be_driven(p
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("laps", [1, 3])
 def test_the_ai_takes_it_once_on_a_lap_that_the_seed_chooses(laps):
     chosen = set()

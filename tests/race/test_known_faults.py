@@ -47,6 +47,7 @@ def trapped(name, driver, car="wrc", **route):
     return session, competitor
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["wrc", "hover"])
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_wedged_ai_car_gets_out_or_is_rescued_and_finishes(trap, car):

@@ -14,6 +14,7 @@ DRIVES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "car", "surface"), DRIVES, ids=str)
 def test_the_same_controls_end_in_the_same_pose(release, car, surface):
     assert differences(release.read("handling")[car][surface], end_pose(release, car, surface)) == []

@@ -31,6 +31,7 @@ def old_home(release, home):
     return home
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "kind"), KINDS, ids=str)
 def test_each_kind_of_file_opens_whole_and_is_left_as_it_was(release, kind, old_home, capsys):
     released = release.read("stored")[kind]
@@ -58,6 +59,7 @@ def test_a_setup_is_found_by_its_name_and_races(release, old_home):
         assert (report["faults"], report["results"][0]["car"]) == ([], setup["file"]["car"])
 
 
+@pytest.mark.slow
 def test_every_replay_and_ghost_plays(release, old_home, tmp_path):
     files = sorted(old_home.rglob("*.replay"))
     assert {file.parent.name for file in files} == {"ghosts", "replays"}

@@ -15,6 +15,7 @@ def test_the_first_release_has_a_snapshot():
     assert "2f01f18" in map(str, release_folders())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("release", "section"), SECTIONS, ids=str)
 def test_nothing_released_is_gone_or_changed(release, section):
     released = release.read("surface")[section]

@@ -63,6 +63,7 @@ def recorded(car="wrc"):
     return run.session.recorder.replay(), truth, player.screen.running.tuning.config
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", ["wrc", "hover"])
 def test_a_replay_does_not_drift_from_the_race_that_it_recorded(tmp_path, car):
     replay, truth, _ = recorded(car)

@@ -289,6 +289,7 @@ def test_bad_flags_are_refused(tmp_path, monkeypatch, flags, cause):
     assert cause in refused("rerun", saved(lap(), tmp_path), "--headless", *flags)
 
 
+@pytest.mark.slow
 def test_the_command_prints_and_plots_the_difference(tmp_path):
     flags = ["rerun", saved(lap(), tmp_path), "--headless", "--from=3", "--to=4", "--fit=center=spool"]
     report = cli_json(*flags)

@@ -30,6 +30,7 @@ def short_limit(monkeypatch):
     monkeypatch.setenv("RACER_HANG_SECONDS", "0.3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", [sys.platform, "win32"])
 @pytest.mark.parametrize(
     "body",
@@ -48,6 +49,7 @@ def test_a_part_that_never_returns_is_a_fault_at_its_line(tmp_path, short_limit,
     assert fault["message"] == "it hangs: update did not return within 0.3 s, and was stopped at this line"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "loop",
     [
@@ -77,6 +79,7 @@ def test_a_part_that_blocks_is_stopped_too(tmp_path, short_limit):
     assert cli_json(*RACE, "--plugins", folder)["faults"][0]["line"] == 6
 
 
+@pytest.mark.slow
 def test_a_plugin_that_hangs_as_it_loads_is_skipped_and_check_names_a_hang(tmp_path, short_limit):
     folder = write_plugin(tmp_path, body="while signals.speed > 80: pass\n        " + COMMAND)
     result = cli("check", folder, "--json")
@@ -118,6 +121,7 @@ def test_a_bad_limit_is_refused(monkeypatch):
     assert "RACER_HANG_SECONDS: expected a number of seconds" in refused("list", "cars")
 
 
+@pytest.mark.slow
 def test_saving_a_hang_brings_the_last_version_back_in_every_car(tmp_path, home, short_limit):
     folder = write_plugin(tmp_path)
     car = write_car(home)
@@ -175,6 +179,7 @@ def test_a_growing_list_costs_a_rewind_little_is_named_and_is_still_rewound(tmp_
     assert len(log) == 50_000 + 64 and not game.screen.race.faults
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("slot", "body", "warned"),
     [

@@ -76,6 +76,7 @@ def test_the_road_ahead_of_a_ring_is_the_ring(on_ring):
         assert (point.left_m, point.right_m, point.surface) == (approx(5), approx(5), "gravel")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "car", [car for car in catalog().cars if car not in ("hover", "hover_mk1", "electric")]
 )

@@ -31,6 +31,7 @@ def script(sim, seed, steps=40):
     return seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", catalog().cars)
 def test_a_run_from_a_loaded_state_is_the_same_run(car):
     sim = Simulation(car=car, level="proving_ground", laps=None, speed=8, assists="arcade")

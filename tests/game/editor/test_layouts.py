@@ -19,6 +19,7 @@ LAYOUTS = {
 """The position and the character of the keys that undo, redo, and do nothing."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_undo_and_redo_go_by_letter_and_are_named_so(layout, monkeypatch):
     undo, redo, other = LAYOUTS[layout]

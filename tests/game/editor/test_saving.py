@@ -99,6 +99,7 @@ def test_any_name_makes_a_safe_file(home, name, stem):
     assert free_level_path(name, catalog().levels) == home / "levels" / f"{stem}.toml"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["escape", "window", "window while driving", "Main menu", "Quit", "open"])
 def test_leaving_asks_first_and_a_double_click_cannot_discard(harness, home, way):
     if way in ("window while driving", "Main menu", "Quit"):
