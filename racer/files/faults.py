@@ -6,6 +6,8 @@ from bdb import BdbQuit
 from dataclasses import dataclass
 from pathlib import Path
 
+from racer.api import Hull, Signals, WheelSignals
+from racer.api.hints import did_you_mean
 from racer.files.errors import InputError, printable
 
 
@@ -56,7 +58,9 @@ class Fault:
         if isinstance(error, SyntaxError) and error.filename:
             message = f"{type(error).__name__}: {error.msg}"
             return cls(part, printable(message), error.filename, error.lineno or 0)
-        if type(error).__module__.startswith("racer."):
+        if isinstance(error, AttributeError) and isinstance(error.obj, Signals | WheelSignals | Hull):
+            message = f"AttributeError: {_no_such_signal(error.obj, str(error.name))}"
+        elif type(error).__module__.startswith("racer."):
             # Show one of the game's own error classes under the name of its built-in base class.
             message = f"{type(error).__mro__[1].__name__}: {error}"
         else:
@@ -70,6 +74,12 @@ class Fault:
         location = f"{self.file}, line {self.line}" if self.line else self.file
         text = f"{self.part}: {self.message}"
         return printable(f"{text} ({location})" if location else text)
+
+
+def _no_such_signal(owner: object, name: str) -> str:
+    """Return the message for a misspelt signal. Python's own would name the class of the read-only view."""
+    known = [each for each in dir(owner) if not each.startswith("_")]
+    return f"there is no signal '{name}'{did_you_mean(name, known)}"
 
 
 def _quits_debugger(error: BaseException) -> bool:

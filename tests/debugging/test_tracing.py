@@ -252,3 +252,9 @@ def test_pdb_still_stops_in_a_traced_part(tmp_path):
         debugger.clear_all_breaks()
         sys.settrace(before)
     assert "43.0" in output.getvalue() and results(trace)["x = 21 * self.params.gain"] == "42.0"
+
+
+def test_a_misspelt_signal_is_named_with_a_suggestion(tmp_path):
+    write_plugin(tmp_path, body="return DiffCommand(lock=signals.stear, capacity_nm=0)")
+    result = cli("race", "--headless", "--free", "--at=0", "--fit=center=mine", f"--plugins={tmp_path}")
+    assert "there is no signal 'stear'; did you mean 'steer'?" in result.stderr

@@ -36,6 +36,7 @@ _SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)
 _PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle": 0.4}
 """The pedal position that makes a part work, by part id or slot. A negative value is the brake."""
 COMPARED_CORNER = 3
+CODE_S = 25.0
 LOOP_END_S = 17.7
 
 
@@ -48,8 +49,8 @@ def _start_race(
     return screen
 
 
-def slide(game: HeadlessGame, overlays: Sequence[str], seconds: float = 1.9) -> RaceScreen:
-    """Return a race whose player began a handbrake turn into the first hairpin `seconds` ago."""
+def _slide(game: HeadlessGame, overlays: Sequence[str]) -> RaceScreen:
+    """Return a race whose player is sliding out of the first hairpin after a handbrake turn."""
     screen = _start_race(game, defaults().level, defaults().car, 3)
     screen.running.overlays.request(overlays, [], screen.run.hud.readings.frame)
     game.app.draw()
@@ -64,8 +65,17 @@ def slide(game: HeadlessGame, overlays: Sequence[str], seconds: float = 1.9) -> 
         return replace(ai.drive(competitor, screen.race), throttle=0.85, brake=0.0)
 
     screen.run.session.drivers[screen.player.index] = ScriptedDriver(flick)
-    game.run_until(screen, began + seconds)
+    game.run_until(screen, began + 1.9)
     return screen
+
+
+def code_view(game: HeadlessGame) -> pygame.Surface:
+    """Return a picture of the autopilot sliding on the throttle, beside its centre differential's code."""
+    screen = _start_race(game, defaults().level, defaults().car)
+    screen.running.overlays.request(["code", "graphs"], [], screen.run.hud.readings.frame)
+    game.app.draw()
+    game.run_until(screen, CODE_S)
+    return game.picture()
 
 
 def _loop(game: HeadlessGame) -> pygame.Surface:
@@ -154,10 +164,9 @@ def _side_by_side(picture: pygame.Surface, columns: list[list[pygame.Rect]]) -> 
 
 def manual_pictures(game: HeadlessGame) -> Iterator[tuple[str, pygame.Surface]]:
     """Yield the name and the image of each picture in the manual."""
-    slide(game, ["torque-curves", "tyres", "graphs", "lock-map"])
+    _slide(game, ["torque-curves", "tyres", "graphs", "lock-map"])
     yield "overlays", game.picture()
-    slide(game, ["code", "graphs"])
-    yield "code", game.picture()
+    yield "code", code_view(game)
 
     screen = _start_race(game, "col_des_aigles", "prototype", 5)
     screen.running.overlays.request(["lock-map"], [], screen.run.hud.readings.frame)

@@ -13,6 +13,7 @@ from racer.game.ui.menu import MenuItem
 from racer.replay.lap_file import complete_laps
 from racer.replay.time_lost import CornerLoss, worst_corners
 
+PAR_NAME = "The autopilot"
 CAPTION_HEIGHT = 22
 REVIEWED_LAPS = 3
 """Only this many of the player's last laps are reviewed, so that a long race's results open at once."""
@@ -40,7 +41,7 @@ def corner_items(app: App, run: RacePresenter, par: ParLaps) -> list[MenuItem]:
 
 
 def _compare(app: App, loss: CornerLoss) -> None:
-    reference = NamedLap("The autopilot", loss.reference)
+    reference = NamedLap(PAR_NAME, loss.reference)
     app.open(ComparisonScreen(app, NamedLap.numbered(loss.lap), reference, loss.corner))
 
 

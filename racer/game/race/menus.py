@@ -9,6 +9,7 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
 from racer.game.playback.lap_chooser import LapChooser
+from racer.game.playback.lap_pair import NamedLap
 from racer.game.playback.replay_screen import ReplayScreen, keep_replay
 from racer.game.race import corner_review, results_tables
 from racer.game.race.podium import PodiumEntry, draw_podium
@@ -167,7 +168,11 @@ class RaceMenus:
             corner_review.draw_caption(panel, self._activity.results_height(self._run))
 
     def _compare(self, recorder: Recorder) -> None:
-        self._app.open(LapChooser(self._app, recorder.replay(), others=self._activity.chased_laps()))
+        others = [*self._activity.chased_laps()]
+        par = self._activity.par_laps
+        if par and par.laps():
+            others.append(NamedLap(corner_review.PAR_NAME, par.laps()[-1]))
+        self._app.open(LapChooser(self._app, recorder.replay(), others=others))
 
     def _open(self, menu: Menu) -> None:
         self.menu = menu
