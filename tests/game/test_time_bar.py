@@ -7,7 +7,9 @@ from racer.api import Overlay
 from racer.game.activities.single_race import FreeDrive
 from racer.game.input.presses import Press
 from racer.game.playback.replay_screen import ReplayScreen
+from racer.race.rules import Rules
 
+from support.builders import level
 from support.game_harness import RaceHarness
 
 
@@ -64,3 +66,14 @@ def test_a_replay_skips_from_the_cursor():
     click_axis(game, screen.overlays.cursor, 2)
     game.tap("LEFT")
     assert screen.playback.time == approx(0.5, abs=0.05)
+
+
+def test_a_replays_timeline_never_hides_a_car_that_drives_up_the_screen():
+    game = RaceHarness(level(route={"closed": False, "points": [[0, 0], [0, 400]]}), Rules(1, 0))
+    recorder = game.screen.run.session.record()
+    game.hold(4, "UP")
+    game.app.open(screen := ReplayScreen(game.app, recorder.replay()))
+    for _ in range(4):
+        game.app.draw()
+        game.wait(0.9)
+    assert not screen.view.car_box.colliderect(screen.timeline.box)

@@ -101,6 +101,7 @@ def _comparison(game: HeadlessGame) -> pygame.Surface:
         laps.append(NamedLap(name, choose_lap(session.record().replay())))
     comparison = ComparisonScreen(game.app, laps[0], laps[1], corner=COMPARED_CORNER)
     game.app.open(comparison)
+    game.app.toasts.messages.clear()
     comparison.playing = True
     game.wait(2, FRAME_S)
     return game.picture()

@@ -90,6 +90,8 @@ class Hud:
         self.state = HudState()
         self.covers_top = 0
         """Distance that panels, pace notes or a prompt extend down from the top centre, in pixels."""
+        self.covers_bottom = 0
+        """Distance that a replay's timeline extends up from the bottom of the view, in pixels."""
         self.covers_sides = 0
         """Distance that panels extend in from the left or right edge, halfway down the view, in pixels."""
         self.corners: list[Rect] = []
@@ -249,8 +251,10 @@ class Hud:
         if not self.is_docked:
             self.overlays.draw_panels(panels, frame, area)
         self._measure_cover(width, height)
-        if self.state.timeline and not self.is_docked:
+        self.covers_bottom = 0
+        if self.state.timeline and not self.is_docked and style != "off":
             panels.taken.append(self.state.timeline)
+            self.covers_bottom = height - self.state.timeline.top
         if style != "off" and not self.state.quiet:
             top = max(area.top, self.covers_top + GAP * scale)
             self._messages.draw_notices(content, camera, top, self.state.lap_praise)

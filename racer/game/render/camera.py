@@ -98,6 +98,8 @@ class Camera:
         self.heading_up = False
         self.turn = 0.0
         """Rotation of the view anticlockwise from north up, in radians."""
+        self.keep_above = 0.0
+        """Height in pixels that a replay's timeline covers at the bottom of the view. The car stays above."""
         self.keep_below = 0.0
         """Height in pixels that HUD panels cover at the top of the view. The car and road stay below."""
         self.keep_inside = 0.0
@@ -171,8 +173,8 @@ class Camera:
         right = LEAD_SHARE * self._near_scale * (min(rights) + max(rights))
         up = LEAD_SHARE * self._near_scale * (min(ups) + max(ups))
         max_right, max_up = self._max_lead
-        if up < 0:
-            max_up = max(1.0, min(max_up, self.height / 2 - self.keep_below - self._clearance))
+        covered = self.keep_below if up < 0 else self.keep_above
+        max_up = max(1.0, min(max_up, self.height / 2 - covered - self._clearance))
         excess = max(1.0, hypot(right / max_right, up / max_up))
         return right / excess, max(up / excess, self.keep_below + self._clearance - self.height / 2)
 

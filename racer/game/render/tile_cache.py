@@ -34,7 +34,7 @@ Scaled images of ground tiles are cached only when there is no GPU.
 """
 MAX_COPIES_PER_FRAME = 3
 """Number of ground tiles rescaled in one frame before the looser `ROUGH_SIZE_TOLERANCE` applies."""
-ROUGH_SIZE_TOLERANCE = 0.07
+ROUGH_SIZE_TOLERANCE = 0.15
 """Fraction by which a tile's cached, scaled image may be the wrong size in a busy frame.
 
 It replaces `SIZE_TOLERANCE` once the frame has rescaled `MAX_COPIES_PER_FRAME` tiles.
@@ -189,24 +189,30 @@ class TileCache:
         The previous frame's copies are reused if their size is close enough, because rescaling is slow.
         """
         before = self._copies.get(camera, {})
-        spare = MAX_COPIES_PER_FRAME
         copies: dict[Key, _Copy] = {}
         self._copies[camera] = copies
+        misfits = {}
         for key, tile in tiles.items():
             copy = before.get(key)
             if copy and tile.change and copy.version is tile.change[0]:
                 _rescale_part(tile.image, copy.image, tile.change[1])
                 copy = _Copy(copy.image, tile.version)
-            misfit = abs(copy.image.width / side - 1) if copy and copy.version is tile.version else 1.0
-            tolerance = SIZE_TOLERANCE if spare > 0 else ROUGH_SIZE_TOLERANCE
-            if not copy or misfit > tolerance:
-                lead = 0.0
-                if copy and misfit < ROUGH_SIZE_TOLERANCE:
-                    lead = copysign(ZOOM_LEAD, side - copy.image.width)
-                width = round(side * (1 + lead))
-                copy = _Copy(pygame.transform.smoothscale(tile.image, (width, width)), tile.version)
-                spare -= 1
-            copies[key] = copy
+            misfits[key] = inf
+            if copy and copy.version is tile.version:
+                copies[key] = copy
+                misfits[key] = abs(copy.image.width / side - 1)
+        # The worst go first, so that a quick zoom spreads its rescaling over several frames.
+        for rank, key in enumerate(sorted(misfits, key=misfits.__getitem__, reverse=True)):
+            tolerance = SIZE_TOLERANCE if rank < MAX_COPIES_PER_FRAME else ROUGH_SIZE_TOLERANCE
+            if misfits[key] <= tolerance:
+                break
+            lead = 0.0
+            if misfits[key] < ROUGH_SIZE_TOLERANCE:
+                lead = copysign(ZOOM_LEAD, side - copies[key].image.width)
+            width = round(side * (1 + lead))
+            copies[key] = _Copy(
+                pygame.transform.smoothscale(tiles[key].image, (width, width)), tiles[key].version
+            )
         return copies
 
     def _tile(self, key: Key) -> _Tile:

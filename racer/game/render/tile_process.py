@@ -21,7 +21,7 @@ from racer.game.scenery import SceneryItem
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
 
-NICENESS = 5
+NICENESS = 19
 ART_REMEMBERED = 200
 """Number of images of tall scenery that the process remembers having sent, and so does not send again."""
 

@@ -72,6 +72,7 @@ class PlayerView:
         camera.zoom = self.zoom_factor * settings.zoom / 100
         camera.heading_up = settings.camera == "heading"
         camera.keep_below, camera.keep_inside = (hud.covers_top, hud.covers_sides) if hud else (0, 0)
+        camera.keep_above = hud.covers_bottom if hud else 0
         camera.keep_road_out_of = hud.corners if hud else []
         cursor = hud.overlays.cursor.frame if hud else None
         if cursor is not self._cursor:
