@@ -79,7 +79,7 @@ def drive_stage(game):
 @pytest.mark.long
 def test_the_key_driver_completes_a_rally_with_a_service_and_a_quit_in_the_middle(game):
     game.choose("Service", "Tyres", "Tyres", "Tune diffs")
-    game.tap("DOWN", "DOWN", "RIGHT", "ESCAPE", "ESCAPE")
+    game.tap("DOWN", "RIGHT", "ESCAPE", "ESCAPE")
     game.choose("Back to the service")
     game.app.draw()
     game.choose("Leave the service")

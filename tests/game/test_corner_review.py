@@ -10,6 +10,7 @@ from racer.career.par_laps import ParLaps
 from racer.game.playback.comparison_screen import ComparisonScreen
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
+from racer.race.driver_interface import Driver
 from racer.race.rules import Rules
 from racer.replay.lap_file import complete_laps
 from racer.replay.time_lost import worst_corners
@@ -24,16 +25,16 @@ pytestmark = pytest.mark.long
 CORNER = 2
 
 
-class FaultyDriver(AiDriver):
+class FaultyDriver(Driver):
     """The autopilot, with `fault(controls, competitor, section)` in charge of one section of Millpond."""
 
     def __init__(self, fault):
-        super().__init__()
+        self.autopilot = AiDriver()
         self.fault = fault
         self.section = corner_sections(shipped_level("millpond"))[CORNER]
 
     def drive(self, competitor, race):
-        controls = super().drive(competitor, race)
+        controls = self.autopilot.drive(competitor, race)
         if self.section.from_m < competitor.distance < self.section.to_m:
             return self.fault(controls, competitor, self.section) or controls
         return controls
@@ -119,11 +120,14 @@ def test_a_joker_is_not_a_loss():
     assert all(loss.seconds < 0.7 for loss in losses(AiDriver(), name="dockside"))
 
 
-class Follower(AiDriver):
+class Follower(Driver):
     """Drives no faster than the car ahead once it is close."""
 
+    def __init__(self):
+        self.autopilot = AiDriver()
+
     def drive(self, competitor, race):
-        controls = super().drive(competitor, race)
+        controls = self.autopilot.drive(competitor, race)
         is_close = race.competitors[0].distance - competitor.distance < 8 and race.time > 3
         return (
             Controls(brake=0.5, steer=controls.steer)

@@ -10,6 +10,7 @@ from racer.career.skill_step import skill_step
 from racer.race.ai.difficulty_levels import skill_of
 from racer.race.ai.driver import AiDriver
 from racer.race.competitor import Entry
+from racer.race.driver_interface import Driver
 from racer.race.rules import Rules
 from racer.session.race_request import RaceRequest
 from racer.session.race_session import RaceSession
@@ -95,11 +96,14 @@ def test_a_beginner_is_in_the_pack_practice_wins_and_the_throttle_alone_is_last(
     assert [drive_first_race(player, 0).place for player in (PRACTISED, THROTTLE_ONLY)] == [1, 6]
 
 
-class Dawdler(AiDriver):
+class Dawdler(Driver):
     """A slow person, who stands on the brake for one second in every five."""
 
+    def __init__(self, skill):
+        self.autopilot = AiDriver(skill)
+
     def drive(self, competitor, race):
-        controls = super().drive(competitor, race)
+        controls = self.autopilot.drive(competitor, race)
         competitor.pace = None
         return Controls(brake=1.0, steer=controls.steer) if race.time % 5 > 4 else controls
 

@@ -166,7 +166,7 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
         )
         desktop.xdotool("keydown", "z")
         desktop.wait_for("Difflock - Results")
-        desktop.xdotool("keyup", "z", "sleep", "3", "key", "s", "s", "s", "Return", "Down", "Return")
+        desktop.xdotool("keyup", "z", "sleep", "3", "key", "s", "s", "s", "s", "Return", "Down", "Return")
         desktop.wait_for("Difflock")
         desktop.xdotool("key", "Escape", "Return")
     replay = read_replay(next((home / "replays").iterdir()))
