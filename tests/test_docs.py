@@ -62,6 +62,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
     assert "2 passed" in tests.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "kinds"), [("cars.md", ["setup", "car", "car"]), ("tracks.md", ["level"])])
 def test_the_example_files_pass_check(tmp_path, name, kinds):
     examples = page(name).partition("### Your own tyres")[0]
@@ -150,6 +151,7 @@ def test_the_examples_of_drivers_and_modes_run(tmp_path):
     next(test for name, test in scope.items() if name.startswith("test_"))()
 
 
+@pytest.mark.slow
 def test_the_labs_page_names_every_metric_and_its_example_passes():
     lines = page("reference/manoeuvres.md").splitlines()
     for manoeuvre in MANOEUVRES.values():

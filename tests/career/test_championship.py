@@ -77,6 +77,7 @@ def test_closing_the_window_after_the_finish_runs_the_others_in_and_scores(game)
     )
 
 
+@pytest.mark.slow
 def test_leaving_before_the_finish_leaves_the_round_to_be_run_and_a_double_click_does_not_give_up(game):
     game.wait(4)
     game.tap("ESCAPE")

@@ -104,6 +104,7 @@ def test_an_unchanged_car_and_level_start_a_new_record_with_each_handling(game, 
     assert game.app.career.records.on(game.app.catalog_cache.level("sprint")) == [new]
 
 
+@pytest.mark.slow
 def test_the_menus_name_an_earlier_time_as_such_and_show_no_medal_for_it(game, texts, monkeypatch):
     medals = []
     monkeypatch.setattr(pickers, "draw_medal", lambda panel, at, radius, medal: medals.append(medal))
@@ -157,6 +158,7 @@ def test_each_record_is_marked_in_the_list_and_over_its_ghost(game, texts, chang
     assert isinstance(game.screen, ReplayScreen) and notes == [f"{mark}: not the time to beat"] * bool(mark)
 
 
+@pytest.mark.slow
 def test_a_record_with_no_ghost_says_so(game, texts):
     keep(game)
     game.choose("Wins", "Records")
@@ -165,6 +167,7 @@ def test_a_record_with_no_ghost_says_so(game, texts):
     assert isinstance(game.screen, RecordList) and "This record has no ghost to watch" in texts(game)
 
 
+@pytest.mark.slow
 def test_with_no_records_the_page_says_how_to_set_one(game, texts):
     game.choose("Wins", "Records")
     game.tap("DOWN", "PAGEDOWN", "RETURN")

@@ -122,6 +122,7 @@ def test_a_restart_and_a_killed_game_each_cost_ten_seconds_and_close_the_service
     assert game.screen.player.penalty_s == 20
 
 
+@pytest.mark.slow
 def test_a_rewind_cannot_undo_the_penalty_for_another(stage):
     for penalty in (10, 20):
         stage.hold(HOLD_S + 0.5, "F")
@@ -150,6 +151,7 @@ def test_a_retirement_costs_a_minute_more_than_the_slowest_and_keeps_its_penalti
     assert own.retired and own.time == pytest.approx(rival.time + 60 + 5, abs=0.011)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values", [{"center": {"split": 0.1}}, {"engine": {"torque_nm": [[0, 900], [9000, 900]]}}]
 )

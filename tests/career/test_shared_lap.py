@@ -50,6 +50,7 @@ def rewritten(path, change):
     return copy
 
 
+@pytest.mark.slow
 def test_a_drop_on_a_menu_races_the_lap_and_only_the_players_own_lap_is_a_record(anna, home):
     game = GameHarness(Catalog())
     game.choose("Make a track")
@@ -71,6 +72,7 @@ def test_a_drop_on_a_menu_races_the_lap_and_only_the_players_own_lap_is_a_record
     )
 
 
+@pytest.mark.slow
 def test_a_drop_in_a_trial_replaces_the_ghost_until_the_player_chooses_their_own(anna):
     game = GameHarness(Catalog())
     screen = game.start("Time trial")

@@ -166,6 +166,7 @@ def test_editing_a_part_or_the_level_starts_a_new_record_and_keeps_the_old(game,
     assert on_disk(game) == [] and game.app.career.records.outdated(level, spec) == quick
 
 
+@pytest.mark.slow
 def test_a_ghost_that_cannot_be_read_is_set_aside(game, home):
     run(game, late=1)
     (ghost,) = (home / "ghosts").iterdir()

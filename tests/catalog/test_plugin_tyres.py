@@ -84,6 +84,7 @@ def test_locked_wheels_slow_the_car_by_the_sliding_friction(tmp_path):
 ENDS = {key: st.sampled_from(field_range(SurfaceGrip, key)) for key in SurfaceGrip.model_fields}
 
 
+@pytest.mark.slow
 @settings(max_examples=8, derandomize=True, deadline=None)
 @given(st.fixed_dictionaries(ENDS), st.sampled_from([0.0, 0.4]))
 def test_no_tyre_within_the_ranges_speeds_up_a_coasting_car(values, load_sensitivity):
@@ -136,6 +137,7 @@ def test_the_garage_offers_it_and_a_save_changes_its_grip_and_its_record(tmp_pat
     assert car_fingerprint(car.spec) != record
 
 
+@pytest.mark.slow
 def test_without_its_plugin_a_replay_plays_and_a_rerun_or_setup_says_what_is_missing(tmp_path):
     (setup := tmp_path / "dry.toml").write_text('format = 1\n[tyres]\nkind = "slick"')
     race, replay = (

@@ -34,6 +34,7 @@ def test_check_warns_of_a_challenge_that_is_already_won(mud_bath):
     assert "already takes bronze" in cli("check", mud_bath.parents[1]).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -51,6 +51,7 @@ def test_nor_can_a_setup_written_by_hand_make_one(tmp_path, text, message):
     assert message in refused("challenge", "thin_ice", "--headless", "--setup", tmp_path / "mine.toml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "position", "body", "failure"),
     [

@@ -10,6 +10,7 @@ SIMULATION = {"pymunk", "pygame", "charset_normalizer"}
 LEVELS = {"numpy", "shapely"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "unused"),
     [

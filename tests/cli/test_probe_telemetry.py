@@ -75,6 +75,7 @@ def test_the_telemetry_of_every_mode_is_read(tmp_path, mode):
     assert len(rows) == 420 and rows[-1]["lock"] == pytest.approx(rows[-1]["recorded_lock"], abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("car", catalog().cars)
 def test_the_reader_knows_exactly_which_columns_are_text(car):
     frame = Simulation(level="millpond", car=car, mode="drift").frame

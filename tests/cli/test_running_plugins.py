@@ -59,6 +59,7 @@ def test_ctrl_c_in_a_part_that_hangs_names_its_line(tmp_path):
     assert (game.returncode, last) == (130, f"racer: interrupted in {folder / 'diff.py'}, line 7")
 
 
+@pytest.mark.slow
 def test_a_plugin_installed_with_pip_is_found_and_a_broken_entry_point_spoils_nothing(tmp_path):
     source, wheel = write_plugin(tmp_path, "from_pip"), tmp_path / "from_pip-1.0-py3-none-any.whl"
     info = {

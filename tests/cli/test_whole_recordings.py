@@ -50,6 +50,7 @@ def run_with_file_limit(limit, flags, cwd):
     )
 
 
+@pytest.mark.slow
 def test_full_telemetry_and_sound_keep_what_fits_and_the_race_and_the_replay_go_on(tmp_path):
     (tmp_path / "t.csv").write_text("an earlier run")
     flags = ["--at=8", "--telemetry=t.csv", "--record=a.replay", "--sound=s.wav"]

@@ -188,6 +188,7 @@ def test_a_rerun_is_traced_and_ends_at_its_condition(tmp_path):
     assert 0 <= again["to"] - again["break"]["time"] < 0.034
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flag", "message"),
     [

@@ -47,6 +47,7 @@ def pixels_of(game, color):
     return pygame.mask.from_threshold(game.app.display.snapshot(), color, (2, 2, 2)).count()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["standing", "goal", "prompt"])
 def test_an_activity_follows_the_ticks_and_draws_in_both_huds_and_the_results(place):
     activity = Counting(place)

@@ -92,6 +92,7 @@ def docked(game):
     return set(game.screen.running.run.hud.workbench.boxes)
 
 
+@pytest.mark.slow
 def test_a_first_challenge_shows_one_gauge_until_the_hud_key_opens_the_workbench():
     game = opened()
     game.choose("Run the test")

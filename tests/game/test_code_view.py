@@ -172,6 +172,7 @@ def test_a_condition_is_typed_corrected_and_stops_the_race(home, screen_text):
     assert game.screen.player.vehicle.speed == approx(3.04, abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_open", [False, True])
 @pytest.mark.parametrize(
     ("mistake", "line", "shown"),

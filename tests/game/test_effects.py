@@ -222,6 +222,7 @@ def test_a_slope_has_a_terrace_for_each_step_of_its_height_but_none_on_the_road(
     assert edges(48, road) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("camera", ["north", "heading"])
 def test_at_night_the_headlights_light_the_way_and_the_road_still_shows(camera):
     seen = {}

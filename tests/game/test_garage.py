@@ -31,6 +31,7 @@ def test_keys_swap_parts_choose_presets_and_move_sliders_while_wasd_drives():
     assert frame.parts["rear"].id != "clutch_lsd" and frame["speed"] > 5
 
 
+@pytest.mark.slow
 def test_the_mouse_opens_tabs_and_drags_sliders_to_their_ends():
     tuner = Tuner()
     tuner.mouse(None, tuner.garage.tab_box("car").center)
@@ -96,6 +97,7 @@ def test_a_saved_setup_holds_only_what_differs_and_loads_again(home):
     assert len({cli_json(*short, given)["state_hash"] for given in (path, path.stem, "../snow: É")}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theirs", ["# My notes\n{}", "{}broken = ", "format = 9\n"])
 def test_saving_never_overwrites_a_file_that_a_person_has_touched(home, theirs):
     tuner = Tuner()

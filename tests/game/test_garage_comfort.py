@@ -59,6 +59,7 @@ def test_an_axis_value_is_typed_and_reset(tuner):
     assert demand(tuner) == stock
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", [["0"], ["period", "5"], ["minus", "1"], ["9"]])
 def test_an_axis_value_out_of_order_is_refused(tuner, keys):
     stock = demand(tuner)

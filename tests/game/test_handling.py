@@ -144,6 +144,7 @@ def test_anti_lock_brakes_keep_the_steering():
     assert swerve("arcade") > 2 and abs(swerve("sim")) < 0.5
 
 
+@pytest.mark.slow
 def test_counter_steer_help_catches_a_rear_drive_car_that_would_spin():
     def deepest(assists):
         player = RaceHarness(plain("gravel"), car="classic", assists=assists)

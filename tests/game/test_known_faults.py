@@ -85,6 +85,7 @@ def test_a_race_of_one_or_two_cars_shows_its_results(home, mode, opponents):
     game.app.draw()
 
 
+@pytest.mark.slow
 def test_a_saved_championship_outlives_its_car_and_its_level(home):
     write_level(home)
     season = Season(

@@ -16,6 +16,7 @@ from support.keyboard_driver import KeyboardDriver, follow_the_road
 STEPS = range(len(lesson_steps()))
 
 
+@pytest.mark.slow
 def test_a_driver_who_does_as_it_says_passes_every_step_in_about_a_minute():
     lesson = LessonProgress()
     driver = KeyboardDriver(lesson_config(catalog(), "arcade").level, Rules(1, 0))
@@ -31,6 +32,7 @@ def test_a_driver_who_does_as_it_says_passes_every_step_in_about_a_minute():
     assert 40 < driver.player.finish_time < 75
 
 
+@pytest.mark.slow
 def test_holding_the_throttle_passes_only_the_first_step_and_a_restart_forgets_it():
     game = GameHarness()
     game.tap("RIGHT")

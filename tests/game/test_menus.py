@@ -31,6 +31,7 @@ def test_one_press_from_the_title_starts_a_race_over_a_running_demo():
     assert pictures[0] != pictures[1] and (len(race.competitors), race.rules.laps, race.time) == (6, 2, -3)
 
 
+@pytest.mark.slow
 def test_the_pickers_choose_and_the_choice_is_remembered(home):
     game = GameHarness()
     game.choose("Quick race", "Level")
@@ -187,6 +188,7 @@ def test_two_players_each_have_their_keys_their_car_and_their_hud():
     assert "center" in first.readings.frame.parts and "chassis" in second.readings.frame.parts
 
 
+@pytest.mark.slow
 def test_a_track_is_made_up_saved_once_and_raced(home):
     game = GameHarness(Catalog())
     game.choose("Make a track", "Another", "Landscape", "Kind")

@@ -38,6 +38,7 @@ def test_the_race_is_the_same_at_any_frame_rate():
         assert screen.run.session.state_hash() == bare.state_hash()
 
 
+@pytest.mark.slow
 def test_pause_stops_the_clock_and_restart_repeats_the_race():
     player = RaceHarness(SPRINT, Rules(1), opponents=2)
     player.hold(4, "UP")
@@ -61,6 +62,7 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
     assert player.hold(0.3)[-1]["throttle"] == 0
 
 
+@pytest.mark.slow
 def test_the_finish_brings_results_and_another_race():
     player = RaceHarness(SPRINT, Rules(1))
     player.hold(9.3, "UP")

@@ -50,6 +50,7 @@ def test_saved_code_and_manifests_take_effect_within_a_second(folder):
     assert player.screen.race.faults == []
 
 
+@pytest.mark.slow
 def test_a_reload_leaves_the_motion_untouched(folder, tmp_path):
     box = tmp_path / "plugins" / "box"
     shutil.copytree(catalog().parts["sequential"].source.parent, box)

@@ -88,6 +88,7 @@ def test_a_rewind_undoes_a_rescue_and_keeps_the_reloaded_code(tmp_path):
     assert (game.screen.player.rescues, frame["center.lock"]) == (0, 0.75) and frame["speed"] > 5
 
 
+@pytest.mark.slow
 def test_it_goes_back_thirty_seconds_and_no_further():
     game = RaceHarness()
     hashes_until(game, HISTORY_S + 3)
@@ -178,6 +179,7 @@ def test_a_loop_gives_the_time_that_a_slower_car_loses():
     assert passes(game).time_s == approx(3 - took, abs=0.08) and 3 - took > 0.3
 
 
+@pytest.mark.slow
 def test_each_shadow_goes_where_the_car_would_with_its_parts():
     def end(fits=(), shadows=False):
         game = RaceHarness(plain("gravel"), fits=fits, assists="sim")

@@ -137,6 +137,7 @@ def test_every_way_out_of_a_round_or_a_stage_asks_first(game, start, way):
     assert screen not in game.app.screens or screen.race is not race
 
 
+@pytest.mark.slow
 def test_a_rewound_round_has_no_podium(game):
     screen = cup(game)
     game.hold_to_confirm("F")
@@ -145,6 +146,7 @@ def test_a_rewound_round_has_no_podium(game):
     assert screen.player.position <= 2 and screen.activity.podium(screen.run) == []
 
 
+@pytest.mark.slow
 def test_a_press_that_spans_the_green_light_does_not_rewind(game):
     screen = cup(game)
     game.hold_to_confirm("BACKSPACE")

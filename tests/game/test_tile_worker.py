@@ -72,6 +72,7 @@ def picture(tiles, camera):
     return pygame.image.tobytes(display().snapshot(), "RGB")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["dockside", "millpond"])
 def test_a_frame_paints_nothing_that_the_worker_sent_and_looks_the_same(worker, monkeypatch, name):
     track = ReversedLevel(shipped_level(name))

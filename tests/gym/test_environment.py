@@ -52,6 +52,7 @@ def test_a_seed_is_the_races_seed_and_decides_the_episodes_after_it(make, tmp_pa
     )
 
 
+@pytest.mark.slow
 def test_a_vector_under_spawn_gives_what_one_environment_does(make):
     env = make(agent="center")
     vector = gymnasium.make_vec(env.spec, 2, vectorization_mode="async", vector_kwargs={"context": "spawn"})

@@ -95,6 +95,7 @@ def test_tune_claims_and_saves_nothing_where_there_is_nothing_to_gain(home, brie
     assert "nothing was saved" in result.stdout and not home.exists()
 
 
+@pytest.mark.slow
 def test_tune_turns_the_points_of_a_curve_and_drops_setups_that_fail(tmp_path, brief):
     more = "[parts.mine.params.map]\ndefault = [[0, 0], [1, 0]]\nmin = 0\nmax = 900"
     body = "m = self.params.map; assert m(0) < 600; return DiffCommand(lock=0, capacity_nm=m(signals.brake))"
@@ -250,6 +251,7 @@ def test_a_steady_gain_shows_through_any_shared_luck(luck, gain):
     )
 
 
+@pytest.mark.slow
 def test_a_car_given_as_a_variant_is_that_car_and_an_engine_swap_is_still_a_setup(tmp_path):
     parts = 'format = 1\n[parts]\ngearbox = "sequential"\nengine = "table_engine"\n'
     (swap := tmp_path / "swap.toml").write_text(parts)

@@ -59,6 +59,7 @@ def files():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
 
+@pytest.mark.slow
 @each_storage
 def test_a_resumed_search_counts_every_trial_and_reports_the_best_of_all(storage, instant):
     plain = cli_json(*TUNE, "--trials=8")

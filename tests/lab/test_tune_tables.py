@@ -9,6 +9,7 @@ from support.builders import build, catalog, cli_json, refused, write_plugin
 STOP = ("braking", "--speed=40")
 
 
+@pytest.mark.slow
 def test_tune_varies_only_the_chosen_cells_of_a_table(tmp_path, brief):
     table = "{ x = [0, 1], y = [0, 1], values = [[1, 2], [3, 4]] }"
     more = f"[parts.mine.params.map]\ndefault = {table}\nmin = 0\nmax = 900"

@@ -88,6 +88,7 @@ def test_it_recovers_from_a_60_degree_tip(car, pitch, roll):
     assert (frame["pitch"], frame["roll"], frame["z"]) == approx((0, 0, RIDE_HEIGHT), abs=0.02)
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize("heading", range(0, 360, 45))
 def test_it_aligns_with_a_20_degree_slope(car, heading):

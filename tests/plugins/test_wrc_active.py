@@ -24,6 +24,7 @@ WORKED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("signals", "params", "lock"), WORKED)
 def test_probe_gives_the_worked_values(signals, params, lock):
     flags = [f"--at={k}={v}" for k, v in signals.items()] + [f"--set={k}={v}" for k, v in params.items()]

@@ -91,6 +91,7 @@ def test_a_rescue_on_an_icy_climb_goes_back_to_where_the_car_can_start():
     assert competitor.vehicle.speed > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cars", [1, 2])
 @pytest.mark.parametrize("route", [ring(30), STRAIGHT], ids=["circuit", "stage"])
 def test_a_race_of_one_or_two_runs_on_well_past_the_finish(route, cars):

@@ -39,6 +39,7 @@ def past_a_wall(car, surface, degrees, top=SPEED, lean=False):
 CARS = [("wrc", "tarmac"), ("wrc", "gravel"), ("hover", "tarmac")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("car", "surface", "top"),
     [(*car, top) for car in [*CARS, ("rx", "gravel"), ("classic", "gravel")] for top in (SPEED, 99)]
@@ -102,6 +103,7 @@ def test_a_rival_is_a_poor_brake(closing):
     assert behind.speed < max(4.1, 15 - 0.4 * closing) and 15 < ahead.speed < 15 + 0.35 * closing
 
 
+@pytest.mark.slow
 def test_a_state_saved_in_the_middle_of_a_pile_up_repeats_within_a_micrometre(tmp_path):
     props = [{"kind": kind, "at": [x, y]} for kind, x in (("cone", 20), ("bale", 30)) for y in (-2, 0, 2)]
     route = {"closed": False, "points": [[0, 0], [120, 0]], "width_m": 7, "verge_m": 0.5}

@@ -32,6 +32,7 @@ def saved(tmp_path):
     return save
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", PAIRS)
 def test_the_corners_gains_add_up_to_the_referees_difference(case, saved):
     a, b = PAIRS[case]
@@ -91,6 +92,7 @@ def test_two_laps_of_one_file_give_the_same_table_in_the_lab(saved):
     assert table in cli("lab", "compare", file, "--lap", 1, "--lap", 2).stdout
 
 
+@pytest.mark.slow
 def test_the_lab_tables_the_corners_of_its_first_seed(tmp_path):
     arguments = ("lab", "compare", "lap", "open", "--level", "proving_ground", "--seeds", 2, "--jobs", 1)
     output = cli(*arguments).stdout

@@ -243,6 +243,7 @@ def test_format_1_reruns_from_its_start(tmp_path):
     assert rerun(file, end=1, set=["car.drag_area_m2=4"]).diverges.time < 0.5
 
 
+@pytest.mark.slow
 def test_the_replays_and_ghosts_of_an_earlier_handling_rerun_and_say_so(home):
     shutil.copytree(FORMAT_1, home, dirs_exist_ok=True)
     for file in sorted(home.rglob("*.replay")):
@@ -250,6 +251,7 @@ def test_the_replays_and_ghosts_of_an_earlier_handling_rerun_and_say_so(home):
         assert "earlier version of the handling" in report["notes"][0] and report["apart_m"] < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("member", "old", "new"),
     [

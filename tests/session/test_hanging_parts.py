@@ -64,6 +64,7 @@ def test_a_loop_that_catches_every_exception_is_stopped_too(tmp_path, short_limi
     assert "it hangs" in fault["message"] and 6 <= fault["line"] <= 11
 
 
+@pytest.mark.slow
 def test_time_that_windows_cannot_interrupt_counts_towards_the_limit(tmp_path, short_limit, monkeypatch):
     monkeypatch.setattr(hang_guard, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
     folder = write_plugin(
@@ -99,6 +100,7 @@ def test_a_part_that_is_only_slow_or_imports_slowly_is_left_alone(tmp_path, shor
     assert cli_json(*RACE, "--plugins", folder)["faults"] == []
 
 
+@pytest.mark.slow
 def test_a_part_may_wait_in_pdb_for_longer_than_the_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("RACER_HANG_SECONDS", "0.3")
     folder = write_plugin(

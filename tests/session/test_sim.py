@@ -43,6 +43,7 @@ def test_asking_the_autopilot_changes_nothing():
     assert quiet.state_hash() == asked.state_hash()
 
 
+@pytest.mark.slow
 def test_the_autopilots_controls_drive_as_the_autopilot_does(on_ring):
     own, given = on_ring(), on_ring()
     while not own.finished:

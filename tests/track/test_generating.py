@@ -58,6 +58,7 @@ def test_each_landscape_passes_check_and_is_driven(tmp_path, number, landscape):
     assert competitor.finish_time and competitor.rescues == 0
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.integers(-(10**6), 10**12), st.sampled_from(list(themes())), st.booleans(), st.floats(500, 2500))
 @example(1, "alpine", True, 4000.0)

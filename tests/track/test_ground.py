@@ -9,6 +9,7 @@ from racer.track.terrain.chunk_baker import CHUNK_M
 from support.builders import catalog
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["col_des_aigles", "gasworks", "thunder_bowl", "dry_wash", "witchs_knot"])
 def test_the_roadside_alone_gives_the_very_answers_of_the_whole_square(name):
     quick, whole = (Level.read(catalog().levels[name]) for _ in range(2))

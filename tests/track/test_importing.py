@@ -192,6 +192,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", AWKWARD)
 def test_an_awkward_road_keeps_its_length_has_no_barrier_on_it_and_is_driven(case):
     points, said = AWKWARD[case]
@@ -280,6 +281,7 @@ def test_a_bad_file_is_refused_by_its_cause(tmp_path, text, cause):
     assert not (tmp_path / "out.toml").exists()
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.sampled_from(["commented header", "track", "line", "pieces"]), st.data())
 def test_a_damaged_file_imports_or_is_refused(tmp_path, form, data):

@@ -119,6 +119,7 @@ def test_a_driver_or_a_mode_needs_no_declaration(tmp_path, slot, result):
     assert list(csv.DictReader(table.read_text().splitlines()))[-1][f"{slot}.aim"] == "2.0"
 
 
+@pytest.mark.slow
 def test_check_mentions_an_undeclared_channel_and_passes(tmp_path):
     more = "[parts.mine.channels.heat]\n[parts.mine.channels.wear]"
     plugin = write_plugin(tmp_path, body="self.publish(haet=1, wear=1, wears=2)" + OPEN, more=more)

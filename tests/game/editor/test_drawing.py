@@ -64,6 +64,7 @@ def test_a_points_width_surface_height_and_banking_reach_the_road(harness):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typed", ["900", "nan", "wide", ""])
 def test_a_bad_value_is_refused_with_its_range(harness, typed):
     before = harness.data

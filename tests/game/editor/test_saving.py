@@ -137,6 +137,7 @@ def test_a_failed_save_keeps_the_draft_and_the_window(harness, home):
     assert harness.app.done and Level.read(home / "levels" / "new_track.toml").route.closed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end", ["kill", "interrupt"])
 def test_unsaved_work_is_offered_after_a_crash(written, home, end):
     lost = edited(written)
