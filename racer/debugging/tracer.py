@@ -9,6 +9,7 @@ from racer.api import Part, Signals
 from racer.debugging.part_source import PartSource, Statement, module_source
 from racer.debugging.tick_trace import MAX_PASSES, StatementRun, TickTrace
 from racer.debugging.values import HIDDEN, Kept, Names, keep, read_all
+from racer.files.faults import is_generated
 from racer.vehicle.parts.part_state import SETTINGS
 
 MAX_LINES = 3000
@@ -27,7 +28,8 @@ def own_modules(cls: type[Part]) -> str:
 
 def is_own(frame: FrameType, modules: str) -> bool:
     """Return whether a frame runs a named function in one of the `modules` from `own_modules`."""
-    return f"{frame.f_globals.get('__name__')}.".startswith(modules) and frame.f_code.co_name[0] != "<"
+    is_in_modules = f"{frame.f_globals.get('__name__')}.".startswith(modules)
+    return is_in_modules and frame.f_code.co_name[0] != "<" and not is_generated(frame)
 
 
 def variables_of(frame: FrameType, part: Part | None) -> dict[str, Kept]:

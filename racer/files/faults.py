@@ -5,6 +5,7 @@ import traceback
 from bdb import BdbQuit
 from dataclasses import dataclass
 from pathlib import Path
+from types import FrameType
 
 from racer.api import Hull, Signals, WheelSignals
 from racer.api.hints import did_you_mean
@@ -88,15 +89,22 @@ def _quits_debugger(error: BaseException) -> bool:
     return isinstance(error, BdbQuit) or (isinstance(error, SystemExit) and modules[-1:] == ["pdb"])
 
 
+def is_generated(frame: FrameType) -> bool:
+    """Return whether a frame runs code that is in no file, such as a dataclass's `__init__` or an `exec`."""
+    return frame.f_code.co_filename.startswith("<")
+
+
 def plugin_line(error: BaseException) -> tuple[str, int]:
     """Return the innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
     libraries = (_PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")))
     location = ("", 0)
     for frame, line in traceback.walk_tb(error.__traceback__):
+        if is_generated(frame):
+            continue
         file = frame.f_code.co_filename
         module = str(frame.f_globals.get("__name__"))
         # A frame of the compiled tick has no full path, so recognise the game's frames by module name.
-        is_game = file.startswith("<") or module.startswith("racer.")
+        is_game = module.startswith("racer.")
         is_library = any(Path(file).is_relative_to(folder) for folder in libraries)
         if module.startswith(PLUGIN_PACKAGE) or not (is_game or is_library):
             location = (file, line)

@@ -259,3 +259,15 @@ def test_a_misspelt_signal_is_named_with_a_suggestion(tmp_path):
     write_plugin(tmp_path, body="return DiffCommand(lock=signals.stear, capacity_nm=0)")
     result = cli("race", "--headless", "--free", "--at=0", "--fit=center=mine", f"--plugins={tmp_path}")
     assert "there is no signal 'stear'; did you mean 'steer'?" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["exec('1 / 0')", "Settings().ratio = 2", "Settings(1, 2)"])
+def test_a_fault_in_generated_code_is_located_at_the_line_that_ran_it(tmp_path, line):
+    folder = write_plugin(tmp_path, body=line)
+    with (folder / "diff.py").open("a", encoding="utf-8") as file:
+        file.write(
+            "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass Settings:\n    ratio: int = 1\n"
+        )
+    flags = "--headless", "--opponents=0", "--at=-2.9", "--fit=center=mine", "--plugins", folder
+    (fault,) = cli_json("race", *flags)["faults"]
+    assert (fault["file"], fault["line"]) == (str(folder / "diff.py"), 6)
