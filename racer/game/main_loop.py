@@ -23,16 +23,14 @@ OLDEST_EVERY = 300
 
 @contextmanager
 def manual_collection() -> Iterator[Callable[[], None]]:
-    """Turn automatic garbage collection off, and yield a function to call in each frame instead.
+    """Turn automatic garbage collection off, and yield a function that collects instead.
 
     Python collects on whichever thread happens to allocate, such as an editor or plugin thread. That could
     free textures on that thread, but SDL's renderer may only be used on the thread that created it.
     """
     collections = count(1)
 
-    def collect_if_due() -> None:
-        if gc.get_count()[0] <= NEW_OBJECTS:
-            return
+    def collect() -> None:
         number = next(collections)
         if number % OLDEST_EVERY == 0:
             gc.collect(2)
@@ -43,7 +41,7 @@ def manual_collection() -> Iterator[Callable[[], None]]:
 
     gc.disable()
     try:
-        yield collect_if_due
+        yield collect
     finally:
         gc.enable()
 
@@ -60,10 +58,11 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
     # Everything loaded so far lives to the end, and scanning it for garbage would drop frames.
     gc.freeze()
     pacer = FramePacer(refresh_rate())
+    chores = app.display.chores
+    chores.deferred = True
     try:
         while not app.done:
             app.display.present()
-            collect_garbage()
             pacer.wait()
             for event in pygame.event.get():
                 if event.type in (pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWSIZECHANGED):
@@ -73,7 +72,11 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
             app.update(pacer.frame_seconds())
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
+            if gc.get_count()[0] > NEW_OBJECTS:
+                chores.add(collect_garbage)
+            chores.run(now)
     finally:
+        chores.deferred = False
         app.close(keep=0)
         app.save_pending()
         if app.ground.worker:

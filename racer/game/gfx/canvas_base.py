@@ -28,7 +28,9 @@ class CanvasBase(ABC):
         corner = min(width, height, 6) / 2
         self.rect(box, Palette.TRACK, corner)
         span = (high - low) or 1
-        start, end = sorted((clamp(-low / span), clamp((value - low) / span)))
+        start, end = clamp(-low / span), clamp((value - low) / span)
+        if end < start:
+            start, end = end, start
         if end - start < 0.004:
             return
         if width >= height:
@@ -47,6 +49,10 @@ class CanvasBase(ABC):
         width: float = 1.5,
     ) -> None:
         """Draw a line graph of `points` inside `box`. See `Canvas.plot`."""
+        self.path(self._plotted(box, points, x_range, y_range), color, width)
+
+    def _plotted(self, box: Box, points: Sequence[Point], x_range: Point, y_range: Point) -> list[Point]:
+        """Return the places of a graph's points in `box`. Any that lie outside are moved to its edge."""
         left, top, across, up = box
         x0, x1 = x_range
         y0, y1 = y_range
@@ -54,13 +60,17 @@ class CanvasBase(ABC):
             y0, y1 = y1, y0
         x_scale = across / ((x1 - x0) or 1)
         y_scale = up / ((y1 - y0) or 1)
-        positions = [(left + (x - x0) * x_scale, top + (y - y0) * y_scale) for x, y in points]
         west, east = sorted((left, left + across))
         low, high = sorted((top, top + up))
-        for index, (x, y) in enumerate(positions):
-            if not (west <= x <= east and low <= y <= high):
-                positions[index] = clamp(x, west, east), clamp(y, low, high)
-        self.path(positions, color, width)
+        places = []
+        for x, y in points:
+            x = left + (x - x0) * x_scale
+            y = top + (y - y0) * y_scale
+            if west <= x <= east and low <= y <= high:
+                places.append((x, y))
+            else:
+                places.append((clamp(x, west, east), clamp(y, low, high)))
+        return places
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
         """Draw straight lines through `points`, in order."""

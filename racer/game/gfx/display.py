@@ -17,6 +17,7 @@ from racer.api import Box, Color, Point
 from racer.files.errors import InputError
 from racer.files.text import saving
 from racer.game.gfx.blurred_layer import BlurredLayer
+from racer.game.gfx.chores import Chores
 
 Picture: TypeAlias = Texture
 """A texture: an image that the renderer holds."""
@@ -90,6 +91,7 @@ class Display:
                 self._renderer = Renderer(self._window, accelerated=0)
         self.clock_s = 0.0
         """Real seconds that the game has been updated by so far."""
+        self.chores = Chores()
         self._multiplier: tuple[BlurredLayer, Picture] | None = None
         self._circles: dict[tuple[int, int], Picture] = {}
         self._renderer.draw_blend_mode = pygame.BLENDMODE_BLEND

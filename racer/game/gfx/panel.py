@@ -4,11 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from math import cos, isfinite, sin, tau
+from math import cos, sin, tau
 
 import pygame
 
-from racer.api import Align, Box, Color, Palette, Point, clamp
+from racer.api import Align, Box, Color, Palette, Point
+from racer.game.gfx import shapes
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display, Picture
 from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
@@ -19,6 +20,7 @@ CORNER = 6
 MIN_UI_SCALE = 0.25
 HEADING_SIZE = 17.5
 """Text of at least this size, in panel units, is drawn in the heading font."""
+_ink = pygame.Surface((1, 1), pygame.SRCALPHA).map_rgb
 
 
 @lru_cache(maxsize=32)
@@ -44,18 +46,12 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
     return image
 
 
-@lru_cache(maxsize=2000)
-def _rect_mark(box: Box, ink: int, corner: float, scale: float) -> Mark:
-    """Return the mark of a rectangle. It is cached, since most are the same in every frame."""
-    x, y, width, height = (round(side * scale) for side in box)
-    pixels = pygame.Rect(x, y, max(1, width), max(1, height))
-    radius = round(clamp(corner * scale, 0, max(pixels.size)))
-    return pixels, pygame.draw.rect, (ink, pixels, 0, radius)
-
-
-def _fill_smoothly(image: pygame.Surface, ink: int, points: Sequence[Point]) -> None:
-    pygame.draw.aalines(image, ink, True, points)
-    pygame.draw.polygon(image, ink, points)
+@lru_cache(maxsize=400)
+def _sector(center: Point, radius: float, share: float) -> list[Point]:
+    """Return the outline of a `share` of a disc, clockwise from the top."""
+    x, y = center
+    angles = [tau * share * step / 16 for step in range(17)]
+    return [center, *((x + radius * sin(angle), y - radius * cos(angle)) for angle in angles)]
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -74,15 +70,18 @@ class Panel(CanvasBase):
     unit. Call `show` to put the image on the screen.
     """
 
+    takes_text = True
+    """Whether text that is drawn now will be shown. If not, a painter can save the work of wording it."""
+
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width = width
         self.height = height
         self.scale = scale
-        self.image = pygame.Surface(
-            (max(1, round(width * scale)), max(1, round(height * scale))), pygame.SRCALPHA
-        )
-        self._blank = _rounded(self.image.size, round(CORNER * scale), (*Palette.PANEL, opacity))
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        self._blank = _rounded(size, round(CORNER * scale), (*Palette.PANEL, opacity))
         self._picture: Picture | None = None
+        self._limit = 4 * max(width, height)
+        """Coordinates are clamped to this, since pygame is slow to draw a shape that is far too large."""
         self.clear()
 
     def clear(self) -> None:
@@ -117,74 +116,51 @@ class Panel(CanvasBase):
         _, function, arguments = mark
         function(self.image, *arguments)
 
-    def _pixels(self, points: Sequence[Point]) -> tuple[list[Point], pygame.Rect]:
-        """Return `points` in pixels, and the box that a thin line through them may touch."""
-        scale = self.scale
-        limit = 4 * max(self.width, self.height)
-        xs, ys = zip(*points, strict=True)
-        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
-        if not (left > -limit and top > -limit and right < limit and bottom < limit):
-            pixels = [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
-            return pixels, self.image.get_rect()
-        box = pygame.Rect(
-            left * scale - 2, top * scale - 2, (right - left) * scale + 6, (bottom - top) * scale + 6
-        )
-        return [(x * scale, y * scale) for x, y in points], box
-
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """Draw a straight line. See `Canvas.line`."""
-        ends, box = self._pixels((start, end))
-        (x0, y0), (x1, y1) = ends
-        half = width * self.scale / 2
-        ink = self.image.map_rgb(color)
-        if x0 == x1 or y0 == y1:
-            across, down = (half, 0.0) if x0 == x1 else (0.0, half)
-            left, top = round(min(x0, x1) - across), round(min(y0, y1) - down)
-            right, bottom = round(max(x0, x1) + across), round(max(y0, y1) + down)
-            box = pygame.Rect(left, top, max(1, right - left), max(1, bottom - top))
-            self._draw((box, pygame.draw.rect, (ink, box)))
-        else:
-            thickness = max(1, round(2 * half))
-            box.inflate_ip(thickness + 2, thickness + 2)
-            self._draw((box, pygame.draw.aaline, (ink, *ends, thickness)))
+        self._draw(shapes.line(tuple(start), tuple(end), width, self.scale, self._limit, _ink(color)))
 
     def path(self, points: Sequence[Point], color: Color, width: float = 1.0) -> None:
         """Draw straight lines through `points`, in order.
 
         A thin path is drawn in a single pygame call for speed, since a graph has hundreds of segments.
         """
-        if width * self.scale < 1.5 and len(points) > 1:
-            pixels, box = self._pixels(points)
-            self._draw((box, pygame.draw.aalines, (self.image.map_rgb(color), False, pixels)))
+        if width * self.scale < shapes.THIN_PIXELS and len(points) > 1:
+            self._draw(shapes.thin_path(points, self.scale, self._limit, _ink(color)))
         else:
             super().path(points, color, width)
+
+    def plot(
+        self,
+        box: Box,
+        points: Sequence[Point],
+        color: Color,
+        x_range: Point,
+        y_range: Point,
+        width: float = 1.5,
+    ) -> None:
+        if width * self.scale < shapes.THIN_PIXELS and len(points) > 1 and max(map(abs, box)) < self._limit:
+            x, y, across, down = (side * self.scale for side in box)
+            pixels = self._plotted((x, y, across, down), points, x_range, y_range)
+            self._draw(shapes.thin_path_within(pixels, pygame.Rect(x, y, across, down), _ink(color)))
+        else:
+            super().plot(box, points, color, x_range, y_range, width)
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
         """Draw a filled polygon, or its outline if `width` is not 0. See `Canvas.polygon`."""
         if width:
             self.path([*points, *points[:1]], color, width)
         elif len(points) > 2:
-            pixels, box = self._pixels(points)
-            self._draw((box, _fill_smoothly, (self.image.map_rgb(color), pixels)))
+            self._draw(shapes.polygon(tuple(map(tuple, points)), self.scale, self._limit, _ink(color)))
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
-        scale = self.scale
-        limit = 4 * max(self.width, self.height)
-        x, y = center
-        x, y = clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale
-        reach = min(radius, limit / 2) * scale
-        if isfinite(x + y + reach):
-            # pygame draws circles at whole pixels, so a smaller movement needs no repaint.
-            x, y = int(x), int(y)
-            reach = int(reach)
-            ring = max(1, round(min(width, limit) * scale)) if width else 0
-            box = pygame.Rect(x - reach - 2, y - reach - 2, 2 * reach + 5, 2 * reach + 5)
-            self._draw((box, pygame.draw.aacircle, (self.image.map_rgb(color), (x, y), reach, ring)))
+        if mark := shapes.circle(tuple(center), radius, width, self.scale, self._limit, _ink(color)):
+            self._draw(mark)
 
     def rect(self, box: Box, color: Color, corner: float = 0.0) -> None:
         """Draw a filled rectangle."""
-        self._draw(_rect_mark(tuple(box), self.image.map_rgb(color), corner, self.scale))
+        self._draw(shapes.rect(tuple(box), corner, self.scale, _ink(color)))
 
     def stamp(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
         """Draw an image with its top left corner at a pixel. The image must not be changed afterwards."""
@@ -201,12 +177,9 @@ class Panel(CanvasBase):
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
-        x, y = at
         self.circle(at, radius, color if share > 0.995 else Palette.TRACK)
         if 0.005 < share <= 0.995:
-            angles = [tau * share * step / 16 for step in range(17)]
-            arc = [(x + (radius - 0.5) * sin(angle), y - (radius - 0.5) * cos(angle)) for angle in angles]
-            self.polygon([at, *arc], color)
+            self.polygon(_sector(at, radius - 0.5, round(share, 2)), color)
         self.circle(at, radius - width, Palette.PANEL)
 
     def measure(self, text: str, size: float) -> float:

@@ -26,14 +26,13 @@ class HeldTextPanel(Panel):
         self._new_labels: list[Mark] = []
         self._recording = self._new_shapes
         """The list that marks are being added to."""
-        self._renewing = False
 
     def repaint(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
         """Make the panel show what `draw` draws. Unless `renew_text`, the previous text replaces the new."""
         self._new_shapes = []
         self._new_labels = []
         self._recording = self._new_shapes
-        self._renewing = renew_text
+        self.takes_text = renew_text
         draw(self)
         changed = changed_boxes(self._shapes, self._new_shapes)
         self._shapes = self._new_shapes
@@ -59,12 +58,12 @@ class HeldTextPanel(Panel):
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
-        if self._renewing:
+        if self.takes_text:
             self._record_label(super().text, at, text, color, size, align)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
         # A chip's colour says the same thing as its word, so the two are held together.
-        if self._renewing:
+        if self.takes_text:
             self._record_label(super().chip, box, text, color, lit)
 
 

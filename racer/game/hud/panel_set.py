@@ -52,8 +52,12 @@ class PanelSet:
         draw: Callable[[Panel], None],
         share: float = 1.0,
         opacity: int = OPACITY,
+        moves: bool = True,
     ) -> Panel:
-        """Return the panel called `name`, repainted by `draw` and scaled by the factor `share`."""
+        """Return the panel called `name`, repainted by `draw` and scaled by the factor `share`.
+
+        Unless the panel has a shape that `moves`, it is repainted only when the text is renewed.
+        """
         panel = self._panels.get(name)
         scale = share * self.scale
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
@@ -62,7 +66,8 @@ class PanelSet:
                 return panel
             panel = HeldTextPanel(*size, scale, opacity)
             self._panels[name] = panel
-        self.repaint(panel, draw)
+        if moves or self.renew_text:
+            self.repaint(panel, draw)
         return panel
 
     def repaint(self, panel: HeldTextPanel, draw: Callable[[Panel], object]) -> None:

@@ -54,14 +54,18 @@ class RacingLayout(HudLayout):
         painted = panels.painted
         miles = content.miles
         size = racing_panels.timing_size(source)
-        panel = painted("timing", size, lambda p: racing_panels.draw_timing(p, frame, source, miles))
+        panel = painted(
+            "timing", size, lambda p: racing_panels.draw_timing(p, frame, source, miles), moves=False
+        )
         box = panels.put(panel, topleft=area.topleft)
         if lap_times.is_ranked(frame, source):
             rows = SHORT_ORDER_ROWS if content.short else ORDER_ROWS
             cars = running_order.listed(source.poses, car, rows)
             gaps = None if "score" in frame else self._gaps
             size = running_order.size(cars)
-            panel = painted("order", size, lambda p: running_order.draw_order(p, source, cars, car, gaps))
+            panel = painted(
+                "order", size, lambda p: running_order.draw_order(p, source, cars, car, gaps), moves=False
+            )
             box = panels.put(panel, topleft=(area.left, box.bottom + gap))
         for extra in content.panels_at("standing"):
             box = panels.put(

@@ -306,13 +306,16 @@ class RaceScreen(Screen):
         elif self.menus.takes_input:
             self._exit()
 
+    def _after_reload(self) -> None:
+        self.view.say("Reloaded")
+        if self.garage:
+            self.garage.refresh()
+
     def update(self, seconds: float) -> None:
         running = self.running
         running.begin_frame(seconds)
-        if self.reloading and running.poll_is_due() and running.reload():
-            self.view.say("Reloaded")
-            if self.garage:
-                self.garage.refresh()
+        if self.reloading:
+            running.reload_if_due(self._after_reload)
         if self.garage:
             self.garage.update()
         if self._shows_menu:

@@ -124,6 +124,16 @@ class RunningRace:
         self._since_poll_s = 0.0
         return True
 
+    def reload_if_due(self, after: Callable[[], object]) -> None:
+        """Once per `POLL_S` seconds, have a chore reload any changed files and then call `after`."""
+
+        def check() -> None:
+            if self.reload():
+                after()
+
+        if self.poll_is_due():
+            self._app.display.chores.add(check)
+
     def reload(self) -> bool:
         """Reload any plugin, car or setup files that have changed, and return whether any had."""
         if not self.hot_reload.poll():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.api import Color, Point, clamp
 from racer.game.art import particle_images
@@ -139,7 +140,7 @@ class Particles:
         self.puffs = ParticleBuffer(MAX_PUFFS, 0.45)
         self.flecks = ParticleBuffer(MAX_FLECKS, 0.3)
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
-        self._sprites: dict[ParticleBuffer, list[list[Sprite]]] = {self.puffs: [], self.flecks: []}
+        self._sprites: dict[ParticleBuffer, NDArray[np.object_]] = {}
         """The sprites of each kind of particle, indexed by colour and then by shape."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
@@ -150,12 +151,13 @@ class Particles:
 
     def _sprites_of(
         self, kind: ParticleBuffer, paint: Callable[[Color], list[pygame.Surface]]
-    ) -> list[list[Sprite]]:
+    ) -> NDArray[np.object_]:
         """Return the sprites of one kind of particle, after painting those of any new colours."""
-        sprites = self._sprites[kind]
-        for color in list(kind.colors)[len(sprites) :]:
-            sprites.append([Sprite(self._display, image, 1) for image in paint(color)])
-        return sprites
+        known = list(self._sprites.get(kind, ()))
+        if new_colors := list(kind.colors)[len(known) :]:
+            new = [[Sprite(self._display, image, 1) for image in paint(color)] for color in new_colors]
+            self._sprites[kind] = np.array([*known, *new], object)
+        return self._sprites[kind]
 
     def clear(self) -> None:
         """Remove every particle."""
@@ -215,10 +217,13 @@ class Particles:
         sprites = self._sprites_of(kind, paint)
         x, y = camera.project_all(live.x, live.y)
         sides = widths_m * camera.scale
-        seen = camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)
-        colors = live.color[seen].astype(int).tolist()
-        shapes = (live.variety[seen] * len(sprites[0])).astype(int).tolist()
-        chosen = [sprites[color][shape] for color, shape in zip(colors, shapes, strict=True)]
+        seen = (camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)).nonzero()[0]
+        shapes = sprites.shape[1]
+        numbers = (shapes * (live.color[seen] + live.variety[seen])).astype(int)
+        # A GPU draws a run of one sprite in a single call.
+        order = numbers.argsort(kind="stable")
+        seen = seen[order]
+        chosen = sprites.take(numbers[order]).tolist()
         return chosen, (x[seen], y[seen]), sides[seen], np.minimum(alphas[seen], 255)
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:

@@ -52,8 +52,8 @@ class _TallItems:
     slices: Floats
     """The horizontal slices that trees are drawn from, as an array with one column per slice.
 
-    The five rows are x, y, height and width in metres, and a flag that is 1 if the slice is drawn even at low
-    effects quality.
+    The six rows are x, y, height and width in metres, a flag that is 1 if the slice is drawn even at low
+    effects quality, and a number that stands for the tree's colour.
     """
     sprites: NDArray[np.object_]
     """The `Sprite` for each horizontal tree slice, in the same order as the columns of `slices`."""
@@ -111,7 +111,8 @@ class TallScenery:
                 for layer, sprite in zip(tree, self._sprites_of(sprite_key(item)).sprites, strict=True):
                     if layer.height and not (layer.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
-                        slices.append((item.x, item.y, item.radius * layer.height, width_m, layer.essential))
+                        height_m = item.radius * layer.height
+                        slices.append((item.x, item.y, height_m, width_m, layer.essential, hash(item.color)))
                         sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
@@ -119,7 +120,7 @@ class TallScenery:
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
         return _TallItems(
-            np.array(slices).reshape(-1, 5).T, np.array(sprites, object), buildings, gantries, lamps
+            np.array(slices).reshape(-1, 6).T, np.array(sprites, object), buildings, gantries, lamps
         )
 
     def _near(self, camera: Camera) -> _TallItems:
@@ -128,7 +129,8 @@ class TallScenery:
         if camera not in self._views or self._views[camera][0] != keys:
             tiles = [self._on_tile(key) for key in keys]
             slices = np.concatenate([tile.slices for tile in tiles], axis=1)
-            order = np.argsort(slices[2], kind="stable")
+            # A GPU draws a run of one sprite in a single call, so equally high slices go by colour.
+            order = np.lexsort((slices[5], slices[2]))
             nearby = _TallItems(
                 slices.take(order, axis=1),
                 np.concatenate([tile.sprites for tile in tiles])[order],
@@ -158,7 +160,7 @@ class TallScenery:
                 draw_gantry(self._display, camera, gantry, board, time)
 
     def _draw_trees(self, camera: Camera, near: _TallItems, effects: Effects) -> None:
-        east, north, heights, widths, essential = near.slices
+        east, north, heights, widths, essential, _ = near.slices
         growth = camera.growth(heights)
         x, y = camera.lifted(*camera.project_all(east, north), growth)
         sides = widths * camera.scale * growth

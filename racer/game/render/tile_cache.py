@@ -1,9 +1,7 @@
 """The cache of ground tile images, which are rendered shortly before they come into view."""
 
-from dataclasses import dataclass, field
-from math import ceil, copysign, inf
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from math import ceil, inf
+from weakref import WeakKeyDictionary, WeakSet
 
 import pygame
 
@@ -12,6 +10,7 @@ from racer.game.gfx.display import Display, Picture
 from racer.game.render.camera import Camera
 from racer.game.render.skid_marks import SkidMarks
 from racer.game.render.tall_scenery import TallScenery
+from racer.game.render.tile import ScaledTiles, Tile
 from racer.game.render.tile_baker import MARK_WIDTH_M, Key, Mark, TileBaker, clear_sprites
 from racer.game.render.tile_forecast import forecast, tiles_in_view, tiles_within
 from racer.game.render.tile_process import BakedTile, BakingJob
@@ -22,61 +21,12 @@ MAX_PIXELS_KEPT = 14_000_000
 SPARE_TILES = 30
 """Number of tiles that are kept besides those that cameras see or may soon see, even over the pixel limit."""
 FORECAST_EVERY = 5
-"""Number of frames between a camera's forecasts of the tiles that it will need."""
+"""Number of frames between forecasts of the tiles that the cameras will need."""
 UPLOAD_AHEAD_S = 0.5
-"""Tiles that could come into view within this many seconds get their textures, one tile in each frame."""
+"""Tiles that could come into view within this many seconds get their textures in advance."""
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
-SIZE_TOLERANCE = 0.035
-"""Fraction by which a tile's cached, scaled image may be the wrong size before it is remade.
-
-Scaled images of ground tiles are cached only when there is no GPU.
-"""
-MAX_COPIES_PER_FRAME = 3
-"""Number of ground tiles rescaled in one frame before the looser `ROUGH_SIZE_TOLERANCE` applies."""
-ROUGH_SIZE_TOLERANCE = 0.15
-"""Fraction by which a tile's cached, scaled image may be the wrong size in a busy frame.
-
-It replaces `SIZE_TOLERANCE` once the frame has rescaled `MAX_COPIES_PER_FRAME` tiles.
-"""
-ZOOM_LEAD = 0.025
-"""Fraction by which a ground tile is rescaled beyond the size needed, while the camera zooms.
-
-The cached image is made larger when zooming in and smaller when zooming out, so it stays usable for longer.
-"""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
-
-
-@dataclass
-class _Tile:
-    image: pygame.Surface
-    picture: Picture | None = None
-    """The tile's texture, or None. Tiles far from view drop theirs, which halves their memory use."""
-    unshown: pygame.Rect | None = None
-    """The area of `image` with new skid marks that are not on screen yet, or None if there are none."""
-    version: object = field(default_factory=object)
-    """A token that identifies the tile's appearance, so that outdated copies can be detected.
-
-    It is replaced whenever new skid marks are to be shown.
-    """
-    change: tuple[object, pygame.Rect] | None = None
-    """The tile's previous `version` token, and the area of `image` that has changed since then."""
-    uploaded_version: object = None
-    """The version of the tile that was last uploaded to `picture`."""
-
-
-class _Copy(NamedTuple):
-    image: pygame.Surface
-    version: object
-
-
-@dataclass
-class _Outlook:
-    """The tiles that one camera needs."""
-
-    due_s: dict[Key, float] = field(default_factory=dict)
-    """The seconds until each tile could be in view, at the time of the last forecast."""
-    frames: int = 0
 
 
 class TileCache:
@@ -102,9 +52,11 @@ class TileCache:
         self.scenery = self._baker.scenery
         self.tall = TallScenery(display, self.scenery, pixels_per_m, self._baker.daylight)
         """The tall scenery on the tiles, which is drawn after the cars."""
-        self._tiles: dict[Key, _Tile] = {}
-        self._copies: WeakKeyDictionary[Camera, dict[Key, _Copy]] = WeakKeyDictionary()
-        self._outlooks: WeakKeyDictionary[Camera, _Outlook] = WeakKeyDictionary()
+        self._tiles: dict[Key, Tile] = {}
+        self._scaled: WeakKeyDictionary[Camera, ScaledTiles] = WeakKeyDictionary()
+        self._cameras: WeakSet[Camera] = WeakSet()
+        self._spare_pictures: list[Picture] = []
+        """Textures that tiles have given up. Reusing one is quicker than making one."""
         self._to_upload: list[Key] = []
         """Tiles that will soon need a texture, the most urgent last."""
         self._marks = SkidMarks()
@@ -114,24 +66,25 @@ class TileCache:
     def draw(self, camera: Camera) -> None:
         """Draw the ground tiles in the camera's view, and prepare those that it may see soon."""
         self._draws += 1
-        if self._worker:
-            for baked in self._worker.collect(self._job):
-                self._receive(baked)
-        tiles = {key: self._tile(key) for key in tiles_in_view(camera)}
+        keys = tiles_in_view(camera)
+        if any(key not in self._tiles for key in keys):
+            self._receive_all()
+        tiles = {key: self._tile(key) for key in keys}
         if camera.turn:
             for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
                 self._display.draw_quad(self._picture(tile), [(round(x), round(y)) for x, y in corners])
         else:
             self._show_upright(tiles, camera)
-        # Cameras begin at different counts, so that they take turns to make forecasts.
-        outlook = self._outlooks.setdefault(camera, _Outlook(frames=-len(self._outlooks)))
-        if outlook.frames % FORECAST_EVERY == 0 or not outlook.due_s:
-            outlook.due_s = forecast(camera) | dict.fromkeys(tiles, 0.0)
-            self._plan()
-        elif self._to_upload and (coming := self._tiles.get(self._to_upload.pop())):
-            self._picture(coming)
-        outlook.frames += 1
+        self._display.chores.add(self._receive_all)
+        if camera not in self._cameras or self._draws % (FORECAST_EVERY * len(self._cameras)) == 0:
+            self._cameras.add(camera)
+            self._display.chores.add(self._plan)
+
+    def _receive_all(self) -> None:
+        if self._worker:
+            for baked in self._worker.collect(self._job):
+                self._receive(baked)
 
     def _receive(self, baked: BakedTile) -> None:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""
@@ -141,16 +94,20 @@ class TileCache:
         marks_were_cleared = drawn and drawn.isdisjoint(marks)
         if baked.key in self._tiles or marks_were_cleared:
             return
+        # The worker's images have an alpha channel, but a tile is opaque and need not be blended.
+        baked.image.set_alpha(None)
         for mark in marks:
             if mark not in drawn:
                 self._baker.draw_skid_mark(baked.image, baked.key, mark)
-        self._tiles[baked.key] = _Tile(baked.image)
+        self._tiles[baked.key] = Tile(baked.image)
 
     def _plan(self) -> None:
         """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""
+        if not self._cameras:
+            return
         due_s: dict[Key, float] = {}
-        for outlook in self._outlooks.values():
-            for key, seconds in outlook.due_s.items():
+        for camera in self._cameras:
+            for key, seconds in (forecast(camera) | dict.fromkeys(tiles_in_view(camera), 0.0)).items():
                 if seconds < due_s.get(key, inf):
                     due_s[key] = seconds
         if self._worker:
@@ -160,6 +117,8 @@ class TileCache:
         unwanted = []
         for key, tile in self._tiles.items():
             if key not in due_s:
+                if tile.picture:
+                    self._spare_pictures.append(tile.picture)
                 tile.picture = None
                 unwanted.append(key)
             elif tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and not self._display.software:
@@ -168,56 +127,34 @@ class TileCache:
         spare = max(SPARE_TILES, self._capacity - len(due_s))
         for key in unwanted[:-spare]:
             del self._tiles[key]
+        if self._worker and self._to_upload:
+            self._display.chores.add(self._upload_next)
 
-    def _show_upright(self, tiles: dict[Key, _Tile], camera: Camera) -> None:
+    def _upload_next(self) -> bool:
+        """Give the most urgent tile its texture, and return whether others are waiting for theirs."""
+        if self._to_upload and (tile := self._tiles.get(self._to_upload.pop())):
+            self._picture(tile)
+        return bool(self._to_upload)
+
+    def _show_upright(self, tiles: dict[Key, Tile], camera: Camera) -> None:
         """Draw tiles with north up. Neighbours share whole-pixel corners, so that no seam opens."""
         west, south = camera.project(0.0, 0.0)
         side = TILE_M * camera.scale
-        copies = self._scaled_copies(tiles, camera, ceil(side)) if self._display.software else {}
+        images = {}
+        if self._display.software:
+            images = self._scaled.setdefault(camera, ScaledTiles()).fitted(tiles, ceil(side))
         for (column, row), tile in tiles.items():
             left, right = round(west + column * side), round(west + (column + 1) * side)
             top, bottom = round(south - (row + 1) * side), round(south - row * side)
             box = left, top, right - left, bottom - top
-            if copies:
-                self._display.stretch_image(copies[column, row].image, pygame.Rect(box))
+            if images:
+                self._display.stretch_image(images[column, row], pygame.Rect(box))
             else:
                 self._display.draw(self._picture(tile), box)
 
-    def _scaled_copies(self, tiles: dict[Key, _Tile], camera: Camera, side: int) -> dict[Key, _Copy]:
-        """Return a copy of each tile's image, scaled to about `side` pixels wide.
-
-        The previous frame's copies are reused if their size is close enough, because rescaling is slow.
-        """
-        before = self._copies.get(camera, {})
-        copies: dict[Key, _Copy] = {}
-        self._copies[camera] = copies
-        misfits = {}
-        for key, tile in tiles.items():
-            copy = before.get(key)
-            if copy and tile.change and copy.version is tile.change[0]:
-                _rescale_part(tile.image, copy.image, tile.change[1])
-                copy = _Copy(copy.image, tile.version)
-            misfits[key] = inf
-            if copy and copy.version is tile.version:
-                copies[key] = copy
-                misfits[key] = abs(copy.image.width / side - 1)
-        # The worst go first, so that a quick zoom spreads its rescaling over several frames.
-        for rank, key in enumerate(sorted(misfits, key=misfits.__getitem__, reverse=True)):
-            tolerance = SIZE_TOLERANCE if rank < MAX_COPIES_PER_FRAME else ROUGH_SIZE_TOLERANCE
-            if misfits[key] <= tolerance:
-                break
-            lead = 0.0
-            if misfits[key] < ROUGH_SIZE_TOLERANCE:
-                lead = copysign(ZOOM_LEAD, side - copies[key].image.width)
-            width = round(side * (1 + lead))
-            copies[key] = _Copy(
-                pygame.transform.smoothscale(tiles[key].image, (width, width)), tiles[key].version
-            )
-        return copies
-
-    def _tile(self, key: Key) -> _Tile:
+    def _tile(self, key: Key) -> Tile:
         if key not in self._tiles:
-            self._tiles[key] = _Tile(self._baker.bake(key, self._marks.on(key)))
+            self._tiles[key] = Tile(self._baker.bake(key, self._marks.on(key)))
             self.baked_in_frames += 1
         # Reinserting the tile keeps the dictionary in order of use.
         tile = self._tiles.pop(key)
@@ -235,8 +172,11 @@ class TileCache:
         """
         return not self._display.software or (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES == 0
 
-    def _picture(self, tile: _Tile) -> Picture:
-        if tile.picture is None:
+    def _picture(self, tile: Tile) -> Picture:
+        if tile.picture is None and self._spare_pictures:
+            tile.picture = self._spare_pictures.pop()
+            self._display.refresh(tile.picture, tile.image)
+        elif tile.picture is None:
             tile.picture = self._display.picture(tile.image)
         elif tile.change and tile.uploaded_version is tile.change[0]:
             self._display.refresh(tile.picture, tile.image, tile.change[1])
@@ -261,7 +201,9 @@ class TileCache:
     def clear_cache(self) -> None:
         """Free everything cached for this level. The caches are rebuilt on demand."""
         self._tiles.clear()
-        self._copies.clear()
+        self._scaled.clear()
+        self._cameras.clear()
+        self._spare_pictures.clear()
         self.level.ground.clear_cache()
         clear_sprites()
 
@@ -269,17 +211,7 @@ class TileCache:
         """Remove every skid mark."""
         for key in self._marks.by_tile:
             self._tiles.pop(key, None)
-        self._copies.clear()
-        self._outlooks.clear()
+        self._scaled.clear()
+        self._cameras.clear()
         self._marks.by_tile.clear()
         self._draws = 0
-
-
-def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect) -> None:
-    """Update `copy`, a scaled copy of the square `image`, where the rectangle `part` has changed."""
-    zoom = copy.width / image.width
-    left, top, right, bottom = (round(zoom * edge) for edge in (*part.topleft, *part.bottomright))
-    box = pygame.Rect(left, top, right - left, bottom - top).inflate(2, 2).clip(copy.get_rect())
-    left, top, right, bottom = (round(edge / zoom) for edge in (*box.topleft, *box.bottomright))
-    if source := pygame.Rect(left, top, right - left, bottom - top):
-        copy.blit(pygame.transform.smoothscale(image.subsurface(source), box.size), box)

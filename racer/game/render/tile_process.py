@@ -8,7 +8,8 @@ import copyreg
 import os
 import pickle
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pygame
@@ -24,6 +25,8 @@ from racer.track.reversed_level import ReversedLevel
 NICENESS = 19
 ART_REMEMBERED = 200
 """Number of images of tall scenery that the process remembers having sent, and so does not send again."""
+TILES_REMEMBERED = 600
+"""Number of tiles whose tall scenery the process remembers having sent."""
 
 TileOrder = tuple[Key, tuple[Mark, ...]]
 """A tile to bake, and the skid marks to draw on it."""
@@ -54,7 +57,7 @@ class BakedTile(NamedTuple):
     """The skid marks that are on `image`."""
     image: pygame.Surface
     tall_items: dict[Key, list[SceneryItem]]
-    """The trees, buildings and lamps on this tile and on each of its neighbours."""
+    """The trees, buildings and lamps on this tile and on its neighbours, except any sent recently."""
     tall_art: dict[SceneryItem, TallArt]
     """The images of those items by their `sprite_key`, except any that were sent recently."""
 
@@ -63,48 +66,50 @@ class BakedTile(NamedTuple):
 class _Bakery:
     job: BakingJob
     baker: TileBaker
-    art_sent: set[SceneryItem]
+    art_sent: set[SceneryItem] = field(default_factory=set)
+    items_sent: set[Key] = field(default_factory=set)
 
     def bake(self, key: Key, marks: tuple[Mark, ...]) -> BakedTile:
         tile = BakedTile(key, marks, self.baker.bake(key, marks), {}, {})
         if self.job.flat:
             return tile
-        if len(self.art_sent) > ART_REMEMBERED:
+        if len(self.art_sent) > ART_REMEMBERED or len(self.items_sent) > TILES_REMEMBERED:
             self.art_sent.clear()
+            self.items_sent.clear()
         scenery = self.baker.scenery
         needed: set[SceneryItem] = set()
-        for near in neighbourhood(key):
+        for near in set(neighbourhood(key)) - self.items_sent:
             tile.tall_items[near] = tall_items(scenery, near)
             needed.update(sprite_key(item) for item in tile.tall_items[near] if is_tall(item))
             needed.update(gantry.board for gantry in scenery.gantries.get(near, []) if gantry.board)
         for item in needed - self.art_sent:
             tile.tall_art[item] = paint_tall(item, self.job.pixels_per_m, self.baker.daylight.haze)
         self.art_sent |= needed
+        self.items_sent.update(tile.tall_items)
         return tile
 
 
-def _unpack_image(size: tuple[int, int], masks: tuple[int, int, int, int], pixels: bytes) -> pygame.Surface:
-    has_alpha = masks[3] != 0
-    image = pygame.Surface(size, pygame.SRCALPHA if has_alpha else 0, 32, masks)
-    image.get_buffer().write(pixels)
-    return image
+def _pack_image(image: pygame.Surface) -> tuple[Callable[..., pygame.Surface], tuple[object, ...]]:
+    """Tell pickle how to send an image. The game then uses the bytes that it reads, without copying them."""
+    return pygame.image.frombuffer, (bytearray(pygame.image.tobytes(image, "BGRA")), image.size, "BGRA")
 
 
 def serve() -> None:
     """Bake tiles until standard input is closed, which happens however the game ends."""
-    if sys.platform != "win32":
+    if sys.platform == "linux":
+        # Unlike a low priority, this policy gives up the core at once, such as to the display server.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    elif sys.platform != "win32":
         os.nice(NICENESS)
-    copyreg.pickle(
-        pygame.Surface, lambda image: (_unpack_image, (image.size, image.get_masks(), image.get_buffer().raw))
-    )
+    copyreg.pickle(pygame.Surface, _pack_image)
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         message = pickle.load(sys.stdin.buffer)
         if isinstance(message, BakingJob):
             clear_sprites()
-            bakery = _Bakery(message, message.make_baker(), set())
+            bakery = _Bakery(message, message.make_baker())
         else:
             for key, marks in message:
-                replies.write(pickle.dumps(bakery.bake(key, marks)))
+                replies.write(pickle.dumps(bakery.bake(key, marks), pickle.HIGHEST_PROTOCOL))
                 replies.flush()

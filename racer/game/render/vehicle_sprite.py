@@ -90,8 +90,24 @@ class CarSprite(VehicleSprite):
         self._soil = soil
         self._shadow = BlurredSprite(display, self._images.shadow, pixels_per_m, 3.0)
         self._tyre = Sprite(display, self._images.tyre, pixels_per_m, 3.0)
-        self._wear: list[float] = []
-        self._bodies: dict[bool, Sprite] = {}
+        self._wear = [0.0] * 5
+        """The dirt and the four dents that the body should show."""
+        self._bodies = {braking: self._painted(braking) for braking in (False, True)}
+        self._outdated: list[bool] = []
+        """The keys of `_bodies` that do not show `_wear` yet, the more urgent last."""
+
+    def _painted(self, braking: bool) -> Sprite:
+        image = self._images.braking if braking else self._images.body
+        if any(self._wear):
+            dirt, *dents = self._wear
+            image = worn(image, self._pixels_per_m, dirt, self._soil, dents)
+        degrees_step = 1.0 if self.entrant.player else 2.0
+        return Sprite(self._display, image, self._pixels_per_m, degrees_step)
+
+    def _repaint_next(self) -> bool:
+        braking = self._outdated.pop()
+        self._bodies[braking] = self._painted(braking)
+        return bool(self._outdated)
 
     def _body(self, pose: Pose) -> Sprite:
         amounts = (pose.dirt, pose.dent_front, pose.dent_rear, pose.dent_left, pose.dent_right)
@@ -99,14 +115,8 @@ class CarSprite(VehicleSprite):
         braking = pose.brake > 0.1
         if wear != self._wear:
             self._wear = wear
-            self._bodies = {}
-        if braking not in self._bodies:
-            image = self._images.braking if braking else self._images.body
-            if any(wear):
-                dirt, *dents = wear
-                image = worn(image, self._pixels_per_m, dirt, self._soil, dents)
-            degrees_step = 1.0 if self.entrant.player else 2.0
-            self._bodies[braking] = Sprite(self._display, image, self._pixels_per_m, degrees_step)
+            self._outdated = [not braking, braking]
+            self._display.chores.add(self._repaint_next)
         return self._bodies[braking]
 
     def draw(self, camera: Camera, pose: Pose) -> None:

@@ -23,6 +23,7 @@ MAX_GAIN = 0.075
 CHEER_S = 5.0
 CALLS_PER_S = 1.1
 """Maximum rate of whistles and air horns per second, reached by a large, excited crowd."""
+CALL_KINDS = 3
 VOICES = 70
 VOWEL = ((750, 0.35, 1.0), (1200, 0.25, 0.7), (2700, 0.3, 0.25))
 """The resonances (formants) that make the crowd's cheering sound like the vowel "ah".
@@ -55,6 +56,13 @@ def _call(kind: int) -> Samples:
         return as_samples(shape * reed[(440 * t * len(reed)).astype(int) % len(reed)])
     hz = 1700 + 300 * kind + 600 * np.sin(tau * t * 0.7 * kind) ** 2
     return as_samples(0.5 * shape * np.sin(tau * np.cumsum(hz) / RATE))
+
+
+def prepare_crowd() -> None:
+    """Cache the crowd's sounds, which are slow to make."""
+    cheering()
+    for kind in range(CALL_KINDS):
+        _call(kind)
 
 
 class CrowdSound:
@@ -101,4 +109,4 @@ class CrowdSound:
         self._mixer.loop((self, "left"), LoopSettings(cheering(), rate, Gains(left, 0.0)))
         self._mixer.loop((self, "right"), LoopSettings(cheering(), 0.93 * rate, Gains(0.0, right)))
         if self._random.random() < CALLS_PER_S * CHUNK_S * max(left, right) / MAX_GAIN:
-            self._mixer.play(_call(self._random.randrange(3)), Gains(left, right))
+            self._mixer.play(_call(self._random.randrange(CALL_KINDS)), Gains(left, right))

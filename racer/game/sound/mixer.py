@@ -37,6 +37,7 @@ STUTTER_HZ = 15.0
 RAMP = np.linspace(0, 1, CHUNK_SAMPLES, dtype=np.float32)
 ATTACK = np.minimum(1, RAMP * 20)
 """Volume multipliers for one chunk of audio, which rise from 0 to 1 in its first 3 ms."""
+_INDEXES = np.arange(CHUNK_SAMPLES)
 _STEPS = np.arange(1.0, CHUNK_SAMPLES + 1)
 _GLIDE = as_samples([np.ones(CHUNK_SAMPLES), _STEPS, _STEPS**2 / (2 * CHUNK_SAMPLES)])
 """Matrix that gives a looping sound's wavetable position at each sample of a chunk of audio.
@@ -189,9 +190,7 @@ class Mixer:
             self._loops[key] = _Loop(wanted[key]._replace(gains=SILENT), start_position)
         rows = np.empty((len(self._loops), CHUNK_SAMPLES), np.float32)
         starts, ends = np.empty((2, 2, len(self._loops)), np.float32)
-        grit = waveforms.grit().take(
-            (self._samples_rendered + np.arange(CHUNK_SAMPLES)) & (NOISE_SAMPLES - 1)
-        )
+        grit = waveforms.grit().take((self._samples_rendered + _INDEXES) & (NOISE_SAMPLES - 1))
         for row, (key, loop) in enumerate(self._loops.items()):
             before = loop.settings
             after = wanted.get(key) or before._replace(gains=SILENT)

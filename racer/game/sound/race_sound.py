@@ -9,7 +9,7 @@ from racer.game.preferences.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.co_driver import CoDriver
 from racer.game.sound.contact_sound import ContactSound, rolling_sound
-from racer.game.sound.crowd import CrowdSound
+from racer.game.sound.crowd import CrowdSound, prepare_crowd
 from racer.game.sound.listener import EARSHOT_M, Listener, doppler
 from racer.game.sound.mixer import CENTER, Mixer
 from racer.game.sound.powertrain_sound import PowertrainSound
@@ -34,6 +34,9 @@ def prepare_sounds() -> None:
             rolling_sound(surface)
     for hz in CRASH_HZ.values():
         waveforms.crash(hz)
+    for make in (waveforms.squeal, waveforms.scrape, waveforms.wind, waveforms.grit, waveforms.blow_off):
+        make()
+    prepare_crowd()
     for phrase in all_phrases():
         clip(phrase)
 

@@ -1,6 +1,7 @@
 """The diagram in the drivetrain panel: the car's shafts, differentials, motors and battery."""
 
-from math import cos, sin, sqrt
+from functools import cache
+from math import cos, radians, sin, sqrt
 
 from racer.api import WHEELS, Color, Palette, Point, clamp
 from racer.game.art.brush import mix
@@ -13,6 +14,7 @@ MIDDLE = 68.0
 _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
 _HALF_TRACK = 43.0
 _RING = 14.0
+_ANGLE_STEP = radians(0.5)
 FULL_WHEEL_NM = 2000.0
 """Wheel torque that counts as full scale in the HUD's drivetrain diagrams, in Nm.
 
@@ -130,6 +132,8 @@ def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -
 
     The bar grows from the rear of the wheel. The tyre turns red as `slip` increases.
     """
+    # Steps of half a degree and half a unit cannot be seen, and save repainting the wheel in most frames.
+    angle = round(angle / _ANGLE_STEP) * _ANGLE_STEP
     cosine, sine = cos(angle), sin(angle)
 
     def fill(outline: list[Point], color: Color) -> None:
@@ -138,7 +142,7 @@ def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -
 
     fill(_tyre_outline(8.5, 16.5, 3), mix(Palette.DIM, Palette.BAD, wheelspin(slip)))
     fill(_tyre_outline(6.5, 14.5, 2), Palette.PANEL)
-    top = 12 - 24 * clamp(abs(nm) / FULL_WHEEL_NM)
+    top = 12 - round(48 * clamp(abs(nm) / FULL_WHEEL_NM)) / 2
     if top < 11.5:
         fill([(-4, top), (4, top), (4, 12), (-4, 12)], flow_color(nm))
 
@@ -148,6 +152,7 @@ def wheelspin(slip: float) -> float:
     return clamp((abs(slip) - _SPIN_SLIPS[0]) / (_SPIN_SLIPS[1] - _SPIN_SLIPS[0]))
 
 
+@cache
 def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
     half = [(x - cut, -y), (x, cut - y), (x, y - cut), (x - cut, y)]
     return [*half, *((-across, -along) for across, along in half)]

@@ -6,7 +6,7 @@ from racer.api import Frame, Palette, Point
 from racer.game.gfx.panel import Panel
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.diagram import MIDDLE, draw_diagram
-from racer.game.hud.drivetrain.readings import DrivetrainReading, HudReadings
+from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import (
     EFFECT_COLORS,
     STATE_COLORS,
@@ -72,7 +72,8 @@ def draw_drivetrain(panel: Panel, readings: HudReadings) -> None:
     draw_diagram(panel, readings, reading)
     _draw_axle_shares(panel, reading)
     wide = panel.width >= SIZE[0]
-    _draw_heading(panel, reading, wide)
+    if panel.takes_text:
+        _draw_heading(panel, reading, wide)
     if not wide:
         return
     if reading.diffs:
@@ -148,6 +149,14 @@ def _draw_heading(panel: Panel, reading: DrivetrainReading, wide: bool) -> None:
 
 def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: float) -> None:
     diff = reading.diffs[position]
+    draw_clutch_bar(panel, (_BARS, y + 24, _BAR_WIDTH, 18), diff)
+    if panel.takes_text:
+        _draw_diff_words(panel, diff, position, y)
+    if reading.effect is not None:
+        _draw_yaw_row(panel, reading, diff.values.yaw_nm, y + 51)
+
+
+def _draw_diff_words(panel: Panel, diff: DiffReading, position: str, y: float) -> None:
     status = diff.status
     left = _LEFT + 53
     part = panel.fit(status.part, 10, _RIGHT - left - min(60.0, panel.measure(status.mode, 10) + 6))
@@ -158,7 +167,6 @@ def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: 
     panel.chip((_LEFT, y + 7, 72, 13), status.state.value, STATE_COLORS[status.state])
     panel.text((_LEFT + 77, y + 14), f"lock {100 * diff.values.lock:.0f}%", Palette.DIM, 11)
     panel.text((_RIGHT, y + 14), shaft_text(position), Palette.DIM, 10, "right")
-    draw_clutch_bar(panel, (_BARS, y + 24, _BAR_WIDTH, 18), diff)
     clamp = clamp_text(diff)
     panel.text((_LEFT, y + 28), "clamp", Palette.LOCK, 10)
     panel.text((_RIGHT, y + 28), clamp, Palette.LOCK, 10, "right")
@@ -168,8 +176,6 @@ def _draw_diff_rows(panel: Panel, reading: DrivetrainReading, position: str, y: 
         panel.text((right, y + 28), limit, Palette.DIM, 9, "right")
     panel.text((_LEFT, y + 39), "transfer", Palette.DIM, 10)
     panel.text((_RIGHT, y + 39), transfer_text(diff, position), Palette.TORQUE, 10, "right")
-    if reading.effect is not None:
-        _draw_yaw_row(panel, reading, diff.values.yaw_nm, y + 51)
 
 
 def _draw_yaw_row(panel: Panel, reading: DrivetrainReading, nm: float, y: float) -> None:

@@ -77,9 +77,16 @@ def draw_drivetrain(panel: Panel, readings: HudReadings, footer: list[FooterLine
     """Draw the vehicle from above, nose up, with a row of numbers for each axle and for the centre."""
     if reading := readings.drivetrain:
         _draw_car(panel, readings, reading)
-        _draw_figures(panel, readings, reading)
+        _draw_bars(panel, readings.frame, reading)
+        if panel.takes_text:
+            _draw_figures(panel, readings, reading)
     else:
         _draw_craft(panel, readings)
+    if panel.takes_text:
+        _draw_footer(panel, footer)
+
+
+def _draw_footer(panel: Panel, footer: list[FooterLine]) -> None:
     for row, (label, value, color) in enumerate(footer):
         y = _HEIGHT + _LINE_HEIGHT * (row + 0.5)
         value = panel.fit(value, 12, 84)
@@ -121,6 +128,21 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
         panel.bar((_MIDDLE - 30, _ROWS["center"] - 4, 17, 8), charge, charge_color(charge))
 
 
+def _draw_bars(panel: Panel, frame: Frame, reading: DrivetrainReading) -> None:
+    for position, diff in reading.diffs.items():
+        y = _ROWS[position]
+        draw_clutch_bar(panel, (_LEFT + 28, y + 3, _TORQUE_X - _LEFT - 28, 8), diff)
+        direction = diff.status.direction
+        if direction and diff.status.state is not ClutchState.REAR_FREE:
+            # The arrow points to the axle or the side that gains torque.
+            corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
+            if position == "center":
+                corners = [(across, along) for along, across in corners]
+            panel.polygon([(_LEFT + 37 + right, y - 4 + down) for right, down in corners], Palette.TORQUE)
+    if "throttle.demand" in frame:
+        panel.bar((8, 105, 64, 3), frame["throttle.demand"], Palette.TORQUE)
+
+
 def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
     frame = readings.frame
     axles = dict(zip(("front", "rear"), reading.axles_nm, strict=True))
@@ -149,16 +171,14 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
     if "throttle.demand" in frame:
         demand = frame["throttle.demand"]
         panel.text((8, 99), f"Demand {100 * demand:.0f}%", Palette.TORQUE, 10)
-        panel.bar((8, 105, 64, 3), demand, Palette.TORQUE)
     if reading.effect is not None:
         words = _EFFECT_WORDS[reading.effect]
         panel.text((_TORQUE_X, 101), words, EFFECT_COLORS[reading.effect], 11, "right")
 
 
 def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> None:
-    """Draw the torque that a differential's clutch moves and can move, and under that its lock and a bar."""
+    """Draw the torque that a differential's clutch moves and can move, and under that its lock."""
     panel.text((_LEFT, y + 7), f"{100 * diff.values.lock:.0f}%", Palette.DIM, 10)
-    draw_clutch_bar(panel, (_LEFT + 28, y + 3, _TORQUE_X - _LEFT - 28, 8), diff)
     if diff.status.state is ClutchState.REAR_FREE:
         words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
         panel.chip((_LEFT - 4, y - 12, _TORQUE_X - _LEFT + 8, 14), words, Palette.TEXT)
@@ -169,12 +189,6 @@ def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> 
     panel.text((_LEFT, y - 4), TITLES[position].capitalize(), size=10)
     panel.text((moved_x, y - 4), f"{moved} Nm," if diff.is_solid else moved, Palette.TORQUE, 11, "right")
     panel.text((_TORQUE_X, y - 4), capacity, Palette.LOCK, 11, "right")
-    if direction := diff.status.direction:
-        # The arrow points to the axle or the side that gains torque.
-        corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
-        if position == "center":
-            corners = [(across, along) for along, across in corners]
-        panel.polygon([(_LEFT + 37 + right, y - 4 + down) for right, down in corners], Palette.TORQUE)
 
 
 def _draw_craft(panel: Panel, readings: HudReadings) -> None:

@@ -18,7 +18,7 @@ from racer.replay.race_source import RaceSource
 GO_S = 0.9
 ENTER_S = 0.22
 LEAVE_S = 0.18
-_COUNT_COLORS = {1: (255, 214, 64), 2: Palette.TORQUE}
+_COUNT_COLORS = {0: Palette.GOOD, 1: (255, 214, 64), 2: Palette.TORQUE}
 _SLANT = 0.2
 _FLAG_SIZE = (520, 124)
 _SQUARE = 15.5
@@ -41,7 +41,8 @@ def banner(frame: Frame, source: RaceSource, since_finish_s: float, scale: float
     time = -start_in if start_in else frame["time"]
     if time < 0:
         count = ceil(-time)
-        panel = _count_panel(str(count), _COUNT_COLORS.get(count, Palette.BAD), source.level.name, scale)
+        panels = _countdown_panels(source.level.name, scale)
+        panel = panels[count] if count < len(panels) else _count_panel(count, source.level.name, scale)
         return _animated(panel, time + count, 1.0)
     if frame["finished"] and not frame.get("retired"):
         place = round(frame["position"]) if lap_times.is_ranked(frame, source) else 0
@@ -51,7 +52,9 @@ def banner(frame: Frame, source: RaceSource, since_finish_s: float, scale: float
         panel = _finish_panel(place, words, wave, scale)
         return _animated(panel, since_finish_s + 0.05, float("inf"))
     if source.rules.countdown_s and frame["lap"] == 1 and frame["lap_time"] < GO_S and not frame["finished"]:
-        return _animated(_count_panel("GO!", Palette.GOOD, "", scale), frame["lap_time"] + 0.05, GO_S + 0.05)
+        return _animated(
+            _countdown_panels(source.level.name, scale)[0], frame["lap_time"] + 0.05, GO_S + 0.05
+        )
     return None
 
 
@@ -84,8 +87,18 @@ def _draw_slanted_box(panel: Panel, x: float, y: float, width: float, height: fl
     panel.polygon(corners, color)
 
 
+@lru_cache(maxsize=2)
+def _countdown_panels(level_name: str, scale: float) -> list[Panel]:
+    """Return the banners of the last seconds, by count. They are painted together, before the start."""
+    return [_count_panel(count, level_name, scale) for count in range(4)]
+
+
 @lru_cache(maxsize=8)
-def _count_panel(text: str, color: Color, caption: str, scale: float) -> Panel:
+def _count_panel(count: int, level_name: str, scale: float) -> Panel:
+    """Return the banner for `count` seconds before the start, which for 0 is GO."""
+    text = str(count) if count else "GO!"
+    caption = level_name if count else ""
+    color = _COUNT_COLORS.get(count, Palette.BAD)
     panel = Panel(200 if caption else 300, 164, scale, 0)
     width, height = (132, 136) if caption else (256, 156)
     x = (panel.width - width) / 2 - 4

@@ -97,9 +97,10 @@ class Workbench(HudLayout):
     def _pixels(self, size: tuple[float, float], share: float = 1.0) -> Size:
         return round(size[0] * share * self.scale), round(size[1] * share * self.scale)
 
-    def _item(self, name: str, size: Size, draw: Painter) -> _DockItem:
+    def _item(self, name: str, size: Size, draw: Painter, moves: bool = True) -> _DockItem:
         share = min(1.0, dock.COLUMN_WIDTH / size[0])
-        paint = partial(self._panels.painted, name, size, draw, share * self.scale / self._panels.scale)
+        scale = share * self.scale / self._panels.scale
+        paint = partial(self._panels.painted, name, size, draw, scale, moves=moves)
         return _DockItem(name, self._pixels(size, share), paint)
 
     def _items_of(self, panels: list[HudPanel]) -> list[_DockItem]:
@@ -113,7 +114,7 @@ class Workbench(HudLayout):
         map_share = _MINIMAP_SHARE * self.scale / self._panels.scale
         draw_timing = partial(lap_times.draw_timing, frame=frame, source=self._source, miles=content.miles)
         timing = [
-            self._item("timing", lap_times.size(self._source), draw_timing),
+            self._item("timing", lap_times.size(self._source), draw_timing, moves=False),
             _DockItem(
                 "map", self._pixels(minimap.SIZE, _MINIMAP_SHARE), partial(self._minimap_panel, map_share)
             ),

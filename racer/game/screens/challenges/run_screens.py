@@ -235,8 +235,7 @@ class GarageScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self.running.begin_frame(seconds)
-        if self.running.poll_is_due() and self.running.reload():
-            self.garage.refresh()
+        self.running.reload_if_due(self.garage.refresh)
         self.garage.update()
         self.running.advance(seconds, paused=self.view.help_open)
         spec = self._tuning.spec
