@@ -53,3 +53,11 @@ def test_a_layer_serves_for_its_frames_but_not_in_a_pause_or_after_a_jump():
     reuse, camera, numbers = LayerReuse(frames=3), Camera(), iter(range(9))
     shown = [reuse.layer(camera, frame / 60, numbers.__next__)[0] for frame in (0, 1, 2, 3, 4, 4, 9, 8)]
     assert shown == [0, 0, 0, 1, 1, 2, 3, 4]
+
+
+def test_cameras_take_turns_to_remake_their_layers():
+    reuse, cameras, made_in = LayerReuse(frames=3), [Camera() for _ in range(3)], []
+    for frame in range(9):
+        for camera in cameras:
+            reuse.layer(camera, frame / 60, lambda frame=frame: made_in.append(frame))
+    assert made_in == [0, 0, 0, 3, 4, 5, 6, 7, 8]

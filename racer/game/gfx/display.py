@@ -227,6 +227,11 @@ class Display:
 
     def fill(self, box: Box, color: Color, alpha: int = 255) -> None:
         """Draw a filled rectangle."""
+        if self.software and alpha == 255:
+            # SDL's software renderer would blend each pixel, which takes ten times as long.
+            pixels = self._pixels()
+            pixels.fill(color, pixels.get_rect().clip(box))
+            return
         self._renderer.draw_color = (*color, alpha)
         self._renderer.fill_rect(box)
 

@@ -142,7 +142,7 @@ class Panel(CanvasBase):
         if width * self.scale < shapes.THIN_PIXELS and len(points) > 1 and max(map(abs, box)) < self._limit:
             x, y, across, down = (side * self.scale for side in box)
             pixels = self._plotted((x, y, across, down), points, x_range, y_range)
-            self._draw(shapes.thin_path_within(pixels, pygame.Rect(x, y, across, down), _ink(color)))
+            self._draw(shapes.graph_line(pixels, x, across, _ink(color)))
         else:
             super().plot(box, points, color, x_range, y_range, width)
 

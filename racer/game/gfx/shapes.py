@@ -57,11 +57,15 @@ def line(start: Point, end: Point, width: float, scale: float, limit: float, ink
 
 def thin_path(points: Sequence[Point], scale: float, limit: float, ink: int) -> Mark:
     """Return the mark of a line through `points`, one pixel wide."""
-    return thin_path_within(*_in_pixels(points, scale, limit), ink)
+    pixels, box = _in_pixels(points, scale, limit)
+    return box, draw.aalines, (ink, False, pixels)
 
 
-def thin_path_within(pixels: list[Point], box: Rect, ink: int) -> Mark:
-    """Return the mark of a line through `pixels`, which all lie in `box`."""
+def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark:
+    """Return the mark of a thin line through `pixels`, which lie between `left` and `left + width`."""
+    heights = [y for _, y in pixels]
+    top = min(heights)
+    box = Rect(left, top, width, max(heights) - top)
     box.normalize()
     return box.inflate(6, 6), draw.aalines, (ink, False, pixels)
 

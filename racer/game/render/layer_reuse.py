@@ -1,4 +1,4 @@
-"""Reuse of a blurred image layer, such as dust or lighting, for one or two extra frames.
+"""Reuse of a blurred image layer, such as dust or lighting, for a few frames.
 
 This saves drawing time, and is too brief for the player to notice.
 """
@@ -26,12 +26,13 @@ class _CachedLayer(NamedTuple):
 class LayerReuse:
     """Caches one blurred image layer per camera, such as dust, so it is not redrawn in every frame.
 
-    A layer is shown for at most `frames` frames. It is remade sooner if time stops or jumps, or if the view
-    changes size.
+    A layer is shown for `frames` frames, or up to twice as many while other cameras' layers are being remade.
+    It is remade sooner if time stops or jumps, or if the view changes size.
     """
 
     def __init__(self, frames: int) -> None:
         self._frames = frames
+        self._made_at: float | None = None
         self._cache: WeakKeyDictionary[Camera, _CachedLayer] = WeakKeyDictionary()
 
     def layer(
@@ -43,9 +44,10 @@ class LayerReuse:
         """
         size = (camera.width, camera.height)
         cached = self._cache.get(camera)
+        allowed = 2 * self._frames if self._made_at == time else self._frames
         if (
             cached
-            and cached.frames < self._frames
+            and cached.frames < allowed
             and 0 < time - cached.last_shown < MAX_FRAME_S
             and cached.size == size
         ):
@@ -53,5 +55,6 @@ class LayerReuse:
             x, y = camera.project(*cached.middle)
             return cached.layer, (x - camera.width / 2, y - camera.height / 2)
         layer = make()
+        self._made_at = time
         self._cache[camera] = _CachedLayer(layer, size, (camera.x, camera.y), time, 1)
         return layer, (0.0, 0.0)
