@@ -4,16 +4,13 @@ from itertools import takewhile
 from pathlib import Path
 
 from racer.api import Curve, ParamSpec, clamp
+from racer.catalog.curve_limits import MAX_AXIS_VALUE, MAX_CURVE_BYTES, MAX_CURVE_POINTS
 from racer.catalog.dyno_columns import NO_PLAIN_NUMBERS, is_dyno_column, is_log, torque_rows
 from racer.catalog.dyno_log import Sample
 from racer.catalog.jbeam_file import is_jbeam, torque_table
 from racer.files.csv_table import CsvTable, check_row_count, first_lines, parse_csv
 from racer.files.errors import InputError, quote
 from racer.files.text import read_text
-
-MAX_CURVE_POINTS = 2000
-MAX_CURVE_BYTES = 4_000_000
-MAX_AXIS_VALUE = 1e9
 
 
 def read_curve(spec: ParamSpec, path: Path) -> Curve:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.api import Curve, DataFile, ParamSpec, Table, Value
-from racer.catalog.curve_file import MAX_AXIS_VALUE, MAX_CURVE_POINTS, read_curve
+from racer.catalog.curve_limits import MAX_AXIS_VALUE, MAX_CURVE_POINTS
 from racer.files.errors import InputError, match_name, quote
 from racer.files.folders import file_beside
 from racer.files.text import decode_text, read_bytes
@@ -101,6 +101,8 @@ def _in_range(spec: ParamSpec, raw: Any) -> float:
 
 def _curve(spec: ParamSpec, raw: Any, folder: Path | None) -> Curve:
     if isinstance(raw, str):
+        from racer.catalog.curve_file import read_curve  # It is slow to import, and seldom needed.
+
         return read_curve(spec, Path(raw) if folder is None else file_beside(folder, raw))
     if not isinstance(raw, list) or not all(isinstance(p, list) and len(p) == 2 for p in raw):
         raise InputError(f"expected points such as [[0, 0], [1, 1]], or a file's name, not {quote(raw)}")

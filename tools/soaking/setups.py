@@ -6,7 +6,7 @@ from typing import Any
 
 from racer.api import Curve, ParamSpec, PartSpec, Table
 from racer.catalog.catalog import Catalog
-from racer.catalog.curve_file import MAX_AXIS_VALUE
+from racer.catalog.curve_limits import MAX_AXIS_VALUE
 from racer.catalog.param_validation import plain
 from racer.files.schema import Schema
 from racer.files.toml_document import TomlDocument

@@ -30,7 +30,7 @@ class HookRunner:
     def register(self, plugin: object, owner: str) -> None:
         """Add the `@hookimpl` functions of `plugin`. Their errors are reported under the name `owner`."""
         for name in dir(plugin):
-            options = self._registry.parse_hookimpl_opts(plugin, name)
+            options = None if name.startswith("__") else self._registry.parse_hookimpl_opts(plugin, name)
             if options is None:
                 continue
             hook = options.get("specname") or name

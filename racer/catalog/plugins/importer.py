@@ -2,29 +2,37 @@
 
 import importlib
 import itertools
+import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source, module_from_spec
 from pathlib import Path
+from time import time
 from types import CodeType, ModuleType
 
 from racer.files.errors import InputError, unknown_name_message
 from racer.files.faults import PLUGIN_PACKAGE
+from racer.files.folders import shipped_folder
 
+_SETTLED_S = 5.0
+_SHIPPED = f"{shipped_folder('plugins').resolve()}{os.sep}"
 _serial = itertools.count(1)
 
 
-class _UncachedLoader(SourceFileLoader):
-    """A Python source loader that never uses cached bytecode.
+class _PluginLoader(SourceFileLoader):
+    """A Python source loader that caches bytecode only for shipped plugins that are not being edited.
 
     The cache would miss an edit that is made within a second and leaves the file's size unchanged.
     """
 
     _loaded = b""
 
-    def get_code(self, fullname: str) -> CodeType:
+    def get_code(self, fullname: str) -> CodeType | None:
         self._loaded = self.get_data(self.path)
+        is_settled = time() - self.path_stats(self.path)["mtime"] > _SETTLED_S
+        if is_settled and self.path.startswith(_SHIPPED):
+            return super().get_code(fullname)
         return self.source_to_code(self._loaded, self.path)
 
     def get_source(self, fullname: str) -> str:
@@ -41,7 +49,7 @@ class _Finder:
             return None
         spec = PathFinder.find_spec(name, path)
         if spec is not None and spec.origin and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _UncachedLoader(name, spec.origin)
+            spec.loader = _PluginLoader(name, spec.origin)
         return spec
 
 

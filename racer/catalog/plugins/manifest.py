@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from pydantic import Field
 
 from racer.api import PartSpec
@@ -13,6 +12,7 @@ from racer.catalog.plugins.requirements import (
     RequirementList,
     VersionText,
     applies,
+    parse_requirement,
     plugin_key,
     requirement_problem,
 )
@@ -57,7 +57,7 @@ class Manifest:
         self.tyres = list(declared_tyres(document, file.tyres))
         self.ids = {"part": list(file.parts), "tyre": list(file.tyres)}
         """The ids that the manifest declares, under the keys "part" and "tyre"."""
-        self._needed = [need for need in map(Requirement, file.requires) if applies(need)]
+        self._needed = [need for need in map(parse_requirement, file.requires) if applies(need)]
 
     @property
     def required_keys(self) -> list[str]:

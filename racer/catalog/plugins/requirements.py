@@ -1,17 +1,21 @@
-"""A manifest's `version` and `requires`, and the check that each requirement is met."""
+"""A manifest's `version` and `requires`, and the check that each requirement is met.
+
+`packaging` is slow to import, and few manifests have either key, so it is imported where it is used.
+"""
 
 import re
 import sys
 from collections.abc import Mapping
 from importlib import metadata
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from racer.files.errors import name_key, quote
 from racer.files.schema import Text
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 GAME = "difflock"
 """The name of the game's Python distribution. A manifest's `requires` may also call it "racer"."""
@@ -26,10 +30,19 @@ def plugin_key(name: str) -> str:
 
 
 def _version(text: str) -> str:
+    from packaging.version import InvalidVersion, Version
+
     try:
         return str(Version(text)) if text else ""
     except InvalidVersion:
         raise ValueError(f'expected a version such as "1.2.0", not {quote(text)}') from None
+
+
+def parse_requirement(text: str) -> "Requirement":
+    """Return the requirement that `text` spells. Raises `ValueError` if it is not valid."""
+    from packaging.requirements import Requirement
+
+    return Requirement(text)
 
 
 def _requirement(text: str) -> str:
@@ -38,9 +51,9 @@ def _requirement(text: str) -> str:
     A version range with no package name, such as ">=0.2", refers to the game's version.
     """
     try:
-        parsed = Requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
+        parsed = parse_requirement(GAME + text if text.startswith(tuple("<>=!~")) else text)
         applies(parsed)
-    except (InvalidRequirement, ValueError, KeyError):
+    except (ValueError, KeyError):
         raise ValueError(
             f'expected a name and any versions, such as "{GAME}>=0.1" or "scipy", not {quote(text)}'
         ) from None
@@ -58,7 +71,7 @@ RequirementList = Annotated[
 ]
 
 
-def applies(requirement: Requirement) -> bool:
+def applies(requirement: "Requirement") -> bool:
     """Return whether a requirement applies on this system.
 
     It applies unless it has an environment marker, such as `sys_platform == "win32"`, that is false here.
@@ -66,12 +79,14 @@ def applies(requirement: Requirement) -> bool:
     return requirement.marker is None or requirement.marker.evaluate()
 
 
-def requirement_problem(requirement: Requirement, plugins: Mapping[str, str]) -> str | None:
+def requirement_problem(requirement: "Requirement", plugins: Mapping[str, str]) -> str | None:
     """Return why a requirement is not met and how to fix that, or None if it is met.
 
     `plugins` has the available plugins' versions, by `plugin_key`. The required name is looked up as the
     game, then as a plugin, then as a Python distribution.
     """
+    from packaging.version import InvalidVersion, Version
+
     key = plugin_key(requirement.name)
     wanted = f"{requirement.name}{requirement.specifier}"
 

@@ -1,5 +1,6 @@
 """Reads the ways of OpenStreetMap's own formats: `.osm` XML, and the JSON of the Overpass API."""
 
+import re
 from math import nan
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from racer.track.importing.xml_elements import each_element
 def read_osm(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in an `.osm` XML file."""
     check_point_count(count_matches(rb" lat=", raw), path)
+    check_route_count(_least_routes(raw), path)
     elements: list[dict[str, Any]] = []
     inner: dict[str, list[dict[str, Any]]] = {"nd": [], "tag": [], "member": []}
     member_points: list[dict[str, str]] = []
@@ -41,6 +43,14 @@ def read_osm(raw: bytes, path: Path) -> list[Way]:
 
     each_element(raw, path, on_element_end)
     return osm_ways(elements, path)
+
+
+def _least_routes(raw: bytes) -> int:
+    """Return a number of ways that `osm_ways` is sure to find in a file, without parsing its XML."""
+    has_tracks = b"raceway" in raw or b"circuit" in raw
+    tag = re.compile(rb"k=.highway. v=.raceway[\"']" if has_tracks else rb"k=.highway. v=.\w")
+    ways = (piece.partition(b"</way>")[0] for piece in raw.split(b"<way ")[1:])
+    return sum(1 for way in ways if tag.search(way) and b"<nd " in way and b"delete" not in way)
 
 
 def is_circuit_relation(tags: dict[str, Any]) -> bool:
