@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 
-from racer.api import Box, Canvas, Frame, Overlay, Palette, Point, clamp
+from racer.api import Box, Canvas, Frame, Palette, Point, clamp
 
 from . import graph_layout as layout
+from .channel_overlay import ChannelOverlay
 from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines, TimeSeries
 from .graph_channels import LAP_DISTANCE, ranked_names
 from .graph_lane import REMOVE_WIDTH, corner_spans, draw_button, draw_lane
 from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains, text_width
-from .graph_search import ChannelSearch
 
 SPANS = ("1", "2", "4", "8", "15", "30")
 """The lengths that the time axis can have, in seconds."""
@@ -22,7 +22,7 @@ _HINT_WIDTH = 560
 """The panel width from which the footer has room for its hint."""
 
 
-class Graphs(Overlay):
+class Graphs(ChannelOverlay):
     """The graphs. All that the player arranges is held in the options, so the garage can change it too."""
 
     title = "Graphs"
@@ -32,11 +32,9 @@ class Graphs(Overlay):
     size = (290, 250)
 
     def __init__(self) -> None:
+        super().__init__()
         self.history: deque[Frame] = deque()
         self._series: dict[str, TimeSeries] = {}
-        self._search: ChannelSearch | None = None
-        self._frame = Frame({})
-        """The frame that was drawn last."""
         self._distance_lines: DistanceLines | None = None
         self._end = 0.0
         """The race time at the right end of the plots."""
@@ -74,11 +72,8 @@ class Graphs(Overlay):
         while frame["time"] - self.history[0]["time"] > HISTORY_S:
             self.history.popleft()
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self._frame = frame
-        if self._search:
-            self._search.draw(canvas, self.size)
-        elif self.laps:
+    def _draw_content(self, canvas: Canvas, frame: Frame) -> None:
+        if self.laps:
             self._distance_lines = self._distance_lines or DistanceLines(self.laps)
             self._draw_by_distance(canvas, frame, self._distance_lines)
         else:
@@ -151,13 +146,7 @@ class Graphs(Overlay):
     def _lanes(self) -> list[Lane]:
         return layout.arrange(self.chosen, self.size, self.laps is not None)
 
-    def _choose(self, option: str, choice: str) -> None:
-        self.chosen = {**self.chosen, option: choice}
-
-    def on_click(self, at: Point) -> bool:
-        if self._search:
-            self._end_search(self._search.option, self._search.channel_at(at, self.size))
-            return True
+    def _click_content(self, at: Point) -> bool:
         for lane in self._lanes():
             if lane.add_button and contains(lane.add_button, at):
                 self._begin_search(layout.free_option(self.chosen, lane.name))
@@ -178,10 +167,8 @@ class Graphs(Overlay):
     def _is_over_plots(self, at: Point) -> bool:
         return at[0] >= layout.plot_span(self.size[0])[0] and at[1] < self.size[1] - FOOTER_HEIGHT
 
-    def on_wheel(self, at: Point, notches: int) -> bool:
-        if self._search:
-            self._search.move(-notches)
-        elif self._is_over_plots(at) and self.laps:
+    def _wheel_content(self, at: Point, notches: int) -> bool:
+        if self._is_over_plots(at) and self.laps:
             self._zoom_distance(notches, self.laps.length_m)
         elif self._is_over_plots(at):
             self._zoom(notches)
@@ -219,22 +206,9 @@ class Graphs(Overlay):
         while self.chosen["top"] < name and all(lane.name != name for lane in self._lanes()):
             self._choose("top", str(int(self.chosen["top"]) + 1))
 
-    def _begin_search(self, option: str | None) -> None:
-        if option:
-            self._search = ChannelSearch(option, self._frame)
-            self.takes_keys = True
-
-    def _end_search(self, option: str, channel: str | None) -> None:
-        self._search = None
-        self.takes_keys = False
-        if channel:
-            self._choose(option, channel)
-            self._scroll_to(option[0])
-
-    def on_key(self, key: str) -> None:
-        search = self._search
-        if search and search.handle_key(key):
-            self._end_search(search.option, search.selected if key == "enter" else None)
+    def _take_channel(self, option: str, channel: str) -> None:
+        super()._take_channel(option, channel)
+        self._scroll_to(option[0])
 
     def on_choose(self) -> bool:
         """Search for the channel of a new lane, or of the last if none is free."""

@@ -5,14 +5,14 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
-from racer.api import Box, Canvas, Color, ComparedLaps, Frame, Overlay, Palette, Point, clamp
+from racer.api import Box, Canvas, Color, ComparedLaps, Frame, Palette, Point, clamp
 
+from .channel_overlay import ChannelOverlay
 from .color_scale import color_at
 from .graph_axes import value_at
 from .graph_channels import LAP_DISTANCE, TIME_GAINED, ranked_names, short_number, unit
 from .graph_lane import A_COLOR, B_COLOR, draw_button
 from .graph_layout import EDGE, contains, shortened
-from .graph_search import ChannelSearch
 
 SHOWN = ("A", "B", "A - B")
 """Whose values the map can show: one lap's, or the difference at each place."""
@@ -35,7 +35,7 @@ class Colouring(NamedTuple):
     high: str
 
 
-class LapMap(Overlay):
+class LapMap(ChannelOverlay):
     """The map. It draws lap A's path, with a dot for each car, and a click on it moves the cursor."""
 
     title = "Lap map"
@@ -45,8 +45,7 @@ class LapMap(Overlay):
     needs_laps = True
 
     def __init__(self) -> None:
-        self._search: ChannelSearch | None = None
-        self._frame = Frame({})
+        super().__init__()
         self._distances: list[float] = []
         self._path: list[Point] = []
         """The place on the panel of each of `_distances`."""
@@ -102,12 +101,8 @@ class LapMap(Overlay):
             pieces, scale, short_number(low), f"{short_number(high)} {unit(self._frame, channel)}"
         )
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self._frame = frame
-        laps = self.laps
-        if self._search:
-            self._search.draw(canvas, self.size)
-        elif laps:
+    def _draw_content(self, canvas: Canvas, frame: Frame) -> None:
+        if laps := self.laps:
             if not self._path:
                 self._lay_out(laps)
             self._draw_road(canvas, laps)
@@ -159,24 +154,12 @@ class LapMap(Overlay):
             )
         return self._label_places[index]
 
-    def _choose(self, option: str, choice: str) -> None:
-        self.chosen = {**self.chosen, option: choice}
-
     def on_choose(self) -> bool:
-        self._search = ChannelSearch("channel", self._frame)
-        self.takes_keys = True
+        self._begin_search("channel")
         return True
 
-    def _end_search(self, channel: str | None) -> None:
-        self._search = None
-        self.takes_keys = False
-        if channel:
-            self._choose("channel", channel)
-
-    def on_click(self, at: Point) -> bool:
-        if self._search:
-            self._end_search(self._search.channel_at(at, self.size))
-        elif contains(_NAME, at):
+    def _click_content(self, at: Point) -> bool:
+        if contains(_NAME, at):
             self.on_choose()
         elif contains(_SHOWN_BUTTON, at):
             self._choose("lap", SHOWN[(SHOWN.index(self.chosen["lap"]) + 1) % len(SHOWN)])
@@ -187,12 +170,3 @@ class LapMap(Overlay):
             if apart < _CLICK_REACH:
                 self.laps.go_to(distance)
         return True
-
-    def on_wheel(self, at: Point, notches: int) -> bool:
-        if self._search:
-            self._search.move(-notches)
-        return self._search is not None
-
-    def on_key(self, key: str) -> None:
-        if self._search and self._search.handle_key(key):
-            self._end_search(self._search.selected if key == "enter" else None)
