@@ -1,6 +1,5 @@
 """The line at which a part failed, with the values that it had."""
 
-import traceback
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from racer.debugging.part_source import PartSource, module_source
 from racer.debugging.tick_trace import StatementRun, TickTrace
 from racer.debugging.tracer import TracedCall, is_own, own_modules, variables_of
 from racer.debugging.values import read_all
-from racer.files.faults import PLUGIN_ERRORS, Fault
+from racer.files.faults import PLUGIN_ERRORS, Fault, traceback_lines
 from racer.vehicle.constants import DT
 from racer.vehicle.parts.part_runner import PartHost
 
@@ -34,9 +33,7 @@ def failure_of(
     `traced` is the trace of the failed call, if it has one. `signals` is given if the call was to `update`.
     """
     modules = own_modules(host.configured.spec.cls)
-    calls = [
-        (frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_own(frame, modules)
-    ]
+    calls = [(frame, line) for frame, line in traceback_lines(error) if is_own(frame, modules)]
     if calls:
         frame, line = calls[-1]
         trace = traced or _trace_from(calls, getattr(host, "part", None), fault.part)

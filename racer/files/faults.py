@@ -3,6 +3,7 @@
 import sysconfig
 import traceback
 from bdb import BdbQuit
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
@@ -97,11 +98,28 @@ def is_generated(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith("<")
 
 
+def traceback_lines(error: BaseException) -> Iterator[tuple[FrameType, int]]:
+    """Yield each frame in the traceback of `error` with its line number, the outermost first.
+
+    A hang or Ctrl+C can stop a loop at a jump that belongs to no line. The line before it is then given.
+    """
+    entry = error.__traceback__
+    while entry is not None:
+        number = entry.tb_lineno
+        if number is None or number < 0:
+            number = 0
+            for start, _, line in entry.tb_frame.f_code.co_lines():
+                if line and start <= entry.tb_lasti:
+                    number = line
+        yield entry.tb_frame, number
+        entry = entry.tb_next
+
+
 def plugin_line(error: BaseException) -> tuple[str, int]:
     """Return the innermost file and line of plugin code in the traceback of `error`, or `("", 0)`."""
     libraries = (_PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "scripts")))
     location = ("", 0)
-    for frame, line in traceback.walk_tb(error.__traceback__):
+    for frame, line in traceback_lines(error):
         if is_generated(frame):
             continue
         file = frame.f_code.co_filename
