@@ -49,10 +49,29 @@ def stop_on_signals() -> None:
     for number in numbers:
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, stop)
+    sys.unraisablehook = _keep_interrupt
     if sys.platform == "win32":
         handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(_handle_console_event)
         _console_handlers.append(handler)
         ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+
+
+def _keep_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Raise an interrupt again at the next function call, if it came where Python discards exceptions.
+
+    That happens in a finalizer, and in a callback from C, such as pymunk's for each contact.
+    """
+    interrupt = unraisable.exc_value
+    if not isinstance(interrupt, KeyboardInterrupt):
+        sys.__unraisablehook__(unraisable)
+        return
+
+    def raise_again(frame: FrameType, event: str, argument: object) -> None:
+        if event == "call":
+            raise interrupt
+
+    # Python removes a profile function once it has raised.
+    sys.setprofile(raise_again)
 
 
 def _handle_console_event(event: int) -> bool:
