@@ -21,8 +21,9 @@ from racer.cli.output_paths import OUTPUT, GuardedCommand
 from racer.files.errors import printable, quote
 from racer.replay.replay_file import read_replay
 
-from support.builders import cli, refused, write_car, write_level, write_plugin
+from support.builders import cli, cli_json, refused, write_car, write_level, write_plugin
 from support.signals import default_action
+from support.waiting import PATIENCE_S
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and permissions")
 RACER = [sys.executable, "-m", "racer"]
@@ -113,6 +114,35 @@ def test_a_signal_keeps_the_recording_and_the_telemetry(tmp_path, name):
     assert len(read_replay(tmp_path / "a.replay").poses) > 10 and (tmp_path / "a.csv").stat().st_size > 1e5
 
 
+SIGNAL_IN_A_CONTACT = """
+import signal, sys
+from racer.__main__ import main
+from racer.race.collision_space import CollisionSpace
+
+collect, pending = CollisionSpace._collect, [signal.Signals[sys.argv.pop(1)]]
+
+def signal_and_collect(*arguments):
+    if pending:
+        signal.raise_signal(pending.pop())
+    collect(*arguments)
+
+CollisionSpace._collect = signal_and_collect
+main()
+"""
+
+
+@posix
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_comes_during_a_collision_is_not_lost(tmp_path, home, number):
+    write_level(home, props=[{"kind": "cone", "at": [25, across]} for across in range(-6, 7)])
+    flags = ["--level=sprint", "--record=a.replay"]
+    command = [sys.executable, "-c", SIGNAL_IN_A_CONTACT, number.name, *RACE, *flags]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=default_action(number))
+    assert (done.returncode, done.stderr) == (128 + number, b"racer: interrupted\n")
+    assert cli_json("rerun", tmp_path / "a.replay", "--headless")["diverges"] is None
+
+
 def test_a_closed_pipe_keeps_the_files(tmp_path):
     plugin = write_plugin(tmp_path, body="print('x' * 999); return DiffCommand(lock=0, capacity_nm=0)")
     flags = ["--plugins", plugin, "--fit=center=mine", "--at=1", "--record=a.replay", "--telemetry=a.csv"]
@@ -141,7 +171,10 @@ def test_ctrl_c_during_the_imports_is_one_line(tmp_path):
     assert (done.returncode, done.stderr) == (130, "racer: interrupted\n")
 
 
-def test_games_that_save_at_once_lose_no_record():
+def test_games_that_save_at_once_lose_no_record(monkeypatch):
+    # The lock is not fair, so on a busy disk one game may wait for all of the others' saves.
+    monkeypatch.setattr("racer.files.locks.LOCK_WAIT_S", PATIENCE_S)
+
     def play(game):
         records = Records(pytest.fail)
         for lap in range(20):

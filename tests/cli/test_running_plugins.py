@@ -46,9 +46,9 @@ def test_a_faulty_sink_is_dropped(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_in_a_part_that_hangs_names_its_line(tmp_path):
-    folder = write_plugin(
-        tmp_path, body="import time\n        while True: print('stuck', flush=True); time.sleep(0.05)"
-    )
+    # One write, since the signal could come between the two that `print` makes.
+    loop = "while True: os.write(2, b'stuck\\n'); time.sleep(0.05)"
+    folder = write_plugin(tmp_path, body=f"import os, time\n        {loop}")
     command = [sys.executable, "-m", "racer", "race", *SHORT, "--plugins", folder, "--fit=rear=mine"]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=default_action(signal.SIGINT)

@@ -18,6 +18,7 @@ from racer.replay.replay_file import read_replay
 
 from support.builders import catalog, write_level
 from support.game_harness import GameHarness
+from support.waiting import PATIENCE_S
 
 SAVES = 6
 GAME = f"""
@@ -29,6 +30,7 @@ from racer.career.rally import Rally
 from racer.career.records import Record
 from racer.career.score_records import ScoreKey, ScoreRecord
 from racer.catalog.saved_setups import save_setup
+from racer.files import locks
 from racer.game.editor.saving.autosave import Autosave
 from racer.game.editor.saving.source_file import SourceFile
 from racer.game.playback.replay_screen import keep_replay
@@ -36,6 +38,7 @@ from racer.track.level_writer import save_new_level
 from support.builders import level, ring, solo
 from support.game_harness import GameHarness
 
+locks.LOCK_WAIT_S = {PATIENCE_S}
 me, app = int(sys.argv[1]), GameHarness().app
 career, recorder = app.career, solo(level(route=ring())).record()
 ghost, track = recorder.replay(), {{"name": "Same", "route": ring()}}

@@ -13,6 +13,7 @@ from racer.game.sound.waveforms import RATE
 
 from support.builders import shipped_level
 from support.game_harness import RaceHarness
+from support.waiting import wait_until
 
 
 class ModelChannel:
@@ -194,11 +195,21 @@ def test_the_music_plays_round_with_no_gap_and_has_headroom():
 @pytest.mark.parametrize(("driver", "works"), [("dummy", True), ("no-such-device", False)])
 def test_the_sound_card_is_fed_or_the_game_says_why_not(monkeypatch, capsys, driver, works):
     monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    # A test that wrote a sound file may have left the mixer open.
+    pygame.mixer.quit()
     player = RaceHarness()
+
+    def is_playing():
+        """The device plays in real time, so it may have run dry between one frame and this check."""
+        player.app.update(0.01)
+        return pygame.mixer.Channel(0).get_busy()
+
     try:
         player.app.connect()
         player.hold(0.05, "UP")
-        assert (pygame.mixer.get_init() is not None and pygame.mixer.Channel(0).get_busy()) == works
+        assert (pygame.mixer.get_init() is not None) == works
+        if works:
+            wait_until(is_playing)
         assert (
             capsys.readouterr().err.count("no audio device") == len(player.app.toasts.messages) == (not works)
         )

@@ -15,10 +15,12 @@ from pathlib import Path
 
 import pytest
 
+from racer.game.race.menus import IGNORE_INPUT_S
 from racer.replay.replay_file import read_replay
 from tools.xvfb import x_server
 
 from support.builders import write_plugin
+from support.waiting import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb and xdotool"
@@ -31,10 +33,23 @@ closed = false
 width_m = 40
 points = [[0, 0], [70, 0]]
 """
+WATCHER = """import json
+from racer.api import Overlay, hookimpl
+
+class Watcher(Overlay):
+    def observe(self, frame):
+        with open({path!r}, "a") as file:
+            print(json.dumps({{**frame, **frame.labels}}), file=file)
+
+@hookimpl
+def racer_overlays():
+    return [Watcher()]
+"""
 
 
 class Desktop:
-    def __init__(self, number):
+    def __init__(self, number, frames):
+        self._frames = frames
         self.env = os.environ | {
             "DISPLAY": f":{number}",
             "SDL_VIDEODRIVER": "x11",
@@ -43,7 +58,7 @@ class Desktop:
 
     def run(self, *words):
         return subprocess.run(
-            words, env=self.env, check=True, timeout=120, capture_output=True, text=True
+            words, env=self.env, check=True, timeout=PATIENCE_S, capture_output=True, text=True
         ).stdout
 
     def xdotool(self, *words):
@@ -51,10 +66,30 @@ class Desktop:
 
     def wait_for(self, title):
         """The window's title names the screen that is showing."""
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + PATIENCE_S
         while (now := self.xdotool(*WINDOW, "getwindowname").strip()) != title:
             assert time.monotonic() < deadline, f"the window is still at {now}"
             time.sleep(0.1)
+
+    def race_until(self, wanted):
+        """Wait until the race's latest frame is `wanted`, and return that frame.
+
+        On a busy machine the race runs slowly, so a sleep says nothing about how far it has come.
+        """
+        frames = []
+
+        def has_come():
+            *lines, _ = self._frames.read_text().rsplit("\n", 2)
+            frames[:] = map(json.loads, lines[-1:])
+            return any(map(wanted, frames))
+
+        wait_until(has_come)
+        return frames[0]
+
+    def race_for(self, seconds):
+        """Wait until the race's own clock has advanced by `seconds`."""
+        began = self.race_until(lambda frame: True)["time"]
+        self.race_until(lambda frame: frame["time"] > began + seconds)
 
     @contextmanager
     def racer(self, *arguments):
@@ -62,7 +97,7 @@ class Desktop:
             try:
                 self.xdotool(*WINDOW, "windowfocus")
                 yield game
-                assert game.wait(60) == 0
+                assert game.wait(PATIENCE_S) == 0
             finally:
                 game.kill()
 
@@ -72,8 +107,14 @@ def desktop(home):
     (home / "levels").mkdir(parents=True)
     (home / "levels" / "sprint.toml").write_text(SPRINT)
     (home / "settings.toml").write_text('format = 1\n[last]\nlevel = "sprint"\nopponents = 0\n')
+    frames = home / "frames.jsonl"
+    frames.touch()
+    watcher = home / "plugins" / "watcher"
+    watcher.mkdir(parents=True)
+    (watcher / "plugin.toml").write_text('format = 1\nname = "watcher"\nhooks = "hooks"\n')
+    (watcher / "hooks.py").write_text(WATCHER.format(path=str(frames)), encoding="utf-8")
     with x_server() as number:
-        desktop = Desktop(number)
+        desktop = Desktop(number, frames)
         # Out of the way of the menus, which follow the mouse.
         desktop.xdotool("mousemove", "1279", "0")
         yield desktop
@@ -81,13 +122,15 @@ def desktop(home):
 
 def test_real_keys_drive_the_car(desktop, tmp_path):
     path = tmp_path / "keys.csv"
-    with desktop.racer("race", "--free", "--at=120", "--telemetry", path) as game:
-        # The telemetry's first rows show that the race is running.
-        while game.poll() is None and not any(f.stat().st_size for f in tmp_path.glob("keys.csv")):
-            time.sleep(0.1)
-        desktop.xdotool("keydown", "w", "sleep", "1.5", "keydown", "Left", "keydown", "space", "sleep", "0.8")
+    with desktop.racer("race", "--free", "--at=120", "--telemetry", path):
+        desktop.race_for(0.1)
+        desktop.xdotool("keydown", "w")
+        desktop.race_until(lambda frame: frame["speed"] > 5 and frame["center.mode"] == "throttle")
+        desktop.xdotool("keydown", "Left", "keydown", "space")
+        desktop.race_until(lambda frame: frame["steer"] > 0.6 and frame["center.mode"] == "released")
         desktop.xdotool("keyup", "w", "keyup", "Left", "keyup", "space")
-        desktop.xdotool(*WINDOW, "windowsize", "%1", "900", "600", "sleep", "0.5")
+        desktop.xdotool(*WINDOW, "windowsize", "%1", "900", "600")
+        desktop.race_for(0.3)
         desktop.xdotool("key", "Escape", "Up", "Return")
     with path.open(newline="") as file:
         rows = list(csv.DictReader(file))
@@ -100,13 +143,11 @@ def test_real_keys_drive_the_car(desktop, tmp_path):
 def test_the_window_outlives_a_part_that_never_returns(desktop, tmp_path):
     folder = write_plugin(tmp_path)
     path = tmp_path / "t.csv"
-    with desktop.racer(
-        "race", "--free", "--plugins", folder, "--fit=center=mine", "--telemetry", path
-    ) as game:
-        while game.poll() is None and not path.exists():
-            time.sleep(0.1)
-        write_plugin(tmp_path, body="while True: pass")
-        time.sleep(1.5)
+    hanging = tmp_path / "hanging"
+    with desktop.racer("race", "--free", "--plugins", folder, "--fit=center=mine", "--telemetry", path):
+        desktop.race_for(0.1)
+        write_plugin(tmp_path, body=f"open({str(hanging)!r}, 'w').close()\n        while True: pass")
+        wait_until(hanging.exists)
         desktop.xdotool("key", "Escape")
         desktop.wait_for("Difflock - Paused")
         desktop.xdotool("key", "Up", "Return")
@@ -121,7 +162,7 @@ def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugi
     flags = ("race", "--free", "--level=pine_hollow", "--plugins", folder, "--fit=center=mine")
     with socket.socket(type=socket.SOCK_DGRAM) as listener:
         listener.bind(("127.0.0.1", 0))
-        listener.settimeout(60)
+        listener.settimeout(PATIENCE_S)
         driven = {}
 
         def frames():
@@ -161,12 +202,17 @@ def test_from_title_to_results_and_back_on_an_azerty_keyboard(desktop, home):
             desktop.xdotool("key", "Escape")
             desktop.wait_for(f"Difflock - {title}")
         # The keys in the places of W, A, S and D. They are tried on the grid, where the car cannot stray.
-        desktop.xdotool(
-            "keydown", "q", "sleep", "0.5", "keyup", "q", "keydown", "d", "sleep", "0.5", "keyup", "d"
-        )
+        desktop.xdotool("keydown", "q")
+        desktop.race_until(lambda frame: frame["steer"] > 0.7)
+        desktop.xdotool("keyup", "q", "keydown", "d")
+        desktop.race_until(lambda frame: frame["steer"] < -0.7)
+        desktop.xdotool("keyup", "d")
+        desktop.race_until(lambda frame: abs(frame["steer"]) < 0.05)
         desktop.xdotool("keydown", "z")
         desktop.wait_for("Difflock - Results")
-        desktop.xdotool("keyup", "z", "sleep", "3", "key", "s", "s", "s", "s", "Return", "Down", "Return")
+        desktop.xdotool("keyup", "z")
+        desktop.race_for(IGNORE_INPUT_S + 0.1)
+        desktop.xdotool("key", "s", "s", "s", "s", "Return", "Down", "Return")
         desktop.wait_for("Difflock")
         desktop.xdotool("key", "Escape", "Return")
     replay = read_replay(next((home / "replays").iterdir()))

@@ -1,7 +1,5 @@
 """Ground that is baked in the worker's process is the same as ground that is baked in a frame."""
 
-import time
-
 import pygame
 import pytest
 
@@ -16,24 +14,21 @@ from racer.game.render.tile_worker import TileWorker
 from racer.race.rules import Rules
 from racer.track.reversed_level import ReversedLevel
 
+from support import eager_baker
 from support.builders import level, ring, shipped_level
 from support.game_harness import RaceHarness, display
+from support.waiting import PATIENCE_S, wait_until
 
 MARKS = [((60, y), (60.5, y + 1), (0, 0, 0), 200) for y in range(-8, 8)]
 
 
 @pytest.fixture(scope="module")
 def worker():
-    worker = TileWorker()
-    yield worker
-    worker.close()
-
-
-def wait_until(is_done):
-    deadline = time.monotonic() + 60
-    while not is_done():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tile_worker, "serve", eager_baker.serve)
+        worker = TileWorker()
+        yield worker
+        worker.close()
 
 
 def baked_by(worker, job, key):
@@ -146,10 +141,11 @@ def test_the_ground_is_whole_if_no_process_can_start(monkeypatch, tmp_path):
     broken.close()
 
 
-def test_the_process_ends_when_its_input_does():
+def test_the_process_ends_when_its_input_does(monkeypatch):
+    monkeypatch.setattr(tile_worker, "serve", eager_baker.serve)
     with tile_worker._start_process() as process:
         process.stdin.close()
-        assert process.wait(60) == 0
+        assert process.wait(PATIENCE_S) == 0
 
 
 @pytest.mark.parametrize("view", ["north", "heading"])

@@ -18,10 +18,24 @@ from racer.race.ai.car_limits import limits_of, part_time_limit_s
 
 from support.builders import cli, cli_json, refused, write_car, write_plugin
 from support.game_harness import RaceHarness
+from support.steady_clock import BUDGETED_MODULES
 
 COMMAND = "return DiffCommand(lock=0.25, capacity_nm=10)"
 RACE = ["race", "--headless", "--opponents=0", "--at=-2.9", "--fit=center=mine"]
 LOGGING = f"self.log = getattr(self, 'log', []); self.log.append((signals.speed, dt)); {COMMAND}"
+
+# A sleep can last any time on a busy machine, so this waits by the guard's own count. The limit is 15 polls.
+SLOW_LIBRARY = """
+import signal
+from racer.files import hang_guard
+
+def wait(polls):
+    for _ in range(polls):
+        signal.getsignal(hang_guard._SIGNAL).__self__._unanswered += 1
+        signal.raise_signal(hang_guard._SIGNAL)
+
+wait(30)
+"""
 
 
 @pytest.fixture
@@ -47,6 +61,13 @@ def test_a_part_that_never_returns_is_a_fault_at_its_line(tmp_path, short_limit,
     (fault,) = cli_json(*RACE, "--plugins", folder)["faults"]
     assert (fault["file"], fault["line"]) == (str(folder / "diff.py"), 6)
     assert fault["message"] == "it hangs: update did not return within 0.3 s, and was stopped at this line"
+
+
+def test_a_loop_that_is_stopped_between_two_lines_is_a_fault_at_the_first(tmp_path, short_limit):
+    """The loop makes no call, so only its jump back can be interrupted, and that jump has no line."""
+    body = "for n in range(10**18):\n            if n >= 0:\n                last = n"
+    (fault,) = cli_json(*RACE, "--plugins", write_plugin(tmp_path, body=body))["faults"]
+    assert "it hangs" in fault["message"] and fault["line"] == 8
 
 
 @pytest.mark.slow
@@ -92,11 +113,9 @@ def test_a_plugin_that_hangs_as_it_loads_is_skipped_and_check_names_a_hang(tmp_p
 
 def test_a_part_that_is_only_slow_or_imports_slowly_is_left_alone(tmp_path, short_limit, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "my_slow_library.py").write_text("import time\ntime.sleep(0.6)\n")
-    folder = write_plugin(
-        tmp_path,
-        body=f"import my_slow_library, time; self.mode or time.sleep(0.1); self.mode = 'slept'; {COMMAND}",
-    )
+    (tmp_path / "my_slow_library.py").write_text(SLOW_LIBRARY)
+    body = f"import my_slow_library; self.mode or my_slow_library.wait(5); self.mode = 'slept'; {COMMAND}"
+    folder = write_plugin(tmp_path, body=body)
     assert cli_json(*RACE, "--plugins", folder)["faults"] == []
 
 
@@ -137,7 +156,9 @@ def test_saving_a_hang_brings_the_last_version_back_in_every_car(tmp_path, home,
     assert [(fault.line, fault.message[:8]) for fault in game.screen.race.faults] == [(6, "it hangs")]
 
 
-def test_a_slow_part_slows_the_race_and_not_the_window(tmp_path):
+def test_a_slow_part_slows_the_race_and_not_the_window(tmp_path, monkeypatch):
+    for name in BUDGETED_MODULES:
+        monkeypatch.setattr(f"{name}.perf_counter", time.perf_counter)
     body = f"import time; time.sleep(0.02); type(self).calls = getattr(self, 'calls', 0) + 1; {COMMAND}"
     game = RaceHarness(catalog=Catalog([write_plugin(tmp_path, body=body)]), fits=["center=mine"])
     game.app.tick_budget_s = 0.05

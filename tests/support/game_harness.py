@@ -6,6 +6,7 @@ import pygame
 
 from racer.catalog.setup_file import flags_setup
 from racer.game.app import App
+from racer.game.gfx.chores import Chores
 from racer.game.gfx.display import Display
 from racer.game.race.hold_guard import HOLD_S
 from racer.game.race.race_screen import RaceScreen
@@ -21,6 +22,16 @@ from support.builders import catalog, plain
 @cache
 def display():
     return Display(visible=False)
+
+
+def reset_display():
+    """Make the shared display like a new one, if it has been opened."""
+    if display.cache_info().currsize:
+        shared = display()
+        shared.clock_s = 0.0
+        shared.chores = Chores()
+        shared.fill(shared.begin(), (0, 0, 0))
+        pygame.event.clear()
 
 
 class GameHarness(ScriptedUser):

@@ -15,8 +15,10 @@ from racer.track.level import Level
 from racer.track.level_writer import save_level
 from racer.track.surfaces import surfaces
 
+from support import eager_baker
 from support.builders import cli_json, refused
 from support.editor_harness import LOOP, SHIFT, EditorHarness
+from support.waiting import wait_until
 
 
 def test_a_track_is_drawn_with_the_mouse_saved_and_raced(harness, home):
@@ -142,16 +144,18 @@ def test_problems_are_shown_in_place_and_the_draft_is_kept(written):
     assert isinstance(harness.screen, EditorTestDrive)
 
 
-def test_the_baked_ground_arrives_at_rest_and_gives_way_to_an_edit(harness):
+def test_the_baked_ground_arrives_at_rest_and_gives_way_to_an_edit(harness, monkeypatch):
+    monkeypatch.setattr("racer.game.render.tile_worker.serve", eager_baker.serve)
     map_view, view = harness.editor.controller.map_view, harness.state.view
     harness.tap("L")
     view.zoom = 20
     view.pan_to((0, 50), (640, 360))
-    deadline = time.monotonic() + 60
-    while not map_view.preview.covers(view):
-        assert time.monotonic() < deadline
+
+    def is_covered():
         harness.app.update(0.1)
-        time.sleep(0.005)
+        return map_view.preview.covers(view)
+
+    wait_until(is_covered)
     harness.drag((0, 50), (0, 55))
     harness.app.update(0.01)
     assert not map_view.preview.covers(view)
