@@ -34,7 +34,7 @@ class ChannelOverlay(Overlay):
 
     def _begin_search(self, option: str | None) -> None:
         if option:
-            self._search = ChannelSearch(option, self._frame)
+            self._search = ChannelSearch(option, self._frame, self.laps)
             self.takes_keys = True
 
     def _end_search(self, option: str, channel: str | None) -> None:

@@ -1,10 +1,12 @@
 """What the graphs know about channels: which to show first, and each one's title, unit and range."""
 
-from racer.api import ChannelSpec, Frame
+from typing import NamedTuple
+
+from racer.api import ChannelSpec, ComparedLaps, Frame
 
 LAP_DISTANCE = "lap_distance"
-TIME_GAINED = "time_gained"
-LAP_CHANNELS = (TIME_GAINED, "speed", "throttle", "brake")
+TIME_LOST = "time_lost"
+LAP_CHANNELS = (TIME_LOST, "ground_speed", "throttle", "brake")
 """The channels that come first when two laps are compared."""
 DEFAULT_CHANNELS = (
     "center.lock",
@@ -19,7 +21,7 @@ DEFAULT_CHANNELS = (
 _SUFFIX_UNITS = {"_nm": "Nm", "_n": "N", "_kw": "kW", "_kj": "kJ", "_angle": "rad", "rpm": "rpm"}
 _UNITS = {
     **dict.fromkeys(("time", "lap_time", "last_lap", "best_lap"), "s"),
-    **dict.fromkeys(("time_left", "start_in", "start_interval", TIME_GAINED), "s"),
+    **dict.fromkeys(("time_left", "start_in", "start_interval", TIME_LOST), "s"),
     **dict.fromkeys(("x", "y", "z", "distance", LAP_DISTANCE, "chassis.ride_height"), "m"),
     **dict.fromkeys(("heading", "pitch", "roll"), "rad"),
     **dict.fromkeys(("speed", "ground_speed", "fl.speed", "fr.speed", "rl.speed", "rr.speed"), "m/s"),
@@ -48,7 +50,7 @@ def ranked_names(frame: Frame) -> list[str]:
     owners = ("", "yaw_moment", *frame.parts)
     defaults = [name for name in DEFAULT_CHANNELS if name in frame and name.rpartition(".")[0] in owners]
     published = sorted(name for name in frame.published if name in frame)
-    of_laps = [*LAP_CHANNELS, *defaults] if TIME_GAINED in frame else []
+    of_laps = [*LAP_CHANNELS, *defaults] if TIME_LOST in frame else []
     return list(dict.fromkeys([*of_laps, *featured, *defaults, *declared, *published, *sorted(frame)]))
 
 
@@ -64,7 +66,7 @@ def title(frame: Frame, name: str) -> str:
     return f"{name}  ({spec.label})" if spec and spec.label else name
 
 
-def unit(frame: Frame, name: str) -> str:
+def _unit(frame: Frame, name: str) -> str:
     """Return the unit of a channel, or "" if it is a plain number."""
     if spec := _spec(frame, name):
         return spec.unit
@@ -77,9 +79,21 @@ def unit(frame: Frame, name: str) -> str:
     return _UNITS.get(name) or next(by_suffix, "")
 
 
-def reading(frame: Frame, name: str) -> str:
-    """Return a channel's value with its unit, or a dash if `frame` does not have the channel."""
-    return f"{short_number(frame[name])} {unit(frame, name)}".strip() if name in frame else "-"
+class ShownUnit(NamedTuple):
+    """The unit in which a channel is shown. A value of the channel is multiplied by `factor`."""
+
+    symbol: str
+    factor: float
+
+    def text(self, value: float) -> str:
+        """Format a value of the channel in this unit, with the symbol."""
+        return f"{short_number(self.factor * value)} {self.symbol}".strip()
+
+
+def shown_unit(frame: Frame, name: str, laps: ComparedLaps | None) -> ShownUnit:
+    """Return the channel's own unit, except that compared `laps` show speeds as their table does."""
+    symbol = _unit(frame, name)
+    return ShownUnit(*laps.speed_unit) if laps and symbol == "m/s" else ShownUnit(symbol, 1.0)
 
 
 def minimum_range(frame: Frame, name: str) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from racer.api import Box, Canvas, Color, Frame, Palette, Point
 
 from .color_scale import blend
 from .graph_axes import DistanceLines, TimeLines, value_at
-from .graph_channels import LAP_DISTANCE, TIME_GAINED, minimum_range, reading, short_number, title, unit
+from .graph_channels import LAP_DISTANCE, TIME_LOST, ShownUnit, minimum_range, short_number, shown_unit, title
 from .graph_layout import ROW_HEIGHT, TEXT_SIZE, Lane, shortened, text_width
 
 A_COLOR = Palette.TORQUE
@@ -31,15 +31,19 @@ def draw_lane(
     lines = [axis.line(name, width) for name in names]
     colors = _colors(names)
     others = []
+    laps = None
     if isinstance(axis, DistanceLines):
+        laps = axis.laps
         others = [axis.line(name, width, "b") for name in names]
         if len(names) == 1:
-            colors = [Palette.GOOD if names[0] == TIME_GAINED else A_COLOR]
-    values = [value for line in (*lines, *others) for _, value in line]
+            colors = [Palette.TEXT if names[0] == TIME_LOST else A_COLOR]
+    units = [shown_unit(frame, name, laps) for name in names]
+    plotted = [*zip(lines, units, strict=True), *zip(others, units, strict=False)]
+    values = [unit.factor * value for line, unit in plotted for _, value in line]
     # Channels that share an axis are there to be compared, so the axis fits them closely.
-    fits_closely = len(names) > 1 or (names[0] in (TIME_GAINED, "speed") and bool(others))
+    fits_closely = len(names) > 1 or (names[0] in (TIME_LOST, "speed", "ground_speed") and bool(others))
     if not (fits_closely and values):
-        values += minimum_range(frame, names[0])
+        values += [units[0].factor * end for end in minimum_range(frame, names[0])]
     low = -_round_up(-min(values))
     high = max(_round_up(max(values)), low + 0.01)
 
@@ -56,16 +60,20 @@ def draw_lane(
     cursor_x = None if axis.cursor is None else _x_at(axis.span, axis.cursor, x, width)
     if cursor_x is not None:
         canvas.line((cursor_x, y - 3), (cursor_x, y + height + 3), Palette.TEXT)
-    for line, color in zip(others, colors, strict=False):
+    ranges = [(low / unit.factor, high / unit.factor) for unit in units]
+    for line, color, y_range in zip(others, colors, ranges, strict=False):
         other_color = B_COLOR if len(names) == 1 else blend(color, _BACKGROUND, 0.55)
-        canvas.plot(lane.plot, line, other_color, axis.span, (low, high), _LINE_WIDTH)
-    for name, row, line, color in zip(names, lane.rows.values(), lines, colors, strict=True):
-        _draw_legend_row(canvas, row, frame, name, color)
-        if isinstance(axis, DistanceLines) and name not in (TIME_GAINED, LAP_DISTANCE):
-            _draw_other_reading(canvas, row, frame, name, value_at(axis.laps.line("b", name), axis.cursor))
-        canvas.plot(lane.plot, line, color, axis.span, (low, high), _LINE_WIDTH)
+        canvas.plot(lane.plot, line, other_color, axis.span, y_range, _LINE_WIDTH)
+    rows = lane.rows.values()
+    for name, row, line, color, unit, y_range in zip(names, rows, lines, colors, units, ranges, strict=True):
+        _draw_legend_row(canvas, row, frame, name, unit, color)
+        if isinstance(axis, DistanceLines) and name not in (TIME_LOST, LAP_DISTANCE):
+            other = value_at(axis.laps.line("b", name), axis.cursor)
+            _draw_other_reading(canvas, row, frame.get(name), other, unit)
+        canvas.plot(lane.plot, line, color, axis.span, y_range, _LINE_WIDTH)
         if cursor_x is not None and name in frame:
-            canvas.circle((cursor_x, y + height * (high - frame[name]) / (high - low or 1)), 3, color)
+            below_top = high - unit.factor * frame[name]
+            canvas.circle((cursor_x, y + height * below_top / (high - low or 1)), 3, color)
 
 
 def _x_at(span: Point, value: float, left: float, width: float) -> float:
@@ -90,10 +98,12 @@ def draw_button(canvas: Canvas, box: Box, label: str) -> None:
     canvas.text((x + width / 2, y + height / 2), label, size=10, align="center")
 
 
-def _draw_legend_row(canvas: Canvas, row: Box, frame: Frame, name: str, color: Color) -> None:
+def _draw_legend_row(
+    canvas: Canvas, row: Box, frame: Frame, name: str, unit: ShownUnit, color: Color
+) -> None:
     x, y, width, _ = row
     middle = y + ROW_HEIGHT / 2
-    value = reading(frame, name)
+    value = unit.text(frame[name]) if name in frame else "-"
     room = width - REMOVE_WIDTH - max(56.0, text_width(value) + 8)
     label = title(frame, name)
     if text_width(label) > room:
@@ -103,24 +113,19 @@ def _draw_legend_row(canvas: Canvas, row: Box, frame: Frame, name: str, color: C
     canvas.text((x + width, middle), value, size=TEXT_SIZE, align="right")
 
 
-def _draw_other_reading(canvas: Canvas, row: Box, frame: Frame, name: str, other: float | None) -> None:
+def _draw_other_reading(
+    canvas: Canvas, row: Box, own: float | None, other: float | None, unit: ShownUnit
+) -> None:
     """Under a channel's legend, give lap B's value at the cursor's distance, and how far A is above it."""
     x, y, width, _ = row
     middle = y + 1.5 * ROW_HEIGHT
     if other is None:
         canvas.text((x + width, middle), "not in lap B", Palette.DIM, TEXT_SIZE, "right")
         return
-    canvas.text(
-        (x + width, middle),
-        f"B  {short_number(other)} {unit(frame, name)}".strip(),
-        B_COLOR,
-        TEXT_SIZE,
-        "right",
-    )
-    if name in frame:
-        canvas.text(
-            (x + REMOVE_WIDTH, middle), f"A - B  {short_number(frame[name] - other)}", Palette.DIM, TEXT_SIZE
-        )
+    canvas.text((x + width, middle), f"B  {unit.text(other)}", B_COLOR, TEXT_SIZE, "right")
+    if own is not None:
+        difference = short_number(unit.factor * (own - other))
+        canvas.text((x + REMOVE_WIDTH, middle), f"A - B  {difference}", Palette.DIM, TEXT_SIZE)
 
 
 def _colors(names: Sequence[str]) -> Sequence[Color]:

@@ -1,8 +1,10 @@
 """The list in which the player finds a channel for the graphs by typing part of its name."""
 
-from racer.api import Box, Canvas, Frame, Palette, Point
+import re
 
-from .graph_channels import ranked_names, title, unit
+from racer.api import Box, Canvas, ComparedLaps, Frame, Palette, Point
+
+from .graph_channels import ranked_names, shown_unit, title
 from .graph_layout import EDGE, FOOTER_HEIGHT, NARROW, TEXT_SIZE, contains, shortened, text_width
 
 _MAX_LENGTH = 30
@@ -13,12 +15,18 @@ _COUNT_WIDTH = 64
 _TYPED_LETTER_WIDTH = 7
 
 
+def _search_form(text: str) -> str:
+    """Return `text` in lower case, with "centre" spelt as it is in the names of channels."""
+    return re.sub(r"\bcentr(e|\b)", "center", text.lower())
+
+
 class ChannelSearch:
     """A search among the channels of `frame`, for the one to put in an overlay's option named `option`."""
 
-    def __init__(self, option: str, frame: Frame) -> None:
+    def __init__(self, option: str, frame: Frame, laps: ComparedLaps | None) -> None:
         self.option = option
         self._frame = frame
+        self._laps = laps
         self._typed = ""
         self._matches = ranked_names(frame)
         self._index = 0
@@ -35,12 +43,12 @@ class ChannelSearch:
     def edit(self, key: str) -> None:
         """Add a character or apply "backspace", and list the channels whose titles have every typed word."""
         self._typed = self._typed[:-1] if key == "backspace" else (self._typed + key)[:_MAX_LENGTH]
-        typed = self._typed.lower().strip()
+        typed = _search_form(self._typed).strip()
         frame = self._frame
         self._matches = [
             name
             for name in ranked_names(frame)
-            if all(word in title(frame, name).lower() for word in typed.split())
+            if all(word in _search_form(title(frame, name)) for word in typed.split())
         ]
         self._matches.sort(key=lambda name: (name != typed, not name.startswith(typed)))
         self._index = 0
@@ -85,7 +93,7 @@ class ChannelSearch:
         canvas.text((right - 5, 15), f"{len(self._matches)} found", Palette.DIM, 10, "right")
         for name, box in self._cells(size).items():
             x, y, width, height = box
-            symbol = unit(self._frame, name)
+            symbol = shown_unit(self._frame, name, self._laps).symbol
             if name == self.selected:
                 canvas.rect(box, Palette.TRACK, 3)
             label = shortened(title(self._frame, name), width - text_width(symbol) - 14)

@@ -10,7 +10,7 @@ from racer.api import Box, Canvas, Color, ComparedLaps, Frame, Palette, Point, c
 from .channel_overlay import ChannelOverlay
 from .color_scale import color_at
 from .graph_axes import value_at
-from .graph_channels import LAP_DISTANCE, TIME_GAINED, ranked_names, short_number, unit
+from .graph_channels import LAP_DISTANCE, TIME_LOST, ranked_names, short_number, shown_unit
 from .graph_lane import A_COLOR, B_COLOR, draw_button
 from .graph_layout import EDGE, contains, shortened
 
@@ -22,7 +22,7 @@ _NAME: Box = (EDGE, 6, 190, 16)
 _SHOWN_BUTTON: Box = (280, 6, 50, 16)
 _CLICK_REACH = 24
 _LOW_TO_HIGH = ((70, 110, 255), (90, 220, 200), (250, 220, 80), (255, 80, 70))
-_LOSS_TO_GAIN = (Palette.BAD, (120, 128, 140), Palette.GOOD)
+_GAIN_TO_LOSS = (Palette.GOOD, (120, 128, 140), Palette.BAD)
 _LESS_TO_MORE = (B_COLOR, (120, 128, 140), A_COLOR)
 
 
@@ -79,12 +79,12 @@ class LapMap(ChannelOverlay):
         a, b = (
             [value_at(laps.line(lap, channel), at) or 0.0 for at in self._distances] for lap in ("a", "b")
         )
-        if channel == TIME_GAINED:
-            # The map shows where the gain changes, on a scale that one crash cannot flatten.
-            gains = [after - before for before, after in pairwise(a)]
-            reach = max(1e-3, sorted(map(abs, gains))[int(0.9 * _PIECES)])
-            pieces = [color_at(_LOSS_TO_GAIN, 0.5 + gain / reach / 2) for gain in gains]
-            return Colouring(pieces, _LOSS_TO_GAIN, "A loses", "A gains")
+        if channel == TIME_LOST:
+            # The map shows where the gap changes, on a scale that one crash cannot flatten.
+            losses = [after - before for before, after in pairwise(a)]
+            reach = max(1e-3, sorted(map(abs, losses))[int(0.9 * _PIECES)])
+            pieces = [color_at(_GAIN_TO_LOSS, 0.5 + loss / reach / 2) for loss in losses]
+            return Colouring(pieces, _GAIN_TO_LOSS, "A gains", "A loses")
         if shown != "A" and not laps.line("b", channel):
             return None
         scale: Sequence[Color] = _LOW_TO_HIGH
@@ -97,9 +97,8 @@ class LapMap(ChannelOverlay):
             low = -high
         middles = ((before + after) / 2 for before, after in pairwise(values))
         pieces = [color_at(scale, (value - low) / (high - low or 1)) for value in middles]
-        return Colouring(
-            pieces, scale, short_number(low), f"{short_number(high)} {unit(self._frame, channel)}"
-        )
+        unit = shown_unit(self._frame, channel, laps)
+        return Colouring(pieces, scale, short_number(unit.factor * low), unit.text(high))
 
     def _draw_content(self, canvas: Canvas, frame: Frame) -> None:
         if laps := self.laps:
@@ -114,7 +113,7 @@ class LapMap(ChannelOverlay):
             self._colourings[choice] = self._colouring(laps, *choice)
         colouring = self._colourings[choice]
         draw_button(canvas, _NAME, f"Colour: {shortened(choice[0], 150)}")
-        if choice[0] != TIME_GAINED:
+        if choice[0] != TIME_LOST:
             draw_button(canvas, _SHOWN_BUTTON, choice[1])
         colors = colouring.pieces if colouring else [Palette.TRACK] * _PIECES
         for (start, end), color in zip(pairwise(self._path), colors, strict=True):

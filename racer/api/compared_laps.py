@@ -10,7 +10,7 @@ class ComparedLaps(Protocol):
     """Two laps of one level, A and B, aligned by distance in metres from the start line.
 
     An overlay draws lap A's frames. They have two more channels: `lap_distance`, the furthest that the car
-    has got, and `time_gained`, the seconds that A has gained on B up to there.
+    has got, and `time_lost`, the seconds that A has lost to B up to there. A gain is negative.
     """
 
     @property
@@ -24,6 +24,10 @@ class ComparedLaps(Protocol):
     @property
     def looped(self) -> Point | None:
         """The start and end of the section that is being looped, or None."""
+
+    @property
+    def speed_unit(self) -> tuple[str, float]:
+        """The unit in which the player reads speeds, and one m/s in that unit, such as `("km/h", 3.6)`."""
 
     def line(self, lap: Literal["a", "b"], channel: str) -> Sequence[Point]:
         """Return a channel's (distance, value) points in order. It is empty if the lap lacks the channel."""

@@ -42,5 +42,7 @@ class ParLaps(Observer):
             # The recording needs a sample from beyond the line.
             for _ in range(SAMPLE_TICKS):
                 self._session.step()
-            self._laps = complete_laps(self._recorder.replay())
+            replay = self._recorder.replay()
+            entrant = replay.entrants[0].model_copy(update={"name": "Autopilot"})
+            self._laps = complete_laps(replace(replay, entrants=[entrant]))
         return self._laps

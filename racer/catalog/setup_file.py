@@ -24,7 +24,7 @@ CAR_KEYS = {
 NO_PART = "none"
 """The word that is written in place of a part's id to leave a position empty."""
 
-_OTHER_SPELLINGS = {"centre": "center", "controller1": "controller"}
+_OTHER_SPELLINGS = {"controller1": "controller"}
 
 
 class SetupFile(Schema):

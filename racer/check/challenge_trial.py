@@ -6,7 +6,7 @@ from racer.api import Overlay
 from racer.catalog.catalog import Catalog
 from racer.challenges.attempt import Attempt
 from racer.challenges.challenge import Challenge
-from racer.files.errors import match_name
+from racer.files.errors import InputError, match_name, unknown_name_message
 from racer.files.faults import Fault
 
 
@@ -29,7 +29,9 @@ def check_challenge(catalog: Catalog, path: Path, faults: list[Fault], warnings:
     gauge = challenge.file.gauge
     for index, bar in enumerate(gauge.bars if gauge else ()):
         with challenge.document.at("gauge", "bars", index, "channel"):
-            match_name("channel", bar.channel, channels)
+            # The gauge reads the channel exactly as it is written.
+            if bar.channel not in channels:
+                raise InputError(unknown_name_message("channel", bar.channel, channels))
     attempt = Attempt(challenge, {})
     if attempt.can_reach("bronze"):
         warnings.append(Fault(challenge.id, f"its starting car already takes {attempt.medal}", str(path)))

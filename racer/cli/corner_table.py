@@ -3,8 +3,8 @@
 from typing import Any
 
 from racer.cli.printing import print_lines, print_table
-from racer.race.time_format import format_time, time_gap
-from racer.replay.lap_comparison import ComparedCorner, CornerPass, LapComparison, gain_text
+from racer.race.time_format import format_gap, format_time, time_gap
+from racer.replay.lap_comparison import ComparedCorner, CornerPass, LapComparison
 
 KMH = 3.6
 """One m/s, in km/h."""
@@ -16,9 +16,9 @@ def print_corners(comparison: LapComparison, a_name: str, b_name: str) -> None:
     print_lines(
         f"A  {format_time(comparison.a.time)}  {a_name}", f"B  {format_time(comparison.b.time)}  {b_name}"
     )
-    headings = ["Corner", ">From, m", ">Entry", ">Slowest", ">Exit", ">A gains, s", ""]
+    headings = ["Corner", ">From, m", ">Entry", ">Slowest", ">Exit", ">A loses, s", ""]
     rows = [_row(corner) for corner in comparison.corners]
-    rows.append(["Lap", "", "", "", "", gain_text(time_gap(comparison.a.time, comparison.b.time)), ""])
+    rows.append(["Lap", "", "", "", "", format_gap(time_gap(comparison.a.time, comparison.b.time)), ""])
     print_table(headings, rows)
     print_lines("Speeds are A / B, in km/h.")
 
@@ -29,7 +29,7 @@ def _row(corner: ComparedCorner) -> list[str]:
     ]
     words = {"A": corner.a.mishap_words, "B": corner.b.mishap_words}
     notes = "; ".join(f"{letter}: {', '.join(own)}" for letter, own in words.items() if own)
-    return [corner.section.name, f"{corner.section.from_m:.0f}", *speeds, gain_text(corner.delta_s), notes]
+    return [corner.section.name, f"{corner.section.from_m:.0f}", *speeds, format_gap(corner.delta_s), notes]
 
 
 def corners_json(comparison: LapComparison) -> dict[str, Any]:

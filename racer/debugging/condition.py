@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 from racer.api import Frame
-from racer.files.errors import InputError, quote, unknown_name_message
+from racer.files.errors import InputError, match_name, quote
 
 MAX_LENGTH = 300
 _EXAMPLE = "speed > 20 and center.mode == 'released'"
@@ -77,12 +77,12 @@ class Condition:
     def _operand(self, node: ast.expr) -> tuple[_Operand, bool]:
         """Return a function that reads one side of a comparison from a frame, and whether it is text."""
         name = ast.unparse(node)
+        if all(word.isidentifier() for word in name.split(".")) and not isinstance(node, ast.Constant):
+            name = match_name("channel", name, [*self._numbers, *self._texts])
         if name in self._numbers:
             return (lambda frame: frame.get(name)), False
         if name in self._texts:
             return (lambda frame: frame.labels.get(name)), True
-        if all(word.isidentifier() for word in name.split(".")) and not isinstance(node, ast.Constant):
-            raise InputError(unknown_name_message("channel", name, [*self._numbers, *self._texts]))
         is_negative = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
         constant = node.operand if isinstance(node, ast.UnaryOp) and is_negative else node
         value = constant.value if isinstance(constant, ast.Constant) else None

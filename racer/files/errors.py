@@ -112,14 +112,17 @@ def name_key(name: str) -> str:
 def match_name(kind: str, name: str, known: Iterable[str]) -> str:
     """Return the name in `known` that matches `name` in any letter case, or raise `InputError`.
 
-    `kind` says what is being named, such as "car", and is used in the error message.
+    `kind` says what is being named, such as "car", and is used in the error message. "centre", as the screens
+    spell it, matches "center".
     """
     names = list(known)
     if name in names:
         return name
-    for candidate in names:
-        if name_key(candidate) == name_key(name.strip()):
-            return candidate
+    typed = name_key(name.strip())
+    for spelling in (typed, typed.replace("centre", "center")):
+        for candidate in names:
+            if name_key(candidate) == spelling:
+                return candidate
     raise UnknownNameError(unknown_name_message(kind, name, names))
 
 

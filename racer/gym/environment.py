@@ -75,7 +75,7 @@ class DifflockEnv(Env[Vector, Vector]):
         render_mode: str | None = None,
         **race: Any,
     ) -> None:
-        self._agent = match_name("agent", "center" if agent == "centre" else agent, ACTIONS)
+        self._agent = match_name("agent", agent, ACTIONS)
         if render_mode is not None:
             self.render_mode = match_name("render_mode", render_mode, self.metadata["render_modes"])
         for key, instead in (("laps", "seconds"), ("seed", "reset(seed=...)")):

@@ -1,6 +1,5 @@
 """Metrics that summarise a channel over a run, such as `center.heat:max`."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeAlias
@@ -37,14 +36,6 @@ def channel_units(frame: Frame) -> ChannelUnits:
     return {name: units.get(name, "") for name in frame if has_part_for(frame, name)}
 
 
-def channel_named(name: str, known: Iterable[str]) -> str:
-    """Return the channel name in `known` that matches `name`, or raise `InputError`.
-
-    The prefix `centre.` is accepted as another spelling of `center.`.
-    """
-    return match_name("channel", re.sub(r"(?i)^centre\.", "center.", name), known)
-
-
 def metric_named(text: str, own: Sequence[Metric], channels: ChannelUnits) -> Metric:
     """Return the metric that `text` names, which is a metric in `own` or `CHANNEL[:STATISTIC]`.
 
@@ -59,7 +50,7 @@ def metric_named(text: str, own: Sequence[Metric], channels: ChannelUnits) -> Me
         if is_own_metric:
             return look_up("metric", name, metrics)
         statistic = "mean"
-    channel = channel_named(name, channels)
+    channel = match_name("channel", name, channels)
     statistic = statistic.lower()
     statistic = match_name("statistic", _OTHER_SPELLINGS.get(statistic, statistic), STATISTICS)
     key = f"{channel}:{statistic}" if colon else channel

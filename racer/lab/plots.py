@@ -116,7 +116,7 @@ def _path_and_charts(figure: Figure, path_title: str, titles: Sequence[str]) -> 
 def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits | None = None) -> None:
     """Save a plot of the first run of each car or lap in `comparison` to the file `path`.
 
-    It shows the line that each car drove and, against distance, the `channels` and the time gained. If no
+    It shows the line that each car drove and, against distance, the `channels` and the time lost. If no
     `channels` are given, the speed, yaw rate, slip angle and differential lock are plotted.
     """
     columns = comparison.columns
@@ -125,7 +125,7 @@ def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits |
     with _figure(path, title, (12, 7.2)) as figure:
         titles = list(_comparison_series(columns[0].trace, lock, channels))
         if len(columns) > 1:
-            titles.append("Time gained on the first, s")
+            titles.append("Time lost to the first, s")
         path_chart, charts = _path_and_charts(figure, "Path, m", titles)
         charts[-1].set_xlabel("Distance, m")
         for number, column in enumerate(columns):
@@ -142,7 +142,7 @@ def plot_comparison(path: Path, comparison: Comparison, channels: ChannelUnits |
                 if values is not None:
                     chart.plot(trace["distance"], values, color=color, linewidth=width)
             if len(columns) > 1:
-                charts[-1].plot(*trace.gain_over(columns[0].trace), color=color)
+                charts[-1].plot(*trace.loss_to(columns[0].trace), color=color)
         for chart in charts:
             # Rounding noise in a channel that is really 0 must not fill a chart.
             if np.ptp(chart.get_ylim()) < 0.02:

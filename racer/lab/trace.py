@@ -79,14 +79,14 @@ class Trace:
         is_further = np.append(True, np.diff(furthest) > 0)
         return furthest[is_further], self["time"][is_further]
 
-    def gain_over(self, other: "Trace") -> tuple[Floats, Floats]:
-        """Return distances that both runs covered, and this run's lead over `other` at each, in seconds."""
+    def loss_to(self, other: "Trace") -> tuple[Floats, Floats]:
+        """Return distances that both runs covered, and the seconds lost to `other` by each."""
         distances, times = self.time_by_distance()
         other_distances, other_times = other.time_by_distance()
         start = max(distances[0], other_distances[0])
         end = min(distances[-1], other_distances[-1])
         shared = np.linspace(start, end, 600)
-        return shared, np.interp(shared, other_distances, other_times) - np.interp(shared, distances, times)
+        return shared, np.interp(shared, distances, times) - np.interp(shared, other_distances, other_times)
 
 
 def has_part_for(frame: Frame, name: str) -> bool:

@@ -92,12 +92,6 @@ class LapComparison:
         """Return the index in `corners` of the section at a distance in metres from the start line."""
         return sum(1 for corner in self.corners[1:] if corner.section.from_m <= distance)
 
-    def gained_at(self, distances: Floats) -> Floats:
-        """Return the seconds that A had gained on B by each distance. A loss is negative."""
-        return self.b.times_at(distances) - self.a.times_at(distances)
-
-
-def gain_text(delta_s: float) -> str:
-    """Format the time that A gained, such as `+0.12`, given A's time less B's."""
-    # Adding 0.0 turns -0.0 into 0.0.
-    return f"{round(-delta_s, 2) + 0.0:+.2f}"
+    def lost_at(self, distances: Floats) -> Floats:
+        """Return the seconds that A had lost to B by each distance. A gain is negative."""
+        return self.a.times_at(distances) - self.b.times_at(distances)

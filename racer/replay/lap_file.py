@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from racer.api import clamp
 from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
@@ -12,7 +14,7 @@ from racer.replay.replay_file import read_replay
 from racer.track.level import Level
 
 SAME_LAP_S = 5e-4
-"""Two lap times that are this close, in seconds, are taken to be those of one lap."""
+"""Two stored times of one lap differ by less than this, in seconds."""
 _DISTANCE = Pose._fields.index("distance")
 _ROUNDING_S = 1e-3
 
@@ -46,6 +48,15 @@ class RecordedLap:
         """The driver and the car."""
         return self.replay.entrants[self.car]
 
+    def is_copy_of(self, other: "RecordedLap") -> bool:
+        """Return whether both are recordings of one lap, such as a lap in a replay and its ghost."""
+        own, others = (
+            lap.replay.poses[lap.samples.start : lap.samples.stop, lap.car] for lap in (self, other)
+        )
+        # Rounding can add a sample before a standing start.
+        count = min(len(own), len(others))
+        return abs(self.time - other.time) < SAME_LAP_S and np.array_equal(own[-count:], others[-count:])
+
     def ghost(self) -> Replay:
         """Return this lap alone, as a replay of one car whose time 0 is the start of the lap."""
         return self.replay.lap(self.car, self.started, self.ended)
@@ -69,6 +80,15 @@ def complete_laps(replay: Replay) -> list[RecordedLap]:
                 number, ended = _crossing(replay, car, sample, route.length)
                 laps.append(RecordedLap(replay, car, number, ended - event.value, event.value))
     return [lap for lap in laps if lap.number and lap.time > 0 and lap.started > replay.begins - _ROUNDING_S]
+
+
+def shown_end(replay: Replay) -> float:
+    """Return the time to show as the end of `replay`, in seconds.
+
+    For a ghost this is its lap time, although its last sample comes just after the line.
+    """
+    laps = [] if replay.results else complete_laps(replay)
+    return laps[0].ended if laps else replay.ends
 
 
 def _crossing(replay: Replay, car: int, sample: int, length: float) -> tuple[int, float]:

@@ -179,6 +179,15 @@ def test_the_command_reports_the_last_tick_and_the_first_that_meets_a_condition(
     assert cli_json(*race, "--break-when=speed > 500")["break"] is None
 
 
+def test_centre_is_accepted_for_center():
+    race = ["race", "--headless", "--free", "--at=1"]
+    british, american = (
+        cli_json(*race, f"--trace={word}", f"--break-when={word}.lock >= 0") for word in ("centre", "center")
+    )
+    assert british["trace"] == american["trace"]
+    assert british["break"]["time"] == american["break"]["time"]
+
+
 def test_a_rerun_is_traced_and_ends_at_its_condition(tmp_path):
     flags = ["--headless", "--trace=center", "--break-when=speed > 5"]
     live = cli_json("race", "--free", *flags)
@@ -192,7 +201,7 @@ def test_a_rerun_is_traced_and_ends_at_its_condition(tmp_path):
 @pytest.mark.parametrize(
     ("flag", "message"),
     [
-        ("--trace=centre", "did you mean 'center'"),
+        ("--trace=centor", "did you mean 'center'"),
         ("--break-when=sped > 2", "did you mean 'speed'"),
         ("--break-when=speed = 2", "cannot read"),
         ("--break-when=speed", "not a comparison"),

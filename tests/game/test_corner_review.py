@@ -153,5 +153,6 @@ def test_a_row_of_the_results_opens_the_comparison_at_its_corner(mode):
     game.choose(row.label)
     assert isinstance(game.screen, ComparisonScreen)
     corner = game.screen.pair.comparison.corners[game.screen.corner]
-    assert row.label.startswith(corner.section.name) and row.value.endswith(f"+{corner.delta_s:.1f} s")
+    assert row.label.startswith(corner.section.name) and row.value.endswith(f"+{corner.delta_s:.2f} s")
+    assert game.screen.playing and game.screen.pair.looped == (corner.section.from_m, corner.section.to_m)
     game.app.draw()

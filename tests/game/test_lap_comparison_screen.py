@@ -5,12 +5,19 @@ import pytest
 from pytest import approx
 
 from racer.files.folders import home_folder
+from racer.game.activities.single_race import QuickRace
 from racer.game.activities.time_trial import TimeTrial
+from racer.game.gfx.panel import Panel
 from racer.game.input.presses import Press
+from racer.game.playback import lap_tags
 from racer.game.playback.comparison_screen import ComparisonScreen
+from racer.game.playback.lap_chooser import LapChooser
 from racer.game.playback.lap_pair import NamedLap
+from racer.game.playback.replay_screen import ReplayScreen
+from racer.game.race.activity import Activity
 from racer.race.rules import Rules
-from racer.replay.lap_file import choose_lap
+from racer.race.time_format import format_time
+from racer.replay.lap_file import choose_lap, complete_laps
 from racer.replay.replay_file import save_replay
 
 from support.game_harness import GameHarness, RaceHarness
@@ -22,7 +29,8 @@ def game():
     game = GameHarness()
     a = NamedLap("Stock", choose_lap(driven(laps=2)))
     b = NamedLap("Open", choose_lap(driven(center="open")))
-    game.app.open(ComparisonScreen(game.app, a, b, corner=1))
+    game.app.open(ComparisonScreen(game.app, a, b))
+    game.screen.go_to_corner(1)
     game.wait(0.3)
     game.app.draw()
     yield game
@@ -57,9 +65,7 @@ def test_the_graphs_cursor_moves_the_car_and_the_table_anywhere_in_the_lap(game)
     assert screen.playback.poses[0][:2] == approx((frame["x"], frame["y"]), abs=0.01)
     assert screen.corner == len(screen.pair.corners) - 1
     comparison = screen.pair.comparison
-    assert frame["time_gained"] == approx(
-        comparison.b.time_at(frame["lap_distance"]) - frame["time"], abs=0.01
-    )
+    assert frame["time_lost"] == approx(frame["time"] - comparison.b.time_at(frame["lap_distance"]), abs=0.01)
 
 
 def test_a_second_click_on_a_corner_loops_it_with_both_cars_together(game):
@@ -92,7 +98,7 @@ def test_a_pad_chooses_channels_and_swaps_the_laps(game):
 
     delta_s = game.screen.pair.comparison.delta_s
     press("x", "dpad_down", "a", "x", "x", "dpad_down", "dpad_down", "a", "back")
-    assert state_of(game, "Lap map").overlay.chosen["channel"] == "speed"
+    assert state_of(game, "Lap map").overlay.chosen["channel"] == "ground_speed"
     assert state_of(game, "Graphs").overlay.chosen["6"] == "throttle"
     assert game.screen.pair.comparison.delta_s == -delta_s
     assert (game.screen.corner, len(game.app.screens)) == (1, 2)
@@ -103,6 +109,92 @@ def test_a_channel_that_one_lap_lacks_has_no_line(game):
     pair = game.screen.pair
     assert pair.line("a", "center.fade")
     assert not pair.line("b", "center.fade")
+
+
+@pytest.fixture
+def words_of(monkeypatch):
+    """Return a function that opens a screen at a time, paused, and gives all the text that it draws."""
+    words = []
+    draw_text = Panel.text
+
+    def note(panel, at, text, *style, **named):
+        words.append(text)
+        draw_text(panel, at, text, *style, **named)
+
+    def words_of(screen, time):
+        lap_tags._tag.cache_clear()
+        screen.app.open(screen)
+        screen.playing = False
+        screen.seek(time)
+        screen.settle()
+        screen.update(0.1)
+        screen.app.draw()
+        return words
+
+    monkeypatch.setattr(Panel, "text", note)
+    return words_of
+
+
+def crashed_and_clean(app):
+    a = NamedLap("Crashed", choose_lap(driven(crash_at=30)))
+    return ComparisonScreen(app, a, NamedLap("Clean", choose_lap(driven())))
+
+
+@pytest.mark.parametrize(("symbol", "factor"), [("km/h", 3.6), ("mph", 2.23694)])
+def test_the_graphs_show_speed_in_the_tables_unit(words_of, symbol, factor):
+    game = GameHarness()
+    game.app.change_settings(units=symbol)
+    words = words_of(crashed_and_clean(game.app), 2.0)
+    assert f"CORNER, {symbol}" in words
+    assert f"{factor * shown(game)['ground_speed']:.1f} {symbol}" in words
+    assert not [word for word in words if "m/s" in word]
+
+
+def test_a_loss_is_positive_and_a_ghost_out_of_view_is_pointed_to(words_of):
+    screen = crashed_and_clean(GameHarness().app)
+    words = words_of(screen, screen.pair.b.lap.time)
+    worst_s = max(corner.delta_s for corner in screen.pair.comparison.corners)
+    assert worst_s > 1 and f"+{worst_s:.2f}" in words
+    assert "Crashed" in words and "Play" in words
+    assert [word for word in words if word.startswith("Clean, ") and word.endswith(" m ahead")]
+
+
+def test_a_ghosts_timeline_ends_at_its_lap_time(words_of):
+    lap = choose_lap(driven(closed=False))
+    ghost = lap.ghost()
+    time = format_time(lap.time)
+    assert format_time(ghost.ends) != time
+    assert f"{time} / {time}" in words_of(ReplayScreen(GameHarness().app, ghost), ghost.ends)
+
+
+def test_the_search_finds_center_by_either_spelling(game):
+    game.tap("DELETE")
+    game.post(pygame.TEXTINPUT, text="centre.lock")
+    game.tap("RETURN")
+    game.app.draw()
+    assert state_of(game, "Lap map").overlay.chosen["channel"] == "center.lock"
+
+
+def test_the_chooser_leaves_out_copies_of_a_lap_but_not_laps_of_the_same_time():
+    replay = driven(laps=3)
+    _, second, third = complete_laps(replay)
+    assert second.time == approx(third.time, abs=4e-4)
+    save_replay(replay, home_folder() / "replays" / "copy.replay")
+    app = GameHarness().app
+    assert len(LapChooser(app, replay).menu.items) == 3
+    best, other = sorted((second, third), key=lambda lap: lap.time)
+    assert [item.label for item in LapChooser(app, best.ghost()).menu.items] == ["Back"]
+    assert [item.label for item in LapChooser(app, other.ghost()).menu.items] == ["Against copy"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("activity", [QuickRace, Activity])
+def test_the_results_of_one_lap_on_autopilot_offer_a_lap_to_compare(activity):
+    game = RaceHarness(track(), Rules(1, 0.0), activity=activity(), autopilot=True)
+    game.race_to_results()
+    game.choose("Compare laps", "Against the autopilot")
+    assert isinstance(game.screen, ComparisonScreen) and game.screen.playing
+    assert game.screen.pair.b.lap.entrant.name == "Autopilot"
 
 
 @pytest.mark.slow

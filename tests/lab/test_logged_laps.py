@@ -42,11 +42,11 @@ def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
     assert lap_times(tmp_path / "a.csv", b) == best
 
 
-def test_time_gained_ends_at_the_difference_in_lap_time(logs):
+def test_time_lost_ends_at_the_difference_in_lap_time(logs):
     a, b, laps = logs
     quick, slow = compare_logs(catalog(), [a, b], [2, 2]).columns
-    _, gained = slow.trace.gain_over(quick.trace)
-    assert (gained[0], gained[-1]) == approx((0, laps[0][1] - laps[1][1]), abs=0.015)
+    _, lost = slow.trace.loss_to(quick.trace)
+    assert (lost[0], lost[-1]) == approx((0, laps[1][1] - laps[0][1]), abs=0.015)
 
 
 def test_laps_of_different_levels_are_refused(tmp_path, logs):

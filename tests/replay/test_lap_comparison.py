@@ -55,7 +55,7 @@ def test_every_shipped_levels_sections_cover_its_lap():
             assert all(each.from_m <= each.entry_m < each.exit_m <= each.to_m for each in sections), name
 
 
-def test_the_time_gained_in_a_worked_case():
+def test_the_time_lost_in_a_worked_case():
     """B holds 20 m/s. A does 25 m/s, but at 100 m it is put back 50 m, which costs it 2 s."""
     length = track().route.length
     times = np.arange(0, 30, 0.01)
@@ -64,7 +64,7 @@ def test_the_time_gained_in_a_worked_case():
     b = LapProfile(length / 20, length, times, 20 * times, np.full_like(times, 20))
     comparison = LapComparison(track(), a, b)
     distances = np.array([0, 50, 99, 101, 300, length])
-    assert comparison.gained_at(distances) == approx([0, 0.5, 0.99, -0.99, 1, length / 100 - 2])
+    assert comparison.lost_at(distances) == approx([0, -0.5, -0.99, 0.99, -1, 2 - length / 100])
     for corner in comparison.corners:
         section = corner.section
         lost = 2 if section.from_m < 100 < section.to_m else 0

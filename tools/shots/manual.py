@@ -99,7 +99,8 @@ def _comparison(game: HeadlessGame) -> pygame.Surface:
         while len(screen.player.laps) < 2:
             session.step()
         laps.append(NamedLap(name, choose_lap(session.record().replay())))
-    comparison = ComparisonScreen(game.app, laps[0], laps[1], corner=COMPARED_CORNER)
+    comparison = ComparisonScreen(game.app, laps[0], laps[1])
+    comparison.go_to_corner(COMPARED_CORNER)
     game.app.open(comparison)
     game.app.toasts.messages.clear()
     comparison.playing = True

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import click
 
 from racer.cli.common_flags import option_group
-from racer.files.errors import InputError
-from racer.lab.channel_metrics import STATISTICS, ChannelUnits, channel_named, metric_named
+from racer.files.errors import InputError, match_name
+from racer.lab.channel_metrics import STATISTICS, ChannelUnits, metric_named
 from racer.lab.experiment import Experiment
 from racer.lab.manoeuvres.base import Metric
 
@@ -73,7 +73,7 @@ def chosen_channels(
         units.update(source())
     unique_metrics = dict.fromkeys(metric_named(text, own_metrics, units) for text in metrics)
     channel_metrics = [metric for metric in unique_metrics if metric.channel]
-    plotted = [channel_named(name, units) for name in channels]
+    plotted = [match_name("channel", name, units) for name in channels]
     return ChosenChannels(channel_metrics, {name: units[name] for name in plotted})
 
 

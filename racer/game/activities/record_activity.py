@@ -32,10 +32,10 @@ class RecordActivity(Activity):
             self.invalidate(PLUGIN_DRIVER if run.tuning.config.driver else "autopilot")
 
     def _drive_par_laps(self, run: RacePresenter) -> None:
-        """Have the autopilot lap unseen, if one person is driving a plain race. A restart keeps its laps."""
+        """Have the autopilot lap unseen, in a plain race of one player. A restart keeps its laps."""
         laps = run.race.rules.laps
         stock = run.tuning.stock
-        if len(run.player_drivers) != 1 or run.tuning.config.mode or not (laps and run.race.level.route):
+        if len(run.players) != 1 or run.tuning.config.mode or not (laps and run.race.level.route):
             return
         if self.par_laps is None or self.par_laps.spec != stock:
             self.par_laps = ParLaps(run.race.level, stock, laps)

@@ -7,11 +7,10 @@ from pygame import FRect
 
 from racer.api import Canvas, Color, Frame, Overlay, Palette, Point, clamp
 from racer.game.hud.overlays.time_cursor import LAP_DISTANCE
-from racer.game.hud.panels.speedometer import KMH, MPH
 from racer.game.hud.workbench.dock import COLUMN_WIDTH
 from racer.game.playback.lap_pair import LapPair
-from racer.race.time_format import format_time, time_gap
-from racer.replay.lap_comparison import ComparedCorner, gain_text
+from racer.race.time_format import format_gap, format_time, rounded_time, time_gap
+from racer.replay.lap_comparison import ComparedCorner
 
 A_COLOR = Palette.TORQUE
 B_COLOR = Palette.LOCK
@@ -23,7 +22,7 @@ _HEADING_HEIGHT = 22
 _ROW_HEIGHT = 27
 _SPEED_COLUMNS = {"ENTRY": 160, "SLOWEST": 214, "EXIT": 254}
 """The x of the right end of each column of speeds, by its heading."""
-_GAIN_BAR_WIDTH = 56
+_GAP_BAR_WIDTH = 56
 _ROW_COLOR = (36, 43, 56)
 
 
@@ -36,8 +35,8 @@ class PanelButton(NamedTuple):
     is_on: bool = False
 
 
-def _gain_color(delta_s: float) -> Color:
-    if round(delta_s, 2) == 0:
+def _gap_color(delta_s: float) -> Color:
+    if rounded_time(delta_s) == 0:
         return Palette.DIM
     return Palette.BAD if delta_s > 0 else Palette.GOOD
 
@@ -69,10 +68,10 @@ class LapsPanel(Overlay):
             canvas.text((_EDGE + 25, y), words, size=12)
             canvas.text((_RIGHT, y), format_time(lap.time), color, 14, "right")
         delta_s = time_gap(pair.a.lap.time, pair.b.lap.time)
-        note = "Both enter this corner together" if pair.looped else "A is the car, and B the ghost"
+        note = "Both enter this corner together" if pair.looped else "A is the car, and B the blue ghost"
         canvas.text((_EDGE + 25, 57), note, Palette.DIM, 11)
         verdict = f"A is {abs(delta_s):.2f} s {'slower' if delta_s > 0 else 'quicker'}"
-        canvas.text((_RIGHT, 57), verdict if delta_s else "Level", _gain_color(delta_s), 12, "right")
+        canvas.text((_RIGHT, 57), verdict if delta_s else "Level", _gap_color(delta_s), 12, "right")
         for box, button in self._placed_buttons():
             label_color = Palette.PANEL if button.is_on else Palette.TEXT
             control_color = Palette.PANEL if button.is_on else Palette.DIM
@@ -93,12 +92,11 @@ class CornerTable(Overlay):
     title = "Corners"
     key = "9"
 
-    def __init__(self, pair: LapPair, choose: Callable[[int], object], miles: bool) -> None:
+    def __init__(self, pair: LapPair, choose: Callable[[int], object]) -> None:
         self._pair = pair
         self._corners = pair.comparison.corners
         self._largest_gap_s = max([0.1, *(abs(corner.delta_s) for corner in self._corners)])
         self._choose = choose
-        self._miles = miles
         self._rows = min(MAX_ROWS, len(self._corners))
         self._top = 0
         self._current = 0
@@ -119,8 +117,8 @@ class CornerTable(Overlay):
         if current != self._current:
             self._current = current
             self._scroll_to(int(clamp(self._top, current - self._rows + 1, current)))
-        canvas.text((_EDGE, 12), f"CORNER, {'mph' if self._miles else 'km/h'}", Palette.DIM, 10)
-        for heading, x in (*_SPEED_COLUMNS.items(), ("A GAINS, s", _RIGHT)):
+        canvas.text((_EDGE, 12), f"CORNER, {self._pair.speed_unit[0]}", Palette.DIM, 10)
+        for heading, x in (*_SPEED_COLUMNS.items(), ("A LOSES, s", _RIGHT)):
             canvas.text((x, 12), heading, Palette.DIM, 10, "right")
         for index, box in self._row_boxes().items():
             if index == current:
@@ -138,7 +136,7 @@ class CornerTable(Overlay):
         has_mishap = corner.a.mishap_words or corner.b.mishap_words
         name_y = box.y + 8 if has_mishap else box.centery
         canvas.text((_EDGE, name_y), section.name, Palette.TORQUE if is_looped else Palette.TEXT, 12)
-        per_mps = MPH if self._miles else KMH
+        _, per_mps = self._pair.speed_unit
         note_x = _EDGE
         for letter, driven, color, y in (("A", corner.a, A_COLOR, 8), ("B", corner.b, B_COLOR, 20)):
             for x, speed in zip(_SPEED_COLUMNS.values(), driven.speeds, strict=True):
@@ -146,9 +144,9 @@ class CornerTable(Overlay):
             if words := driven.mishap_words:
                 canvas.text((note_x, box.y + 20), f"{letter}: {words[0]}", color, 10)
                 note_x += 54
-        color = _gain_color(corner.delta_s)
-        canvas.text((_RIGHT, box.y + 10), gain_text(corner.delta_s), color, 13, "right")
-        width = _GAIN_BAR_WIDTH * abs(corner.delta_s) / self._largest_gap_s
+        color = _gap_color(corner.delta_s)
+        canvas.text((_RIGHT, box.y + 10), format_gap(corner.delta_s), color, 13, "right")
+        width = _GAP_BAR_WIDTH * abs(corner.delta_s) / self._largest_gap_s
         canvas.rect((_RIGHT - width, box.y + 20, width, 3), color)
 
     def on_click(self, at: Point) -> bool:

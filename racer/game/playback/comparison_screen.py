@@ -11,6 +11,7 @@ from racer.game.hud.workbench.layout import Workbench, dock_scale
 from racer.game.input.presses import Press
 from racer.game.playback.comparison_panels import CornerTable, LapsPanel, PanelButton
 from racer.game.playback.lap_pair import LapPair, NamedLap
+from racer.game.playback.lap_tags import draw_lap_tags
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.render.vehicle_sprite import GHOST_COLOR, repainted
 from racer.replay.frame_range import FrameRange
@@ -25,19 +26,20 @@ CAR_DOCK_WIDTH = 1500
 class ComparisonScreen(ReplayScreen):
     """A replay screen that plays lap `a`, with lap `b` as a ghost that set off at the same moment.
 
-    With `corner`, an index into the comparison's corners, it opens paused at that corner. Laps of different
+    With `corner`, an index into the comparison's corners, it opens looping that corner. Laps of different
     levels raise `InputError`.
     """
 
     skip_s = 0.2
     page_label = "Corner"
     remembers_overlays = False
+    shows_notices = False
 
     def __init__(self, app: App, a: NamedLap, b: NamedLap, corner: int | None = None) -> None:
-        self.pair = LapPair(a, b, self.go_to)
+        self.pair = LapPair(a, b, self.go_to, app.settings.units == "mph")
         self._own_panels = [
             LapsPanel(self.pair, self._buttons),
-            CornerTable(self.pair, self._click_corner, app.settings.units == "mph"),
+            CornerTable(self.pair, self._click_corner),
         ]
         self._found: list[Overlay] = []
         self._ghost = repainted(b.lap.entrant, GHOST_COLOR)
@@ -50,6 +52,7 @@ class ComparisonScreen(ReplayScreen):
         window = app.display.begin()
         self._workbench.shows_car = window.width / dock_scale(ui_scale(*window.size)) >= CAR_DOCK_WIDTH
         if corner is not None:
+            self.pair.looped = self.pair.corners[corner][1:]
             self.go_to_corner(corner)
 
     @property
@@ -141,12 +144,14 @@ class ComparisonScreen(ReplayScreen):
     def _buttons(self) -> list[PanelButton]:
         label = self.app.input.menu_label
         key_for = self.controls.key_for
-        choose = partial(self.handle_action, "delete")
+        play = partial(self.handle_action, "enter")
         return [
+            PanelButton(
+                label("enter", "Space", "A"), "Pause" if self.playing else "Play", play, not self.playing
+            ),
             PanelButton(
                 label("insert", key_for("loop"), "Y"), "Loop", self.toggle_loop, bool(self.pair.looped)
             ),
-            PanelButton(label("delete", "Delete", "X"), "Channel", choose),
             PanelButton(label("", key_for("garage"), "Back"), "Swap A, B", self.swap),
             PanelButton(
                 label("", key_for("hud"), "L stick"),
@@ -195,5 +200,9 @@ class ComparisonScreen(ReplayScreen):
                 self.playing = True
 
     def draw(self) -> None:
-        self.split_screen.renderer.ghost = self._ghost, self.pair.ghost_pose(self._cursor_time)
+        pose = self.pair.ghost_pose(self._cursor_time)
+        self.split_screen.renderer.ghost = self._ghost, pose
         super().draw()
+        if self.controls.hud_style != "off" and not self.controls.help_open:
+            lead_m = self.pair.ghost_distance(self._cursor_time) - self._frame[LAP_DISTANCE]
+            draw_lap_tags(self.app.display, self.view, self.pair, pose, lead_m)

@@ -1,5 +1,6 @@
 """The page on which the player chooses two laps to compare."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -40,12 +41,20 @@ class LapOffer(NamedTuple):
         """Offer a lap that is already loaded."""
         return cls(named.name, named.lap.time, lambda: named)
 
+    def is_copy_of(self, other: "LapOffer") -> bool:
+        """Return whether both offer one lap. They are read only if their times match."""
+        # A lap that cannot be read is reported when the player chooses it.
+        with suppress(InputError):
+            return abs(self.time - other.time) < SAME_LAP_S and self.load().lap.is_copy_of(other.load().lap)
+        return False
+
 
 class LapChooser(Page):
     """Lists the laps to compare with a lap of `replay`, which is at first its quickest.
 
     They are the laps in `others`, the replay's own, the level's records and the best of each saved replay of
-    the level. `name` names a ghost's one lap. A replay with no complete lap raises `InputError`.
+    the level, unless it is a copy of one already listed. `name` names a ghost's one lap. A replay with no
+    complete lap raises `InputError`.
     """
 
     title = "Compare laps"
@@ -61,7 +70,11 @@ class LapChooser(Page):
             for lap in laps
         ]
         self._index = [(lap.car, lap.number) for lap in laps].index((best.car, best.number))
-        self._offers = [*map(LapOffer.of, [*others, *self._own]), *self._records(), *self._saved_replays()]
+        self._offers = [LapOffer.of(named) for named in (*others, *self._own)]
+        self._own_offers = self._offers[len(others) :]
+        for stored in (*self._records(), *self._saved_replays()):
+            if not any(map(stored.is_copy_of, self._offers)):
+                self._offers.append(stored)
         self.menu = Menu(self._items, 38, ROWS)
         if len(self._own) > 1:
             self.menu.chosen = 1
@@ -95,12 +108,8 @@ class LapChooser(Page):
         return self._own[self._index]
 
     def _others(self) -> list[LapOffer]:
-        """Return the offers other than lap A, with each lap once."""
-        kept = [LapOffer.of(self._a)]
-        for offer in self._offers:
-            if all(abs(offer.time - other.time) > SAME_LAP_S for other in kept):
-                kept.append(offer)
-        return kept[1:]
+        """Return the offers other than lap A."""
+        return [offer for offer in self._offers if offer is not self._own_offers[self._index]]
 
     def _items(self) -> list[MenuItem]:
         a = self._a
@@ -108,9 +117,8 @@ class LapChooser(Page):
         if len(self._own) > 1:
             items.append(MenuItem("Lap A", None, f"{a.name}   {format_time(a.lap.time)}", self._change_a))
         for offer in self._others():
-            items.append(
-                MenuItem(f"Against {offer.name}", partial(self._open, offer), format_time(offer.time))
-            )
+            name = re.sub("^The ", "the ", offer.name)
+            items.append(MenuItem(f"Against {name}", partial(self._open, offer), format_time(offer.time)))
         return items or [MenuItem("Back", self.app.close)]
 
     def _change_a(self, step: int) -> None:

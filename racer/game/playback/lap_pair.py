@@ -7,11 +7,12 @@ import numpy as np
 
 from racer.api import Point
 from racer.game.hud.overlays.time_cursor import LAP_DISTANCE
+from racer.game.hud.panels.speedometer import KMH, MPH
 from racer.replay.lap_comparison import LapComparison
 from racer.replay.lap_file import RecordedLap
 from racer.replay.race_source import Pose
 
-TIME_GAINED = "time_gained"
+TIME_LOST = "time_lost"
 
 
 class NamedLap(NamedTuple):
@@ -27,21 +28,25 @@ class NamedLap(NamedTuple):
 
 
 class LapPair:
-    """Laps `a` and `b`, as a `ComparedLaps`. `go_to` moves the cursor to a distance in metres."""
+    """Laps `a` and `b`, as a `ComparedLaps`. `go_to` moves the cursor to a distance in metres.
 
-    def __init__(self, a: NamedLap, b: NamedLap, go_to: Callable[[float], None]) -> None:
+    Speeds are to be shown in mph if `miles` is true, or else in km/h.
+    """
+
+    def __init__(self, a: NamedLap, b: NamedLap, go_to: Callable[[float], None], miles: bool) -> None:
         self.a = a
         self.b = b
         self.go_to = go_to
+        self.speed_unit = ("mph", MPH) if miles else ("km/h", KMH)
         self.comparison = LapComparison.of(a.lap, b.lap)
         self.length_m = self.comparison.a.length_m
         sections = (corner.section for corner in self.comparison.corners)
         self.corners = [(section.label, section.from_m, section.to_m) for section in sections]
         self.looped: Point | None = None
         reached = self.comparison.a.reached
-        added = {LAP_DISTANCE: reached, TIME_GAINED: self.comparison.gained_at(reached)}
+        added = {LAP_DISTANCE: reached, TIME_LOST: self.comparison.lost_at(reached)}
         self.replay = a.lap.replay.lap(a.lap.car, a.lap.started, a.lap.ended, added)
-        """Lap A alone, from time 0, with the channels `lap_distance` and `time_gained` added."""
+        """Lap A alone, from time 0, with the channels `lap_distance` and `time_lost` added."""
         self._lines: dict[tuple[str, str], list[Point]] = {}
 
     def line(self, lap: Literal["a", "b"], channel: str) -> Sequence[Point]:
@@ -71,7 +76,7 @@ class LapPair:
         """
         if self.looped is None:
             return time
-        return time + float(self.comparison.gained_at(np.array(self.looped[0])))
+        return time - float(self.comparison.lost_at(np.array(self.looped[0])))
 
     def ghost_distance(self, time: float) -> float:
         """Return how far the ghost has got when A is `time` seconds into its lap, in metres."""

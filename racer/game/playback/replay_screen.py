@@ -72,6 +72,8 @@ class ReplayScreen(Screen):
     """What the Page keys choose."""
     remembers_overlays = True
     """Whether the screen starts with the player's saved overlays, and saves any change to them."""
+    shows_notices = True
+    """Whether the HUD shows what the driver was told, such as pace notes and lap times."""
 
     def __init__(self, app: App, replay: Replay, note: str = "") -> None:
         super().__init__(app)
@@ -300,7 +302,7 @@ class ReplayScreen(Screen):
         if self.view.hud:
             self.view.hud.state = HudState(
                 status=self.controls.note,
-                quiet=self.controls.help_open,
+                quiet=self.controls.help_open or not self.shows_notices,
                 style=self.controls.hud_style,
                 timeline_size=TIMELINE_SIZE,
                 timeline=self.timeline.box,

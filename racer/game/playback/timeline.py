@@ -12,6 +12,7 @@ from racer.game.hud.panel_set import GAP
 from racer.game.hud.workbench.time_bar import draw_seek_bar
 from racer.race.time_format import format_time
 from racer.replay.frame_at_time import ReplaySource
+from racer.replay.lap_file import shown_end
 from racer.replay.replay import Replay
 
 SIZE = (614, 96)
@@ -35,6 +36,7 @@ class Timeline:
         self._page_label = page_label
         self._app = app
         self._replay = replay
+        self._end = max(0.0, shown_end(replay))
         self._note = note
         self._panel = Panel(*SIZE, 1.0)
         self._note_place = NoticePlace()
@@ -102,7 +104,7 @@ class Timeline:
         panel.text((440, 21), f"{speed:g} ×" if playing else "Paused", Palette.LOCK, 15, "right")
         panel.text(
             (BAR.right, 21),
-            f"{format_time(max(0.0, shown_time))} / {format_time(max(0.0, self._replay.ends))}",
+            f"{format_time(clamp(shown_time, 0.0, self._end))} / {format_time(self._end)}",
             size=15,
             align="right",
         )

@@ -10,6 +10,7 @@ from racer.game.playback.comparison_screen import ComparisonScreen
 from racer.game.playback.lap_pair import NamedLap
 from racer.game.race.presenter import RacePresenter
 from racer.game.ui.menu import MenuItem
+from racer.race.time_format import format_gap
 from racer.replay.lap_file import complete_laps
 from racer.replay.time_lost import CornerLoss, worst_corners
 
@@ -20,7 +21,7 @@ REVIEWED_LAPS = 3
 
 
 def corner_items(app: App, run: RacePresenter, par: ParLaps) -> list[MenuItem]:
-    """Return a row for each of the player's worst corners, which opens the lap comparison there."""
+    """Return a row for each of the player's worst corners, which loops it in the lap comparison."""
     recorder = run.session.recorder
     times = run.player.laps
     if not (recorder and times and par.laps()):
@@ -34,7 +35,7 @@ def corner_items(app: App, run: RacePresenter, par: ParLaps) -> list[MenuItem]:
         MenuItem(
             f"{loss.section.name}, lap {loss.lap.number}" if len(times) > 1 else loss.section.name,
             partial(app.attempt, partial(_compare, app, loss)),
-            f"{loss.reason.capitalize()}   +{loss.seconds:.1f} s",
+            f"{loss.reason.capitalize()}   {format_gap(loss.seconds)} s",
         )
         for loss in losses
     ]

@@ -5,6 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
+from racer.career.par_laps import ParLaps
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
@@ -168,9 +169,12 @@ class RaceMenus:
             corner_review.draw_caption(panel, self._activity.results_height(self._run))
 
     def _compare(self, recorder: Recorder) -> None:
+        run = self._run
         others = [*self._activity.chased_laps()]
-        par = self._activity.par_laps
-        if par and par.laps():
+        # Where the autopilot has not lapped during the race, it does so now, so there is always another lap.
+        driven = max(len(player.laps) for player in run.players)
+        par = self._activity.par_laps or ParLaps(run.race.level, run.tuning.stock, driven)
+        if par.laps():
             others.append(NamedLap(corner_review.PAR_NAME, par.laps()[-1]))
         self._app.open(LapChooser(self._app, recorder.replay(), others=others))
 
