@@ -72,9 +72,9 @@ class CsvTable:
         """
         body = [(line, [cells[column] for column in columns]) for line, cells in self.rows()]
         with_commas = [cell for _, cells in body for cell in cells if "," in cell]
-        with_points = [cell for _, cells in body for cell in cells if "." in cell]
+        with_points = (cell for _, cells in body for cell in cells if "." in cell)
         has_decimal_commas = not all(map(_COMMA_AS_THOUSANDS.fullmatch, with_commas))
-        parse = parse_number if has_decimal_commas else parse_typed_number
+        parse = parse_number if has_decimal_commas or not with_commas else parse_typed_number
         # In a file with decimal commas, 1.250 most likely means 1250.
         points_mark_thousands = has_decimal_commas and all(map(POINT_AS_THOUSANDS.fullmatch, with_points))
 
@@ -94,9 +94,12 @@ class CsvTable:
 def parse_number(text: str) -> float:
     """Parse a finite number with a decimal point or comma. Words such as "on" and "no" give 1 or 0."""
     cell = text.strip().replace("−", "-")
-    if cell.lower() in _SWITCHES:
-        return _SWITCHES[cell.lower()]
-    if _NUMBER.fullmatch(cell) and math.isfinite(number := float(cell.replace(",", "."))):
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = _SWITCHES.get(cell.lower(), math.nan)
+    # `float` also accepts "inf", "nan" and "1_000".
+    if math.isfinite(number) and "_" not in cell:
         return number
     hint = "; leave thousands marks out" if _THOUSANDS.fullmatch(cell) else ""
     raise InputError(f"expected a plain number such as 1250.5, not {quote(text)}{hint}")
@@ -226,7 +229,7 @@ def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[tuple[int
     """Yield the line number and cells of each row that is not blank, without trailing empty cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        for cells in ([cell.strip() for cell in row] for row in reader):
+        for cells in (list(map(str.strip, row)) for row in reader):
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

@@ -3,7 +3,7 @@
 import csv
 from array import array
 from collections.abc import Collection, Iterator
-from math import isfinite, nan
+from math import nan
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -117,7 +117,7 @@ class TelemetryFile:
             if self._has_decimal_commas and POINT_AS_THOUSANDS.fullmatch(cell):
                 problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
                 raise InputError(f"{problem}; leave thousands marks out")
-            return _quick_number(cell)
+            return parse_number(cell)
         except InputError as error:
             raise InputError(error.problem, self.path, line, name) from None
 
@@ -125,12 +125,3 @@ class TelemetryFile:
 def _is_dotted_channel(name: str) -> bool:
     """Return whether a column's name has the form of a part's channel, such as `center.lock`."""
     return "." in name and " " not in name and name[0].islower()
-
-
-def _quick_number(cell: str) -> float:
-    """Parse a cell like `parse_number`, but try `float` first, which is several times as fast."""
-    try:
-        number = float(cell)
-    except ValueError:
-        return parse_number(cell)
-    return number if isfinite(number) else parse_number(cell)

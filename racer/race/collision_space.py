@@ -1,14 +1,12 @@
 """The pymunk space of a race: the shapes of walls, cars and loose props, and the search for contacts."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from random import Random
 from typing import Any
 
 import pymunk
 
+from racer.files.garbage_collector import collector_paused
 from racer.race.collision_response import Contact
 from racer.track.barriers import BARRIER_CATEGORY, BARRIER_RADIUS_M
 from racer.track.level import Level
@@ -44,22 +42,6 @@ class _Body(pymunk.Body):
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Disable Python's garbage collector within the context.
-
-    This is for creating a level's walls. They all stay alive, so collecting garbage then would only slow the
-    loading of a long stage.
-    """
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class CollisionSpace:
     """The pymunk space that finds the contacts between a race's cars, walls and loose props.
 
@@ -67,7 +49,7 @@ class CollisionSpace:
     numbered in the order that they are added.
     """
 
-    @_collector_paused()
+    @collector_paused()
     def __init__(self, level: Level) -> None:
         space = pymunk.Space()
         self.space = space

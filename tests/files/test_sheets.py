@@ -43,6 +43,8 @@ def test_one_column_of_decimal_commas(tmp_path):
         ("a,b\n1,x\n3,4\n", "line 2: b: expected a plain number"),
         ("a,b\nx,1\n3,4\n", "line 2: a: expected a plain number"),
         ("a,b\n1,nan\n2,3\n", "line 2"),
+        ("a,b\n1,2\n3,1_000\n", "line 3: b: expected a plain number"),
+        ("a,b\n1,2\n3,1e999\n", "line 3: b: expected a plain number"),
         ("a,b\n1,2\n#DIV/0!,3\n", "line 3: a"),
         ("a,b\n1,2\n3\n", "line 3: b: expected a plain number"),
         ("a,b\n1,2\n3,4,5\n", "line 3: expected 2 values, found 3"),

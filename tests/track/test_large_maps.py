@@ -1,11 +1,13 @@
 """A map with too many ways is refused before it is parsed, and only if parsing would refuse it too."""
 
+import gc
+import json
 from pathlib import Path
 
 import pytest
 
 from racer.files.errors import InputError
-from racer.track.importing import file_limits, osm_file
+from racer.track.importing import detect_format, file_limits, geojson_file, kml_file, osm_file
 
 
 def osm(*ways):
@@ -21,6 +23,7 @@ def osm(*ways):
 
 ROAD = ("highway", "residential", "")
 RACEWAY = ("highway", "raceway", "")
+STREAM = ("waterway", "stream", "")
 
 
 @pytest.fixture(autouse=True)
@@ -28,11 +31,19 @@ def low_limit(monkeypatch):
     monkeypatch.setattr(file_limits, "MAX_ROUTES", 3)
 
 
-@pytest.mark.parametrize("way", [ROAD, RACEWAY])
-def test_too_many_roads_are_refused_unparsed(monkeypatch, way):
+@pytest.mark.parametrize(
+    "ways",
+    [
+        [ROAD] * 4,
+        [RACEWAY] * 4,
+        [STREAM] * 4,
+        [ROAD] * 4 + [("circuits", "2", ""), ("name", "Old circuit", "")],
+    ],
+)
+def test_too_many_roads_are_refused_unparsed(monkeypatch, ways):
     monkeypatch.delattr(osm_file, "each_element")
     with pytest.raises(InputError, match="limit of 3 lines"):
-        osm_file.read_osm(osm(*[way] * 4), Path("town.osm"))
+        osm_file.read_osm(osm(*ways), Path("town.osm"))
 
 
 @pytest.mark.parametrize(
@@ -41,3 +52,39 @@ def test_too_many_roads_are_refused_unparsed(monkeypatch, way):
 )
 def test_ways_that_are_not_read_do_not_count(kept, ignored):
     assert len(osm_file.read_osm(osm(*[kept] * 3, *[ignored] * 9), Path("town.osm"))) == 3
+
+
+TRACK = "<gx:Track><gx:coord>6 50 0</gx:coord><gx:coord>6 50.1 0</gx:coord></gx:Track>"
+
+
+@pytest.mark.parametrize("shape", [TRACK, f"<gx:MultiTrack>{TRACK}</gx:MultiTrack>"])
+def test_too_many_recorded_tracks_are_refused_unparsed(monkeypatch, shape):
+    monkeypatch.delattr(kml_file, "each_element")
+    placemarks = f"<Placemark>{shape}</Placemark>" * 4
+    with pytest.raises(InputError, match="limit of 3 lines"):
+        kml_file.read_kml([f"<kml>{placemarks}</kml>".encode()], Path("year.kml"))
+
+
+def test_the_tracks_of_a_multitrack_count_as_one():
+    text = f"<kml><Placemark><gx:MultiTrack>{TRACK * 9}</gx:MultiTrack></Placemark></kml>"
+    assert len(kml_file.read_kml([text.encode()], Path("day.kml"))) == 1
+
+
+def test_features_after_the_limit_are_not_read():
+    line = {"geometry": {"type": "LineString", "coordinates": [[6, 50], [6, 50.1]]}}
+    too_deep = json.loads("[" * 30 + "]" * 30)
+    with pytest.raises(InputError, match="limit of 3 lines"):
+        geojson_file.read_geojson(json.dumps({"features": [*[line] * 4, too_deep]}), Path("town.json"))
+
+
+def test_no_garbage_is_collected_while_a_map_is_read(monkeypatch, tmp_path):
+    def refuse(raw, path):
+        raise InputError(f"collecting: {gc.isenabled()}")
+
+    monkeypatch.setattr(detect_format, "read_osm", refuse)
+    path = tmp_path / "town.osm"
+    path.write_bytes(osm(ROAD))
+    was_on = gc.isenabled()
+    with pytest.raises(InputError, match="collecting: False"):
+        detect_format.read_routes(path)
+    assert gc.isenabled() == was_on

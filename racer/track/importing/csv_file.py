@@ -158,8 +158,9 @@ def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
 
     The values are converted to metres or degrees. Blank cells are nan.
     """
-    lines, rows = zip(*table.numbers(columns, blanks=True), strict=True)
-    return np.array(lines), _in_base_units(table, columns, np.array(rows))
+    rows = table.numbers(columns, blanks=True)
+    lines = np.array([line for line, _ in rows])
+    return lines, _in_base_units(table, columns, np.array([row for _, row in rows]))
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
@@ -186,7 +187,8 @@ def _cone_labels(
 ) -> tuple[list[str], NDArray[np.bool_], NDArray[np.bool_]]:
     """Return a column's text in the first `limit` rows, and which of those rows say blue and which yellow."""
     tags = [normalize("NFKC", cells[column]).lower() for _, cells in islice(table.rows(), limit)]
-    blue, yellow = (np.array([bool(side.search(tag)) for tag in tags]) for side in _SIDES)
+    labels = (set(filter(side.search, set(tags))) for side in _SIDES)
+    blue, yellow = (np.array([tag in side for tag in tags]) for side in labels)
     return tags, blue, yellow
 
 
@@ -219,12 +221,12 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     pair = [columns["x"], columns["y"]]
     rows = table.numbers(pair)
     points = _in_base_units(table, pair, np.array([row for _, row in rows]))
-    marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
-    start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
     # A centre line may also have a column of "left" and "right", for the way that the road turns.
     if not stand_side_by_side(points[blue], points[yellow]) and "left" in tags:
         return None
     check_cone_count(int((blue | yellow).sum()), table.path)
+    marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
+    start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
     try:
         return road_between(points[blue], points[yellow], start)
     except InputError as error:

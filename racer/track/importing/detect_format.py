@@ -7,6 +7,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from racer.files.errors import InputError, printable, quote
+from racer.files.garbage_collector import collector_paused
 from racer.files.text import ZIP_SIGNATURE, read_bytes, require_text
 from racer.track.importing.csv_file import read_csv
 from racer.track.importing.file_limits import MAX_BYTES, check_point_count, check_route_count, count_matches
@@ -70,6 +71,8 @@ def _with_marks_last(sources: list[ImportedRoute]) -> list[ImportedRoute]:
 
     Lap timers draw such lines to mark sectors and braking points.
     """
+    if len(sources) == 1:
+        return sources
     short = [source for source in sources if source.length_m < MIN_LENGTH_M]
     if len(whole_routes(short)) < len(whole_routes(sources)):
         for source in short:
@@ -77,6 +80,7 @@ def _with_marks_last(sources: list[ImportedRoute]) -> list[ImportedRoute]:
     return sorted(sources, key=lambda source: source.is_part)
 
 
+@collector_paused()
 def read_routes(path: Path) -> list[ImportedRoute]:
     """Return every route in a file, each with a unique name. The format is detected from the content."""
     found, ways, geographic = _read_any_format(path)

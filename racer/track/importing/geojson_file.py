@@ -68,8 +68,9 @@ def _shapes(node: Any, about: Way, depth: int) -> Iterator[tuple[Way, Any, bool]
     elif isinstance(node, dict):
         kind = str(node.get("type")).lower()
         coordinates = node.get("coordinates")
+        described = _describe_feature(node, about)
         for key in ("features", "geometry", "geometries"):
-            yield from _shapes(node.get(key), _describe_feature(node, about), depth + 1)
+            yield from _shapes(node.get(key), described, depth + 1)
         if isinstance(coordinates, list) and coordinates:
             pieces = coordinates if kind.startswith("multi") else [coordinates]
             if kind in ("linestring", "multilinestring"):
@@ -136,8 +137,10 @@ def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
         if isinstance(data, dict) and "elements" in data and "features" not in data:
             return osm_ways(data["elements"], path), True
         system = _coordinate_system(data)
-        shapes = list(_shapes(data, Way("", np.empty((0, 3))), 0))
-        check_route_count(len(shapes))
+        shapes = []
+        for shape in _shapes(data, Way("", np.empty((0, 3))), 0):
+            shapes.append(shape)
+            check_route_count(len(shapes))
         ways = [
             replace(about, points=_positions(piece, system), is_outline=is_outline)
             for about, piece, is_outline in shapes

@@ -52,7 +52,8 @@ def unpacked_kml(raw: bytes, path: Path) -> list[bytes]:
 def _position(numbers: list[str]) -> list[float]:
     if not 2 <= len(numbers) <= 3:
         raise InputError(f"expected a position such as 7.42,43.73,0, not {quote(','.join(numbers))}")
-    longitude, latitude, height = (*map(parse_number, numbers), 0.0)[:3]
+    longitude, latitude = parse_number(numbers[0]), parse_number(numbers[1])
+    height = parse_number(numbers[2]) if len(numbers) == 3 else 0.0
     check_degrees(longitude, latitude)
     # Google Earth writes 0 for a point that lies on the ground.
     return [longitude, latitude, height or nan]
@@ -79,7 +80,7 @@ def _regrouped(cells: list[str]) -> list[list[str]]:
 
 def _positions(text: str) -> list[list[float]]:
     """Return the longitude, latitude and height of each position in the text of a `coordinates` element."""
-    words = re.sub(r" ?, ?", ",", " ".join(text.split())).split()
+    words = " ".join(text.split()).replace(" ,", ",").replace(", ", ",").split()
     groups = [word.rstrip(",").split(",") for word in words]
     if len(groups) == 1 or (groups and "," not in text):
         cells = [cell for group in groups for cell in group]
@@ -92,7 +93,9 @@ def read_kml(documents: list[bytes], path: Path) -> list[Way]:
     """Return each line, track, polygon outline and start mark in the KML `documents` of one file."""
     content = b"".join(documents)
     check_point_count(count_matches(_POSITION, content), path)
-    check_route_count(count_matches(rb"<(?:LineString|outerBoundaryIs)\b", content), path)
+    # All the tracks in a MultiTrack make one line.
+    track = b"gx:MultiTrack" if b"multitrack" in content.lower() else b"gx:Track"
+    check_route_count(count_matches(rb"<(?:LineString|outerBoundaryIs|%b)\b" % track, content), path)
     return [way for document in documents for way in _read_document(document, path)]
 
 

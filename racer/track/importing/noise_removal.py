@@ -65,6 +65,8 @@ segment.
 
 def without_repeats(line: Floats) -> Floats:
     """Return `line` without the points that are within `SAME_M` of the previous point kept."""
+    if (np.hypot(*polyline.legs(line, False).T) > SAME_M).all():
+        return line
     kept = [0]
     points = line[:, :2].tolist()
     for index, point in enumerate(points):

@@ -12,6 +12,9 @@ from racer.track.importing.file_limits import check_point_count, check_route_cou
 from racer.track.importing.source import Way, check_degrees, names_a_start
 from racer.track.importing.xml_elements import each_element
 
+_TRACK_VALUES = (b'"raceway"', b"'raceway'", b'"circuit"', b"'circuit'")
+"""The tag values that can mark a race track, in either kind of quotes."""
+
 
 def read_osm(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in an `.osm` XML file."""
@@ -47,10 +50,14 @@ def read_osm(raw: bytes, path: Path) -> list[Way]:
 
 def _least_routes(raw: bytes) -> int:
     """Return a number of ways that `osm_ways` is sure to find in a file, without parsing its XML."""
-    has_tracks = b"raceway" in raw or b"circuit" in raw
-    tag = re.compile(rb"k=.highway. v=.raceway[\"']" if has_tracks else rb"k=.highway. v=.\w")
-    ways = (piece.partition(b"</way>")[0] for piece in raw.split(b"<way ")[1:])
-    return sum(1 for way in ways if tag.search(way) and b"<nd " in way and b"delete" not in way)
+    ways = [piece.partition(b"</way>")[0] for piece in raw.split(b"<way ")[1:]]
+    if any(value in raw for value in _TRACK_VALUES):
+        wanted = re.compile(rb"k=.highway. v=.raceway[\"']")
+    elif any(b"highway" in way for way in ways):
+        wanted = re.compile(rb"k=.highway. v=.\w")
+    else:
+        wanted = re.compile(b"")
+    return sum(1 for way in ways if wanted.search(way) and b"<nd " in way and b"delete" not in way)
 
 
 def is_circuit_relation(tags: dict[str, Any]) -> bool:

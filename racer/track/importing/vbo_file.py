@@ -50,14 +50,15 @@ def _fixes(names: list[str], lines: list[_Line], path: Path) -> Floats:
     # A logger that loses its power leaves the last line unfinished.
     if len(lines[-1][1]) < width:
         lines = lines[:-1]
+    columns = {name: column for column, name in enumerate(names[:width])}
+    has_positions = {"lat", "long"} <= columns.keys()
     rows = []
     for number, words in lines:
-        cells = dict(zip(names, words, strict=False))
         try:
-            if len(words) < width or not {"lat", "long"} <= cells.keys():
+            if len(words) < width or not has_positions:
                 raise InputError(f"expected {max(width, len(names))} values, found {len(words)}")
-            height = parse_number(cells["height"]) if "height" in cells else nan
-            rows.append((*_degrees(cells["long"], cells["lat"]), height))
+            height = parse_number(words[columns["height"]]) if "height" in columns else nan
+            rows.append((*_degrees(words[columns["long"]], words[columns["lat"]]), height))
         except InputError as error:
             raise InputError(error.problem, path, number) from None
     return np.array(rows)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from xml.parsers import expat
 
@@ -37,6 +38,7 @@ def root_tag(raw: bytes, path: Path) -> str:
     return root
 
 
+@lru_cache(maxsize=256)
 def _local_name(tag: str) -> str:
     return tag.rpartition(":")[2].lower()
 
@@ -76,7 +78,9 @@ def each_element(raw: bytes, path: Path, on_end: Callable[[list[str], dict[str, 
 
     def start(tag: str, given: dict[str, str]) -> None:
         tags.append(_local_name(tag))
-        attributes.append({name.lower(): value for name, value in given.items()})
+        if given and not "".join(given).islower():
+            given = {name.lower(): value for name, value in given.items()}
+        attributes.append(given)
         pieces.clear()
         if len(tags) > MAX_NESTING:
             raise InputError(f"it has more than the limit of {MAX_NESTING} levels of nesting")
