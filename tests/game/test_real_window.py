@@ -120,6 +120,12 @@ def desktop(home):
         yield desktop
 
 
+def save_part(folder, body):
+    """Replace the part in the plugin `folder` in one step, so that the game never reads half a file."""
+    draft = write_plugin(folder.parent / "draft", body=body)
+    (draft / "diff.py").replace(folder / "diff.py")
+
+
 def test_real_keys_drive_the_car(desktop, tmp_path):
     path = tmp_path / "keys.csv"
     with desktop.racer("race", "--free", "--at=120", "--telemetry", path):
@@ -146,7 +152,7 @@ def test_the_window_outlives_a_part_that_never_returns(desktop, tmp_path):
     hanging = tmp_path / "hanging"
     with desktop.racer("race", "--free", "--plugins", folder, "--fit=center=mine", "--telemetry", path):
         desktop.race_for(0.1)
-        write_plugin(tmp_path, body=f"open({str(hanging)!r}, 'w').close()\n        while True: pass")
+        save_part(folder, f"open({str(hanging)!r}, 'w').close()\n        while True: pass")
         wait_until(hanging.exists)
         desktop.xdotool("key", "Escape")
         desktop.wait_for("Difflock - Paused")
@@ -182,7 +188,7 @@ def test_a_looped_corner_takes_a_new_path_within_two_seconds_of_saving_the_plugi
             until(lambda frame: frame["yaw_rate"] > 0.5)
             desktop.xdotool("keyup", "w", "keyup", "a", "key", "k")
             same = until(lambda frame: frame["again"] and frame["yaw_rate"] > 0.5)
-            write_plugin(tmp_path, body="return DiffCommand(lock=0.0, capacity_nm=0)")
+            save_part(folder, "return DiffCommand(lock=0.0, capacity_nm=0)")
             changed = until(lambda frame: frame["off"] > 0.05)
             desktop.xdotool("key", "Escape", "Up", "Return")
     assert same["again"] and same["off"] == 0 and changed["center.lock"] == 0
