@@ -8,7 +8,7 @@ from racer.api import WHEELS, CarFacts, Hull, Signals
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
 from racer.vehicle.car_spec import ConfiguredPart
-from racer.vehicle.constants import DT, TICK_HZ
+from racer.vehicle.constants import DT, KMH, TICK_HZ
 from racer.vehicle.parts.part_runner import PartHost
 
 _SIGNAL_TYPES = {field.name: field.type for field in fields(Signals) if field.type in (float, int, bool)}
@@ -52,7 +52,7 @@ def make_signals(given: Mapping[str, float], recorded: Mapping[str, float] | Non
             kind: Any = _SIGNAL_TYPES[name]
             setattr(signals, name, kind(value))
         elif name == "speed_kmh":
-            signals.speed = value / 3.6
+            signals.speed = value / KMH
         elif name in _WHEEL_SIGNALS:
             wheel, _, field = name.partition(".")
             setattr(signals.wheels[WHEELS.index(wheel)], field, value)

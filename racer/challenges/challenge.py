@@ -26,6 +26,7 @@ from racer.session.regulations import Regulations
 from racer.track.level import Level
 from racer.track.mirror import mirrored
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import KMH
 
 SetupData = dict[str, Any]
 
@@ -139,7 +140,7 @@ class Challenge:
             mode=self._mode,
             regulations=self.regulations,
             fixed_setups=fixed,
-            start_speed=table.speed_kmh / 3.6,
+            start_speed=table.speed_kmh / KMH,
             run_up_m=table.run_up_m,
         )
 

@@ -5,9 +5,8 @@ from typing import Any
 from racer.cli.printing import print_lines, print_table
 from racer.race.time_format import format_gap, format_time, time_gap
 from racer.replay.lap_comparison import ComparedCorner, CornerPass, LapComparison
+from racer.vehicle.constants import KMH
 
-KMH = 3.6
-"""One m/s, in km/h."""
 _SPEED_KEYS = ("entry_kmh", "slowest_kmh", "exit_kmh")
 
 

@@ -148,6 +148,10 @@ class App:
         if (self.settings.fullscreen, self.settings.window) != (before.fullscreen, before.window):
             self.display.arrange(self.settings.window_size, self.settings.fullscreen)
 
+    def key_for(self, action: str) -> str:
+        """Return the name of the first key that is bound to an action."""
+        return self.input.labels.key(self.settings.bindings.table[action][0])
+
     def switch_camera(self) -> None:
         """Change the camera between north up and the car's heading up, and save the choice."""
         self.change_settings(camera="heading" if self.settings.camera == "north" else "north")

@@ -10,7 +10,7 @@ from racer.catalog.probe import make_signals, raise_fault
 from racer.files.errors import InputError
 from racer.lab.car_under_test import CarUnderTest
 from racer.lab.manoeuvres.rig import open_ground
-from racer.vehicle.constants import DT, TICK_HZ
+from racer.vehicle.constants import DT, KMH, TICK_HZ
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.powertrain import RPM
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
@@ -69,7 +69,7 @@ def motor_runs(test_car: CarUnderTest, pedals: Sequence[float]) -> list[DynoRun]
         raise InputError(f"{spec.name} has no motor to put on the dyno")
     car = WheeledVehicle(spec, open_ground("tarmac").ground, raise_fault)
     radius = spec.body.wheel_radius_m
-    revs: list[float] = np.linspace(0, MOTOR_TOP_KMH / 3.6 / radius * RPM, POINTS).round().tolist()
+    revs: list[float] = np.linspace(0, MOTOR_TOP_KMH / KMH / radius * RPM, POINTS).round().tolist()
 
     def torque(pedal: float, rpm: float) -> float:
         car.place(0.0, 0.0, 0.0, rpm / RPM * radius)

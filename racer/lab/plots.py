@@ -25,6 +25,7 @@ from racer.lab.trace import LOCKS, Trace, lock_channel
 from racer.session.rerun import Rerun
 from racer.track.corner_sections import corner_sections
 from racer.track.level import Level
+from racer.vehicle.constants import KMH
 
 if TYPE_CHECKING:
     from racer.lab.tuner import Tuner
@@ -89,7 +90,7 @@ def _comparison_series(trace: Trace, lock: str, channels: ChannelUnits | None) -
             f"{name}, {unit}" if unit else name: trace.columns.get(name) for name, unit in channels.items()
         }
     return {
-        "Speed, km/h": 3.6 * trace["ground_speed" if "ground_speed" in trace else "speed"],
+        "Speed, km/h": KMH * trace["ground_speed" if "ground_speed" in trace else "speed"],
         "Yaw rate, °/s": np.degrees(trace["yaw_rate"]) if "yaw_rate" in trace else None,
         "Slip angle, °": np.degrees(trace["slip_angle"]) if "slip_angle" in trace else None,
         f"{lock}, %": 100 * trace[lock] if lock in trace else None,
@@ -311,7 +312,7 @@ def plot_rerun(path: Path, title: str, rerun: Rerun) -> None:
     old, new = runs
     used = [name for name in LOCKS if old[name].any() or new[name].any()]
     same_part = [name for name in used if name.partition(".")[0] == first.partition(".")[0]]
-    rows = {"Speed, km/h": ("ground_speed", 3.6), "Slip angle, °": ("slip_angle", np.degrees(1.0))}
+    rows = {"Speed, km/h": ("ground_speed", KMH), "Slip angle, °": ("slip_angle", np.degrees(1.0))}
     if used:
         lock = same_part[0] if same_part else used[0]
         rows[f"{lock}, %"] = (lock, 100.0)

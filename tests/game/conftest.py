@@ -1,4 +1,4 @@
-"""Fixtures that read the text which the game has drawn."""
+"""Fixtures that open the garage, and that read the text which the game has drawn."""
 
 import pygame
 import pytest
@@ -10,7 +10,17 @@ from racer.game.hud.car_hud import Hud
 from racer.game.hud.held_text import HeldTextPanel
 from racer.game.render.world_canvas import WorldCanvas
 
+from support.garage_harness import Tuner
 from support.workbench import panel_of
+
+
+@pytest.fixture
+def tuner():
+    """Return a garage that is open at the prototype's demand map."""
+    tuner = Tuner(car="prototype")
+    tuner.go_to("throttle", "Demand map")
+    yield tuner
+    tuner.garage.close()
 
 
 @pytest.fixture

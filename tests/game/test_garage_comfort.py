@@ -11,14 +11,6 @@ from racer.session.regulations import CLASSES
 from support.garage_harness import Tuner
 
 
-@pytest.fixture
-def tuner():
-    tuner = Tuner(car="prototype")
-    tuner.go_to("throttle", "Demand map")
-    yield tuner
-    tuner.garage.close()
-
-
 def demand(tuner):
     return tuner.values("throttle")["demand"]
 

@@ -33,14 +33,6 @@ KEEPS_ITS_CURVE = """self.kept = getattr(self, "kept", self.params.used)
         return DiffCommand(lock=self.kept(signals.speed), capacity_nm=100)"""
 
 
-@pytest.fixture
-def tuner():
-    tuner = Tuner(car="prototype")
-    tuner.go_to("throttle", "Demand map")
-    yield tuner
-    tuner.garage.close()
-
-
 def with_maps(folder, size=30):
     values = [[100 * row - column for column in range(size)] for row in range(size)]
     more = MAPS.format(axis=list(range(size)), values=values)

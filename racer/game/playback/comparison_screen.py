@@ -143,7 +143,7 @@ class ComparisonScreen(ReplayScreen):
 
     def _buttons(self) -> list[PanelButton]:
         label = self.app.input.menu_label
-        key_for = self.controls.key_for
+        key_for = self.app.key_for
         play = partial(self.handle_action, "enter")
         return [
             PanelButton(

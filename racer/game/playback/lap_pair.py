@@ -7,10 +7,11 @@ import numpy as np
 
 from racer.api import Point
 from racer.game.hud.overlays.time_cursor import LAP_DISTANCE
-from racer.game.hud.panels.speedometer import KMH, MPH
+from racer.game.hud.panels.speedometer import MPH
 from racer.replay.lap_comparison import LapComparison
 from racer.replay.lap_file import RecordedLap
 from racer.replay.race_source import Pose
+from racer.vehicle.constants import KMH
 
 TIME_LOST = "time_lost"
 

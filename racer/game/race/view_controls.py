@@ -35,7 +35,7 @@ class ViewControls(HudControls):
         """Return the name of an action's control on the device that the first player is using."""
         if action == "freeze" and self._app.input.on_pad:
             return self._app.input.labels.pad(PAD_GO_ON)
-        return (self._running.run.hud.control_for or self.key_for)(action)
+        return (self._running.run.hud.control_for or self._app.key_for)(action)
 
     def handle_key(self, press: Press) -> bool:
         """Scroll the docks, or in a frozen race move the cursor or go on. Return whether `press` was used."""

@@ -46,10 +46,6 @@ class HudControls:
         """The temporary message for the status line, or ""."""
         return self._note if self._app.display.clock_s < self._note_until_s else ""
 
-    def key_for(self, action: str) -> str:
-        """Return the name of the first key that is bound to an action."""
-        return self._app.input.labels.key(self._app.settings.bindings.table[action][0])
-
     @property
     def is_typing(self) -> bool:
         """Whether a panel has the keyboard, so that no key may drive or act as a shortcut."""

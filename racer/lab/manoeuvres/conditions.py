@@ -9,6 +9,7 @@ from racer.catalog.plugins.part_declaration import BUILT_IN_IDS
 from racer.files.schema import Lowered, Schema, Text, Whole
 from racer.race.assists import presets
 from racer.track.surfaces import SurfaceName, one_of
+from racer.vehicle.constants import KMH
 
 DRIVERS = BUILT_IN_IDS["driver"]
 GRIP_SPREAD = 0.02
@@ -54,4 +55,4 @@ class Conditions(Schema):
     @property
     def speed(self) -> float:
         """The speed at which the manoeuvre begins, with this seed's random variation, in m/s."""
-        return (self.speed_kmh or 0.0) / 3.6 * self._variation("speed", SPEED_SPREAD)
+        return (self.speed_kmh or 0.0) / KMH * self._variation("speed", SPEED_SPREAD)

@@ -13,7 +13,7 @@ from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import surfaces
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.constants import GRAVITY, TICK_HZ
+from racer.vehicle.constants import GRAVITY, KMH, TICK_HZ
 
 STEADY_SHARES = (0.05, 0.1, 0.15, 0.2, 0.25)
 """Fractions of the tyres' grip at which the skidpad measures understeer.
@@ -102,7 +102,7 @@ def _skidpad(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metr
     limit = int(sustained.argmax()) + (len(lateral) - len(sustained)) // 2
     metrics: MetricValues = {
         "lateral_g": float(sustained.max()),
-        "speed_kmh": 3.6 * float(trace["ground_speed"][on_line].max()),
+        "speed_kmh": KMH * float(trace["ground_speed"][on_line].max()),
         "limit_slip_deg": -degrees(slip[limit]),
     }
     if "steer_angle" in trace and rig.time > steps_s:
@@ -197,7 +197,7 @@ def _power_exit(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, M
     return rig, {
         "time_s": time,
         "wait_s": None if time is None else late,
-        "exit_kmh": None if speed is None else 3.6 * speed,
+        "exit_kmh": None if speed is None else KMH * speed,
         "strayed_m": strayed,
         "peak_slip_deg": degrees(np.abs(trace["slip_angle"]).max()),
         "mean_lock_pct": mean_lock(rig.frames),
@@ -227,8 +227,8 @@ def _handbrake_turn(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Ri
         "turned_s": trace.when("heading", RELEASE_AT),
         "width_m": float(trace["y"].max()),
         "depth_m": float(trace["x"].max()) - start,
-        "least_kmh": 3.6 * float(trace["ground_speed"].min()),
-        "exit_kmh": 3.6 * rig.speed if came_back else None,
+        "least_kmh": KMH * float(trace["ground_speed"].min()),
+        "exit_kmh": KMH * rig.speed if came_back else None,
         "peak_yaw_deg_s": degrees(trace["yaw_rate"].max()),
     }
 

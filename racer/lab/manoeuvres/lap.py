@@ -22,7 +22,7 @@ from racer.race.rules import ENDLESS_MODE_S, REFEREE_TICKS, Rules
 from racer.session.race_session import RaceSession
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.constants import DT
+from racer.vehicle.constants import DT, KMH
 
 RUN_UP_M = 150.0
 """Distance before the start line from which the car sets off for a flying lap, in metres."""
@@ -118,7 +118,7 @@ def score_metric(spec: CarSpec, level: Level) -> Metric | None:
 def lap_metrics(trace: Trace) -> MetricValues:
     """Return the lap metrics that can be computed from the channels in `trace` alone."""
     speed = trace.ground_speed
-    metrics: MetricValues = {"top_kmh": 3.6 * float(speed.max()), "least_kmh": 3.6 * float(speed.min())}
+    metrics: MetricValues = {"top_kmh": KMH * float(speed.max()), "least_kmh": KMH * float(speed.min())}
     if "throttle" in trace:
         metrics["full_throttle_pct"] = 100 * float((trace["throttle"] > 0.95).mean())
     if "slip_angle" in trace:

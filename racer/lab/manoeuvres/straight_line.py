@@ -12,7 +12,7 @@ from racer.lab.manoeuvres.rig import Rig, pedals
 from racer.lab.trace import Trace
 from racer.track.level import Level
 from racer.vehicle.car_spec import CarSpec
-from racer.vehicle.constants import DT, GRAVITY
+from racer.vehicle.constants import DT, GRAVITY, KMH
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
 
@@ -44,16 +44,16 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
     _rev_up(rig, pedal)
     for _ in rig.ticks(MAX_S):
         rig.drive(pedals(pedal, rig.follow(rig.car.y)))
-        if rig.distance > 100 and (rig.speed > 100 / 3.6 or rig.time > MAX_S / 2):
+        if rig.distance > 100 and (rig.speed > 100 / KMH or rig.time > MAX_S / 2):
             break
     trace = rig.trace("speed", *(f"{wheel}.{name}" for wheel in WHEELS for name in ("speed", "torque_nm")))
-    to_50 = trace.when("speed", 50 / 3.6)
+    to_50 = trace.when("speed", 50 / KMH)
     window = round(ACCEL_WINDOW_S / DT)
     gained = trace["speed"][window:] - trace["speed"][:-window]
     metrics: MetricValues = {
         "time_100_m_s": trace.when("distance", 100),
         "time_50_kmh_s": to_50,
-        "time_100_kmh_s": trace.when("speed", 100 / 3.6),
+        "time_100_kmh_s": trace.when("speed", 100 / KMH),
         "peak_accel_g": float(gained.max()) / ACCEL_WINDOW_S / GRAVITY,
     }
     if "fl.speed" in trace:
@@ -61,7 +61,7 @@ def _launch(spec: CarSpec, ground: Level, given: Conditions) -> tuple[Rig, Metri
         tread = np.max([trace[f"{wheel}.speed"] for wheel in WHEELS], axis=0)
         fl, fr, rl, rr = (float(trace[f"{wheel}.torque_nm"][early].sum()) for wheel in WHEELS)
         front, rear = fl + fr, rl + rr
-        metrics["wheelspin_kmh"] = 3.6 * float((tread - trace["speed"])[early].mean())
+        metrics["wheelspin_kmh"] = KMH * float((tread - trace["speed"])[early].mean())
         metrics["front_torque_pct"] = 100 * front / (front + rear) if front + rear > 0 else None
     return rig, metrics
 

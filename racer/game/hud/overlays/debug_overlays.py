@@ -23,6 +23,7 @@ from racer.race.race import Race
 from racer.race.route_progress import ROADSIDE_M, RouteProgress
 from racer.track.road import Road
 from racer.vehicle.car_spec import CarSpec
+from racer.vehicle.constants import KMH
 
 _SHAPE_COLOR = (255, 110, 230)
 GATE_EVERY_M = 25
@@ -113,7 +114,7 @@ class CollisionOverlay(Overlay):
             if s % GATE_EVERY_M < road.step:
                 left, right = across(s)
                 canvas.line(left, right, Palette.TEXT)
-                speed_kmh = min(pace.speed[i] * 3.6, 250)
+                speed_kmh = min(pace.speed[i] * KMH, 250)
                 canvas.text(left, f"{s:.0f} m, {speed_kmh:.0f} km/h", size=10, align="center")
         canvas.line(*across(progress.checkpoint), Palette.BAD if progress.cut else Palette.LOCK, 2)
         right_edge = -road.rights[road.index_at(progress.checkpoint)] - ROADSIDE_M

@@ -10,12 +10,13 @@ from math import degrees, dist
 from textwrap import wrap
 
 from racer.api import Canvas, Color, Frame, Overlay, Palette, Point
-from racer.game.hud.panels.speedometer import KMH, MPH
+from racer.game.hud.panels.speedometer import MPH
 from racer.game.preferences.settings import Settings
 from racer.game.render.vehicle_sprite import GHOST_COLOR
 from racer.session.corner_loop import CornerLoop
 from racer.session.rewind_history import PlayerTick
 from racer.session.shadow_cars import ShadowCars
+from racer.vehicle.constants import KMH
 
 SHADOW_COLORS: dict[str, Color] = {"open": (255, 245, 90), "locked": (255, 100, 200)}
 SETUP_COLOR = (190, 150, 255)

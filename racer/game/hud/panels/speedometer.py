@@ -2,10 +2,9 @@
 
 from racer.api import Color, Frame, Palette
 from racer.game.gfx.panel import Panel
+from racer.vehicle.constants import KMH
 
 SIZE = (290, 122)
-KMH = 3.6
-"""Factor that converts m/s to km/h."""
 MPH = 3600 / 1609.344
 """Factor that converts m/s to mph."""
 _SEGMENTS = 30

@@ -75,7 +75,7 @@ class ChallengeActivity(Activity):
 
         panels = [HudPanel("goal", "goal", metric_tables.gauges_size(challenge), draw)]
         if gauge := self._lone_gauge:
-            key = self._app.input.labels.key(self._app.settings.bindings.table["hud"][0])
+            key = self._app.key_for("hud")
             paint = partial(gauge_panel.draw_gauge, gauge=gauge, frame=run.hud.readings.frame, hud_key=key)
             panels.append(HudPanel("lone gauge", "goal", gauge_panel.size(gauge), paint))
         return panels

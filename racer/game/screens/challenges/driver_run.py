@@ -62,7 +62,7 @@ class DriverRun:
         button = self._app.settings.bindings.table[action][PAD_COLUMN]
         if self._app.input.on_pad and button:
             return self._app.input.labels.pad(button)
-        return self.view.key_for(action)
+        return self._app.key_for(action)
 
     def draw(self, status: str, garage: Garage | None = None) -> None:
         """Draw the run with a status line, then the `garage` if one is given, then the help if it is open."""

@@ -141,7 +141,7 @@ class WatchScreen(Screen):
             f"Skip: {'A' if on_pad else 'Enter'}",
             f"Garage: {self.driver_run.control_for('garage')}",
         )
-        return self.running.clock.label(self.view.key_for) or "   ·   ".join(notes)
+        return self.running.clock.label(self.app.key_for) or "   ·   ".join(notes)
 
     def draw(self) -> None:
         self.driver_run.draw(self._status())
@@ -253,5 +253,5 @@ class GarageScreen(Screen):
         else:
             status = f"Run the test: {control} or right click   ·   Back to the brief: Esc"
         if self.running.clock.frozen and not self.driver_run.result:
-            status = self.running.clock.label(self.view.key_for)
+            status = self.running.clock.label(self.app.key_for)
         self.driver_run.draw(status, self.garage)
