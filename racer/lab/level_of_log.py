@@ -1,14 +1,13 @@
 """Finds the level on which a logged lap was driven."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 
 from racer.catalog.catalog import Catalog
 from racer.files.errors import InputError
+from racer.lab.log_file import LogFile
 from racer.lab.trace import Trace
-from racer.replay.replay_file import is_replay, read_replay
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
 
@@ -18,13 +17,13 @@ _MAX_ALONG_M = 3.0
 _MAX_ACROSS_M = 15.0
 
 
-def level_of_log(path: Path, lap: Trace, catalog: Catalog) -> Level | None:
+def level_of_log(file: LogFile, lap: Trace, catalog: Catalog) -> Level | None:
     """Return the level of a replay. A telemetry file names none, so look in `catalog` for a road that fits.
 
     `lap` is one lap of the file, with the race's own `distance` channel.
     """
-    if is_replay(path):
-        return read_replay(path).level
+    if file.replay:
+        return file.replay.level
     for name in catalog.levels:
         # `racer check` reports a level that cannot be loaded.
         with suppress(InputError):

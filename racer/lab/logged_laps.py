@@ -10,17 +10,15 @@ import numpy as np
 from racer.catalog.catalog import Catalog
 from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError, printable
-from racer.files.telemetry_reader import TelemetryFile
-from racer.lab.channel_metrics import ChannelUnits, channel_metric_values, channel_units, channels_of
+from racer.lab.channel_metrics import channel_metric_values, channels_of
 from racer.lab.comparison import Column, Comparison
 from racer.lab.level_of_log import level_of_log
+from racer.lab.log_file import LogFile
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import METRICS, lap_metrics
-from racer.lab.trace import PLOTTED, Trace, lock_channel
-from racer.replay.replay_file import is_replay, read_replay
+from racer.lab.trace import Trace, lock_channel
 from racer.track.level import Level
 
-_CHANNELS_READ = (*PLOTTED, "lap", "lap_time", "last_lap", "finished")
 SAME_START_M = 30.0
 """Two laps that start more than this many metres apart are taken to be of different levels."""
 
@@ -41,31 +39,6 @@ class LoggedLap(NamedTuple):
     """What to add to the trace's distances to get the race's own, which count every lap, in metres."""
 
 
-def logged_channels(path: Path) -> ChannelUnits:
-    """Return the unit of each channel in a replay or a telemetry file. For telemetry, every unit is ""."""
-    if is_replay(path):
-        replay = read_replay(path)
-        log = replay.channel_logs[max(replay.channel_logs)]
-        return {**channel_units(log.frame(0)), **channel_units(log.frame(len(log) - 1))}
-    return dict.fromkeys(TelemetryFile(path).channels, "")
-
-
-def _read(path: Path, chosen: Sequence[str]) -> Trace:
-    if is_replay(path):
-        replay = read_replay(path)
-        log = replay.channel_logs[max(replay.channel_logs)]
-        return Trace.of([log.frame(index) for index in range(len(replay.poses))], _CHANNELS_READ, chosen)
-    file = TelemetryFile(path)
-    if file.missing:
-        missing = ", ".join(file.missing)
-        raise InputError(
-            f"it has no column for {missing}; `racer race --telemetry F.csv` writes such a file", path
-        )
-    return Trace(
-        {name: np.asarray(values) for name, values in file.columns({*_CHANNELS_READ, *chosen}).items()}
-    )
-
-
 def _cut(whole: Trace, first: int, end: int, began: float) -> tuple[Trace, float]:
     """Return the rows of `whole` from `first` up to `end` as one lap's trace, and its `LoggedLap.race_m`.
 
@@ -82,13 +55,13 @@ def _cut(whole: Trace, first: int, end: int, began: float) -> tuple[Trace, float
     return Trace(columns | {"time": columns["time"] - began, "distance": columns["distance"] - line}), line
 
 
-def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
+def logged_laps(file: LogFile, chosen: Sequence[str] = ()) -> list[LoggedLap]:
     """Return each completed lap in a replay or a telemetry file.
 
     Lap numbers keep counting up if the race was restarted. If no lap was completed, the list holds only the
     longest stretch of driving. `chosen` names extra channels to read.
     """
-    whole = _read(path, chosen)
+    whole = file.trace(chosen)
     time = whole["time"]
     rows = len(time)
     laps_done = whole["lap"] + whole.columns.get("finished", 0) if "lap" in whole else np.zeros(rows)
@@ -100,7 +73,7 @@ def logged_laps(path: Path, chosen: Sequence[str] = ()) -> list[LoggedLap]:
     spans = pairwise([0, *breaks.tolist(), rows])
     driven_spans = [(first, end) for first, end in spans if end - first > 2 and time[first] >= 0]
     if not driven_spans:
-        raise InputError("it ends before the start", path)
+        raise InputError("it ends before the start", file.path)
     laps: list[LoggedLap] = []
     for first, end in driven_spans:
         if end < rows and laps_done[end] > laps_done[first] and time[end] > time[end - 1]:
@@ -124,13 +97,13 @@ def _chosen_lap(path: Path, laps: Sequence[LoggedLap], number: int | None) -> Lo
     return lap
 
 
-def _shared_level(paths: Sequence[Path], laps: Sequence[LoggedLap], catalog: Catalog) -> Level | None:
+def _shared_level(files: Sequence[LogFile], laps: Sequence[LoggedLap], catalog: Catalog) -> Level | None:
     """Return the level of complete laps, or None unless they are all known to be of the same one."""
     if not all(lap.time for lap in laps):
         return None
     levels = [
-        level_of_log(path, lap.trace.moved(lap.race_m), catalog)
-        for path, lap in zip(paths, laps, strict=True)
+        level_of_log(file, lap.trace.moved(lap.race_m), catalog)
+        for file, lap in zip(files, laps, strict=True)
     ]
     keys = {(level_fingerprint(level), level.is_reversed) if level else None for level in levels}
     return levels[0] if len(keys) == 1 else None
@@ -162,7 +135,7 @@ def _check_same_level(first_path: Path, first: Trace, path: Path, trace: Trace) 
 
 def compare_logs(
     catalog: Catalog,
-    paths: Sequence[Path],
+    files: Sequence[LogFile],
     numbers: Sequence[int],
     added: Sequence[Metric] = (),
     plotted: Sequence[str] = (),
@@ -172,13 +145,14 @@ def compare_logs(
     `numbers` chooses the laps: one for each file, or several from a single file. `added` are extra metrics,
     and `plotted` are extra channels to keep. `catalog` has the levels that a telemetry file may be of.
     """
-    if len(paths) == 1 and numbers:
-        paths = list(paths) * len(numbers)
-    if len(paths) < 2 or len(numbers) not in (0, len(paths)):
+    if len(files) == 1 and numbers:
+        files = list(files) * len(numbers)
+    if len(files) < 2 or len(numbers) not in (0, len(files)):
         raise InputError("give two files or more, or one file and --lap twice; or a --lap for each file")
-    found = {path: logged_laps(path, [*channels_of(added), *plotted]) for path in dict.fromkeys(paths)}
+    paths = [file.path for file in files]
+    found = {file.path: logged_laps(file, [*channels_of(added), *plotted]) for file in dict.fromkeys(files)}
     laps = [_chosen_lap(path, found[path], numbers[n] if numbers else None) for n, path in enumerate(paths)]
-    level = _shared_level(paths, laps, catalog)
+    level = _shared_level(files, laps, catalog)
     columns = [_column(path, lap, level) for path, lap in zip(paths, laps, strict=True)]
     first = columns[0]
     lock = lock_channel([column.trace for column in columns])

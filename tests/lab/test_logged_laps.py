@@ -1,9 +1,13 @@
 """`racer lab compare` on telemetry files and replays."""
 
+from unittest.mock import Mock
+
 import pygame
 import pytest
 from pytest import approx
 
+from racer.lab import log_file
+from racer.lab.log_file import log_files
 from racer.lab.logged_laps import compare_logs
 
 from support.builders import catalog, cli, cli_json, refused, ring, write_level
@@ -44,7 +48,7 @@ def test_compare_finds_the_laps_of_telemetry_files_and_replays(tmp_path, logs):
 
 def test_time_lost_ends_at_the_difference_in_lap_time(logs):
     a, b, laps = logs
-    quick, slow = compare_logs(catalog(), [a, b], [2, 2]).columns
+    quick, slow = compare_logs(catalog(), log_files([a, b]), [2, 2]).columns
     _, lost = slow.trace.loss_to(quick.trace)
     assert (lost[0], lost[-1]) == approx((0, laps[1][1] - laps[0][1]), abs=0.015)
 
@@ -64,3 +68,12 @@ def test_long_telemetry_is_read_a_row_at_a_time_with_the_same_result(tmp_path, m
     assert cli_json("lab", "compare", log, log, "--metric=center.lock:max") == whole
     log.write_text(log.read_text() + "1,oops\n")
     assert "values, found 2" in refused("lab", "compare", log, log)
+
+
+def test_a_replay_is_read_once_however_many_of_its_laps_are_compared(logs, monkeypatch):
+    replay = logs[1].with_suffix(".replay")
+    read = Mock(wraps=log_file.read_replay)
+    monkeypatch.setattr(log_file, "read_replay", read)
+    times = lap_times(replay, replay, "--lap=1", "--lap=3", "--metric=speed:max")
+    assert times == approx(logs[2][1][::2], abs=1e-3)
+    read.assert_called_once()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,8 @@ from racer.files.errors import InputError
 from racer.files.output_failures import reporting_write_errors
 from racer.lab.comparison import Column, Comparison, compare, seeds_from
 from racer.lab.experiment import MANOEUVRES, Experiment
-from racer.lab.logged_laps import compare_logs, logged_channels
+from racer.lab.log_file import log_files
+from racer.lab.logged_laps import compare_logs
 from racer.lab.manoeuvres.base import Metric
 from racer.lab.manoeuvres.lap import LAP
 from racer.lab.stats import SampleStats
@@ -90,11 +90,10 @@ def command(
                 "files are compared as they are; of the flags, "
                 "only --lap, --metric, --channel, --plot and --json apply"
             )
-        paths = [Path(name).expanduser() for name in what]
-        sources = [partial(logged_channels, path) for path in paths]
-        wanted = chosen_channels(metrics, channels, plot, LAP.metrics, sources)
+        files = log_files([Path(name).expanduser() for name in what])
+        wanted = chosen_channels(metrics, channels, plot, LAP.metrics, [file.units for file in files])
         with using_catalog(()) as catalog:
-            comparison = compare_logs(catalog, paths, laps, wanted.metrics, list(wanted.plotted))
+            comparison = compare_logs(catalog, files, laps, wanted.metrics, list(wanted.plotted))
     else:
         manoeuvre, *variants = what
         with using_test_car(flags) as test_car:
