@@ -191,3 +191,8 @@ def test_figures_keep_their_width_and_other_alphabets_have_letters(pixels, headi
     assert len({text_width(f"{n:02}:{n:02}.{n:02}", pixels, heading) for n in range(100)}) == 1
     drawn = {pygame.image.tobytes(render_text(c, Palette.TEXT, pixels, heading), "RGBA") for c in "ΩλЖяőŞ中"}
     assert len(drawn) == 7
+
+
+def test_a_gap_that_rounds_to_zero_has_no_sign():
+    shown = [running_order.gap_text(gap, leads) for gap in (0.04, 0.06) for leads in (True, False)]
+    assert shown == ["0.0", "0.0", "−0.1", "+0.1"]

@@ -11,6 +11,7 @@ from pytest import approx
 from racer.api import WHEELS
 from racer.game.activities.single_race import FreeDrive
 from racer.game.hud.drivetrain.readings import HudReadings
+from racer.game.hud.held_text import HeldTextPanel
 from racer.game.playback.replay_screen import ReplayScreen
 from racer.game.race.race_screen import RaceScreen
 from racer.race.time_format import format_time
@@ -229,3 +230,34 @@ def test_each_clutchs_torque_names_its_shaft(texts, style):
     game.app.draw()
     shown = " ".join(texts(game.screen.run.hud, "diagram"))
     assert "at propshaft" in shown and "at wheels" in shown
+
+
+def test_a_part_swapped_in_a_frozen_race_is_not_named_until_it_has_figures(texts):
+    game = RaceHarness(activity=FreeDrive())
+    game.hold(0.3, "UP")
+    game.screen.view.hud_style = "engineer"
+    game.tap("P")
+    hud = game.screen.run.hud
+
+    def diagram():
+        game.wait(0.2)
+        game.app.draw()
+        return texts(hud, "diagram")
+
+    before = diagram()
+    game.screen.running.tuning.fit("center", "open")
+    assert diagram() == before and "wrc_active" in before
+    assert hud.readings.frame.parts["center"].id == "open"
+    game.tap("PERIOD")
+    assert {"open", "wrc_active"} & set(diagram()) == {"open"}
+
+
+def test_the_rear_free_chip_is_clear_of_the_figures_round_it(texts, monkeypatch):
+    chips = []
+    monkeypatch.setattr(HeldTextPanel, "chip", lambda panel, box, *words: chips.append(pygame.FRect(box)))
+    game = RaceHarness(car="rx")
+    game.send(pygame.KEYDOWN, "SPACE")
+    game.wait(0.3)
+    game.app.draw()
+    boxes = [box for _, box in panel_of(game.screen.run.hud, "diagram").texts]
+    assert chips[-1].inflate(2, 2).collidelist(boxes) == -1

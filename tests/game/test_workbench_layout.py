@@ -209,3 +209,16 @@ def test_a_crowded_workbench_drops_no_gauge_and_keeps_no_empty_heading(texts, ca
     assert labels and set(labels) <= set(shown)
     has_engine_gauges = any(name.startswith("engine.") for name in frame.published)
     assert ("ENGINE" in shown) == bool(has_engine_gauges or frame.labels.get("engine.mode"))
+
+
+def test_the_garage_and_the_code_view_both_fit_in_a_small_window():
+    game = RaceHarness(activity=FreeDrive())
+    game.tap("I", "TAB")
+    game.app.draw()
+    boxes = game.screen.run.hud.workbench.boxes
+    assert game.app.display.begin().contains(boxes["code"].union(boxes["garage"]))
+    assert not boxes["code"].colliderect(boxes["garage"])
+    garage = game.screen.garage
+    at = garage.tab_box("rear").move(boxes["garage"].topleft).center
+    game.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
+    assert garage.tab == "rear"

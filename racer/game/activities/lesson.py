@@ -27,6 +27,8 @@ DESCRIPTION = "Braking, sliding, the handbrake and pace notes, in about a minute
 PROMPT_SIZE = (640, 80)
 _ROW_HEIGHT = 44
 _BAR_STEPS = 20
+_KEYCAP_PADDING = 6
+_KEYCAP_MARGIN = 3
 _HERE = Path(__file__).parent
 
 
@@ -178,13 +180,14 @@ def _draw_instruction(panel: Panel, pieces: list[str], room: float) -> None:
     `pieces` alternates between plain text and the names of controls, which are drawn as keycaps.
     """
     widths = [panel.measure(piece, 17) for piece in pieces]
-    widths[1::2] = [width + 12 for width in widths[1::2]]
+    widths[1::2] = [width + 2 * (_KEYCAP_MARGIN + _KEYCAP_PADDING) for width in widths[1::2]]
     shrink = min(1.0, room / sum(widths))
     x = 18.0
     for number, (piece, width) in enumerate(zip(pieces, widths, strict=True)):
         if number % 2:
-            panel.rect((x, 37, width * shrink, 26), Palette.TEXT, 5)
-            panel.text((x + 6 * shrink, 50), piece, Palette.PANEL, 17 * shrink)
+            left = x + _KEYCAP_MARGIN * shrink
+            panel.rect((left, 37, (width - 2 * _KEYCAP_MARGIN) * shrink, 26), Palette.TEXT, 5)
+            panel.text((left + _KEYCAP_PADDING * shrink, 50), piece, Palette.PANEL, 17 * shrink)
         else:
             panel.text((x, 50), piece, Palette.TEXT, 17 * shrink)
         x += width * shrink

@@ -66,6 +66,11 @@ class Hud:
         self._source = source
         self._car = car
         self.readings = HudReadings(first)
+        self._ticked = self.readings
+        """The latest readings whose figures came from the parts that they name.
+
+        They are older than `readings` after a part is swapped while time stands still.
+        """
         self._display = display
         self._figures = FigureClock()
         self.figures_time = first["time"]
@@ -127,6 +132,7 @@ class Hud:
     def add_code_view(self, debugger: Debugger, faults: Sequence[Fault] = ()) -> CodeDock:
         """Create a code view. It joins the overlays when they are next loaded."""
         self.code = CodeDock(CodeView(debugger, faults, self.overlay_input.show_channel), self.overlays)
+        self.workbench.code = self.code
         return self.code
 
     def arrange(self, viewport: Rect, scale: float) -> Rect:
@@ -207,8 +213,10 @@ class Hud:
         return self.readings if cursor is None else HudReadings(cursor)
 
     def _content(self) -> HudContent:
+        shown = self._shown_readings()
         return HudContent(
-            self._shown_readings(),
+            self._ticked if shown is self.readings else shown,
+            shown.frame,
             self.settings,
             self.state.panels,
             self._mode_runner,
@@ -230,6 +238,9 @@ class Hud:
         if stands_still:
             self._figures.is_due = True
         self.readings = HudReadings(frame)
+        ticked = self._ticked.frame
+        if frame["time"] != ticked["time"] or frame.parts == ticked.parts:
+            self._ticked = self.readings
         self.overlays.observe(frame)
         self._messages.observe(frame)
 

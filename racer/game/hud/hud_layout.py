@@ -33,6 +33,8 @@ class HudContent(NamedTuple):
 
     readings: HudReadings
     """The car readings to show: the current ones, or those of a past moment selected on a graph."""
+    overlay_frame: Frame
+    """The frame for overlays. Unlike `readings`, it has any parts that were fitted since the last tick."""
     settings: Settings
     extra_panels: Sequence[HudPanel]
     mode_runner: ModeRunner | None
@@ -47,7 +49,7 @@ class HudContent(NamedTuple):
 
     @property
     def frame(self) -> Frame:
-        """The frame that every panel shows."""
+        """The frame that the HUD's own panels show."""
         return self.readings.frame
 
     def panels_at(self, place: Place) -> list[HudPanel]:

@@ -1,8 +1,13 @@
-"""The code view's place among a HUD's overlays: opening and closing it, and what it needs traced."""
+"""The code view's place among a HUD's overlays: showing it, and what it needs traced."""
+
+from functools import partial
 
 from racer.api import Frame
+from racer.game.gfx.panel import Panel
 from racer.game.hud.code.code_view import CodeView
+from racer.game.hud.held_text import HeldTextPanel
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
+from racer.game.hud.panel_set import PanelSet
 from racer.session.debugger import position_of_variable
 
 
@@ -12,12 +17,12 @@ class CodeDock:
     def __init__(self, view: CodeView, overlays: Overlays) -> None:
         self.view = view
         self._overlays = overlays
-        overlays.code_view = view
+        overlays.dock_overlay = view
 
     @property
     def state(self) -> OverlayState:
         """The view's key, visibility and options."""
-        return next(state for state in self._overlays.slots if isinstance(state.overlay, CodeView))
+        return next(state for state in self._overlays.slots if state.fills_dock)
 
     @property
     def needs_workbench(self) -> bool:
@@ -34,6 +39,21 @@ class CodeDock:
         """Let the racing HUD return. The view comes back when the workbench does."""
         self.state.asked = False
         self.state.workbench_only = True
+
+    def painted(self, panels: PanelSet, frame: Frame, size: tuple[int, int], scale: float) -> Panel:
+        """Return the view's panel. All that it shows is one tick's, so it waits for the text to renew."""
+        state = self.state
+        view = self.view
+        panel = state.panel
+        if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
+            panel = HeldTextPanel(*size, scale, 255)
+            state.panel = panel
+        elif not (panels.renew_text or view.is_stale):
+            return panel
+        self._overlays.options(state, frame)
+        shown = frame if panels.renew_text or not view.frame else view.frame
+        panel.repaint(partial(view.draw, frame=shown), renew_text=True)
+        return panel
 
     def before_ticks(self, frame: Frame) -> None:
         """Open the view at any new fault, and have only the parts that something shows traced."""

@@ -130,10 +130,11 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
 
 def _draw_bars(panel: Panel, frame: Frame, reading: DrivetrainReading) -> None:
     for position, diff in reading.diffs.items():
+        if diff.status.state is ClutchState.REAR_FREE:
+            continue
         y = _ROWS[position]
         draw_clutch_bar(panel, (_LEFT + 28, y + 3, _TORQUE_X - _LEFT - 28, 8), diff)
-        direction = diff.status.direction
-        if direction and diff.status.state is not ClutchState.REAR_FREE:
+        if direction := diff.status.direction:
             # The arrow points to the axle or the side that gains torque.
             corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
             if position == "center":
@@ -178,11 +179,11 @@ def _draw_figures(panel: Panel, readings: HudReadings, reading: DrivetrainReadin
 
 def _draw_diff_row(panel: Panel, diff: DiffReading, position: str, y: float) -> None:
     """Draw the torque that a differential's clutch moves and can move, and under that its lock."""
-    panel.text((_LEFT, y + 7), f"{100 * diff.values.lock:.0f}%", Palette.DIM, 10)
     if diff.status.state is ClutchState.REAR_FREE:
         words = "REAR FREE, CLUTCH OUT" if diff.status.mode == "declutched" else "REAR FREE"
-        panel.chip((_LEFT - 4, y - 12, _TORQUE_X - _LEFT + 8, 14), words, Palette.TEXT)
+        panel.chip((_LEFT - 4, y - 8, _TORQUE_X - _LEFT + 8, 19), words, Palette.TEXT)
         return
+    panel.text((_LEFT, y + 7), f"{100 * diff.values.lock:.0f}%", Palette.DIM, 10)
     capacity = clamp_text(diff) if diff.is_solid else f"of {clamp_text(diff)}"
     moved = torque(abs(diff.values.moved_nm))
     moved_x = _TORQUE_X - panel.measure(capacity, 11) - 4

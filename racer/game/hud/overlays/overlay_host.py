@@ -1,7 +1,7 @@
 """Runs overlays: catches their errors, assigns their keys, and lays out their panels."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
@@ -13,15 +13,14 @@ from racer.api import Canvas, Frame, Overlay
 from racer.files.errors import look_up, match_name, printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.game.gfx.panel import Panel
-from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.held_text import HeldTextPanel, HeldWorldText
+from racer.game.hud.overlays.panel_geometry import axis_of, checked_size, claim_place
 from racer.game.hud.overlays.time_cursor import DistanceAxis, TimeAxis, TimeCursor
 from racer.game.hud.overlays.what_if_overlays import LoopOverlay
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.preferences.bindings import OVERLAY_KEYS
 from racer.game.preferences.settings import OverlaySettings
 
-MAX_PANEL_SIZE = (640, 400)
 OBSERVE_S = 0.03
 FRAMES_KEPT = 1000
 """The number of observed frames that the cursor can go back through, which is at least 30 seconds."""
@@ -41,6 +40,8 @@ class OverlayState:
     """Whether the overlay is on only because it was left on before, and so stays off the racing HUD."""
     initial: OverlaySettings | None = None
     """The overlay's settings before the player changed any in this race."""
+    fills_dock: bool = False
+    """Whether this is the `Overlays.dock_overlay`."""
     failed: bool = False
     panel: HeldTextPanel | None = None
     box: pygame.Rect | None = None
@@ -82,8 +83,8 @@ class Overlays:
         self._report = report
         self._recent: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self.cursor = TimeCursor(self._recent)
-        self.code_view: CodeView | None = None
-        """The code view, which `load` adds after the overlays that it is given."""
+        self.dock_overlay: Overlay | None = None
+        """An overlay that needs a workbench's dock, and has its own key. `load` adds it to the others."""
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
@@ -97,13 +98,14 @@ class Overlays:
             self._recent.clear()
             self.cursor.frame = None
         free = list(OVERLAY_KEYS)
-        for overlay in [*overlays, self.code_view] if self.code_view else overlays:
+        for overlay in [*overlays, self.dock_overlay] if self.dock_overlay else overlays:
             if overlay.needs_laps and overlay.laps is None:
                 continue
             title = printable(str(overlay.title))
             key = str(overlay.key).upper()
-            has_key = key in free or isinstance(overlay, CodeView)
-            state = OverlayState(overlay, title, key if has_key else "", bool(overlay.shown))
+            fills_dock = overlay is self.dock_overlay
+            own_key = key if key in free or fills_dock else ""
+            state = OverlayState(overlay, title, own_key, bool(overlay.shown), fills_dock=fills_dock)
             if old := before.get(title):
                 state.shown = old.shown
                 state.asked = old.asked
@@ -238,7 +240,7 @@ class Overlays:
     def request(self, names: Iterable[str], picks: Iterable[tuple[str, str]], frame: Frame) -> None:
         """Apply the command line's overlay flags.
 
-        If `names` is not empty, show only the overlays named, or for "all" every one but the code view.
+        If `names` is not empty, show only the overlays named, or for "all" every one but `dock_overlay`.
         A corner loop's overlays are never turned off, since they appear only when the player asks for a loop.
         Each of `picks` is a pair of "OVERLAY.OPTION" and a choice, and also turns that overlay on.
         """
@@ -246,7 +248,7 @@ class Overlays:
         wanted = {match_name("overlay", name.replace(" ", "-"), [*known, "all", "none"]) for name in names}
         if wanted:
             for name, state in known.items():
-                if name in wanted or ("all" in wanted and not isinstance(state.overlay, CodeView)):
+                if name in wanted or ("all" in wanted and not state.fills_dock):
                     self.switch(state, True)
                 elif not isinstance(state.overlay, LoopOverlay):
                     self.switch(state, False)
@@ -301,7 +303,7 @@ class Overlays:
 
     def size_of(self, state: OverlayState) -> tuple[int, int] | None:
         """Return the panel size that an overlay asks for. If invalid, report a fault and return None."""
-        size: tuple[int, int] | None = self._guarded(state, partial(_checked_size, state.overlay))
+        size: tuple[int, int] | None = self._guarded(state, partial(checked_size, state.overlay))
         return size
 
     def painted(
@@ -327,7 +329,7 @@ class Overlays:
         for state, box in places:
             state.box = box
             if state.panel and (
-                axis := self._guarded(state, partial(_time_axis, state.overlay, box, state.panel.scale))
+                axis := self._guarded(state, partial(axis_of, state.overlay, box, state.panel.scale))
             ):
                 axes.append(axis)
         self.cursor.place(axes)
@@ -336,56 +338,9 @@ class Overlays:
         """Draw the panel overlays over the race, in the free parts of `area`."""
         places = []
         for state in self.panel_overlays(frame):
-            if not isinstance(state.overlay, CodeView) and (size := self.size_of(state)):
+            if not state.fills_dock and (size := self.size_of(state)):
                 panel = self.painted(state, panels, frame, size, panels.scale)
-                box = _claim(panels.taken, panel.image.size, area, round(GAP * panels.scale))
+                box = claim_place(panels.taken, panel.image.size, area, round(GAP * panels.scale))
                 panels.show(panel, box)
                 places.append((state, box))
         self.note_places(places)
-
-
-def _checked_size(overlay: Overlay) -> tuple[int, int]:
-    # A stretching overlay's own `size` is whatever the workbench last set.
-    size = type(overlay).size if overlay.stretches else overlay.size
-    if not (isinstance(size, Sequence) and len(size) == 2):
-        raise TypeError(f"an overlay's size must be (width, height), not {size!r}")
-    width, height = size
-    if not (20 <= width <= MAX_PANEL_SIZE[0] and 20 <= height <= MAX_PANEL_SIZE[1]):
-        raise ValueError(f"an overlay's size must be from (20, 20) to {MAX_PANEL_SIZE}, not {overlay.size}")
-    return width, height
-
-
-def _time_axis(overlay: Overlay, box: pygame.Rect, scale: float) -> TimeAxis | DistanceAxis | None:
-    if overlay.laps and overlay.distance_axis:
-        return DistanceAxis.of(overlay.distance_axis, box, scale)
-    if overlay.time_axis is None:
-        return None
-    axis = overlay.time_axis
-    if not (isinstance(axis, Sequence) and len(axis) == 3 and axis[0] != axis[1] and axis[2] > 0):
-        raise ValueError(
-            f"an overlay's time_axis must be (left x, a different right x, seconds), not {axis!r}"
-        )
-    left, right, seconds = axis
-    return TimeAxis(box, box.left + right * scale, seconds / ((right - left) * scale), seconds)
-
-
-def _claim(taken: list[pygame.Rect], size: tuple[int, int], area: pygame.Rect, gap: int) -> pygame.Rect:
-    """Find a free rectangle of `size` at the edge of `area`, add it to `taken` and return it.
-
-    The search goes up the right side, down the left side, and then along the top and the bottom.
-    """
-    box = pygame.Rect((0, 0), size)
-    by_height = sorted(taken, key=lambda r: r.top)
-    by_side = sorted(taken, key=lambda r: r.right)
-    candidates = [
-        *(box.move_to(right=area.right, bottom=other.top - gap) for other in reversed(by_height)),
-        *(box.move_to(left=area.left, top=other.bottom + gap) for other in by_height),
-        *(box.move_to(left=other.right + gap, top=area.top) for other in by_side if other.top == area.top),
-        *(box.move_to(left=other.right + gap, top=area.top) for other in by_side),
-        *(box.move_to(left=other.right + gap, bottom=area.bottom) for other in by_side),
-    ]
-    free = (
-        candidate for candidate in candidates if area.contains(candidate) and candidate.collidelist(taken) < 0
-    )
-    taken.append(next(free, box.move_to(midbottom=area.midbottom)))
-    return taken[-1]

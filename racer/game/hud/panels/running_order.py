@@ -76,11 +76,19 @@ def size(cars: Sequence[int]) -> tuple[int, int]:
     return WIDTH, 6 + ROW_HEIGHT * len(cars)
 
 
+def gap_text(gap_s: float, leads: bool) -> str:
+    """Return a gap with a minus sign for a car that `leads`, or else a plus sign. Zero has no sign."""
+    shown_s = round(min(gap_s, MAX_GAP_S), 1)
+    if shown_s <= 0:
+        return "0.0"
+    sign = "−" if leads else "+"
+    return f"{sign}{shown_s:.1f}"
+
+
 def draw_order(panel: Panel, source: RaceSource, cars: Sequence[int], own: int, gaps: Gaps | None) -> None:
     """Draw the running order: a row for each of `cars`, with its time gap to the car `own`.
 
-    The gap has a minus sign for a car ahead, and a plus sign for a car behind. If `gaps` is None, no gaps are
-    shown.
+    If `gaps` is None, no gaps are shown.
     """
     poses = source.poses
     for row, car in enumerate(cars):
@@ -99,6 +107,5 @@ def draw_order(panel: Panel, source: RaceSource, cars: Sequence[int], own: int, 
         ahead, behind = (car, own) if leads else (own, car)
         gap = gaps.between(ahead, behind, poses, source.time)
         if gap is not None:
-            sign = "−" if leads else "+"
             color = Palette.TEXT if leads else Palette.DIM
-            panel.text((WIDTH - 7, y), f"{sign}{min(gap, MAX_GAP_S):.1f}", color, 12, "right")
+            panel.text((WIDTH - 7, y), gap_text(gap, leads), color, 12, "right")

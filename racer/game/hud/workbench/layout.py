@@ -10,9 +10,8 @@ from pygame import Rect
 
 from racer.api import Point, clamp
 from racer.game.gfx.panel import Panel
-from racer.game.hud.code.code_view import CodeView
+from racer.game.hud.code.code_dock import CodeDock
 from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
-from racer.game.hud.held_text import HeldTextPanel
 from racer.game.hud.hud_layout import HudContent, HudLayout
 from racer.game.hud.hud_panel import HudPanel, Painter
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
@@ -79,6 +78,8 @@ class Workbench(HudLayout):
     def __init__(self, panels: PanelSet, source: RaceSource, car: int, overlays: Overlays) -> None:
         super().__init__(panels, source, car)
         self._overlays = overlays
+        self.code: CodeDock | None = None
+        """The code view, if the HUD has one."""
         self.left = Dock()
         self.right = Dock()
         self.scale = 1.0
@@ -137,25 +138,14 @@ class Workbench(HudLayout):
     def _overlay_item(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _DockItem:
         name = f"overlay {len(self._overlay_names)}: {state.title}"
         self._overlay_names.append((state, name))
-        paint = partial(self._overlays.painted, state, self._panels, content.frame, size, share * self.scale)
+        paint = partial(
+            self._overlays.painted, state, self._panels, content.overlay_frame, size, share * self.scale
+        )
         return _DockItem(name, self._pixels(size, share), paint)
 
-    def _code_item(self, state: OverlayState, view: CodeView, size: Size, content: HudContent) -> _DockItem:
-        """Return the code view's item. All that it shows is one tick's, so it waits for the text to renew."""
-
-        def paint() -> Panel:
-            panel = state.panel
-            if panel is None or (panel.width, panel.height, panel.scale) != (*size, self.scale):
-                panel = HeldTextPanel(*size, self.scale, 255)
-                state.panel = panel
-            elif not (self._panels.renew_text or view.is_stale):
-                return panel
-            self._overlays.options(state, content.frame)
-            frame = content.frame if self._panels.renew_text or not view.frame else view.frame
-            panel.repaint(partial(view.draw, frame=frame), renew_text=True)
-            return panel
-
-        self._overlay_names.append((state, "code"))
+    def _code_item(self, code: CodeDock, size: Size, content: HudContent) -> _DockItem:
+        self._overlay_names.append((code.state, "code"))
+        paint = partial(code.painted, self._panels, content.overlay_frame, size, self.scale)
         return _DockItem("code", self._pixels(size), paint)
 
     def _code_size(self, window: Rect, beside: list[_DockItem]) -> Size:
@@ -171,32 +161,33 @@ class Workbench(HudLayout):
         results = []
         others = []
         for state in overlays:
-            if not isinstance(state.overlay, CodeView) and (size := self._overlays.size_of(state)):
+            if not state.fills_dock and (size := self._overlays.size_of(state)):
                 item = self._overlay_item(state, size, min(1.0, dock.COLUMN_WIDTH / size[0]), content)
                 # Loop and A/B results go above the garage, since they answer a change made there.
                 if state.overlay.present_only:
                     results.append(item)
                 else:
                     others.append(item)
-        garage = [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
-        standing = self._items_of([*content.panels_at("standing"), *self._mode_panels(content)])
-        code = [
-            self._code_item(
-                state, state.overlay, self._code_size(window, [*results, *standing, *others]), content
-            )
-            for state in overlays
-            if isinstance(state.overlay, CodeView)
-        ]
-        return [*results, *garage, *code, *standing, *others]
+        below = [*self._items_of([*content.panels_at("standing"), *self._mode_panels(content)]), *others]
+        if self.code and any(state.fills_dock for state in overlays):
+            code = self._code_item(self.code, self._code_size(window, [*results, *below]), content)
+            return [*results, code, *below]
+        return [*results, *self._garage_items(content), *below]
+
+    def _garage_items(self, content: HudContent) -> list[_DockItem]:
+        return [_DockItem("garage", self._pixels(content.garage_size), None)] if content.garage_size else []
 
     def arrange(self, content: HudContent, window: Rect, window_scale: float) -> Rect:
         """Give every panel its rectangle, and return the rectangle left for the race."""
         self.scale = dock_scale(window_scale)
         self._panels.scale = window_scale
         self._overlay_names = []
-        overlays = self._overlays.panel_overlays(content.frame)
+        overlays = self._overlays.panel_overlays(content.overlay_frame)
         left = self._left_items(content) if self.shows_car else []
         right = self._right_items(content, [each for each in overlays if not each.overlay.stretches], window)
+        if any(state.fills_dock for state in overlays):
+            # One dock is not tall enough for both the garage and the code view.
+            left = [*self._garage_items(content), *left]
         left_box = Rect(0, 0, dock.width_of(1 if left else 0, self.scale), window.height)
         right_box = Rect(0, 0, self._right_width(right, window), window.height).move_to(right=window.right)
         self.boxes = {}
@@ -276,11 +267,9 @@ class Workbench(HudLayout):
 
         While the right dock is at its top, the code view scrolls to its own end first.
         """
-        for state, _ in self._overlay_names:
-            view = state.overlay
-            is_in_view = self.right.scroll == 0 and "garage" not in self.boxes
-            if isinstance(view, CodeView) and is_in_view and view.scroll(direction * _CODE_KEY_ROWS):
-                return
+        is_in_view = "code" in self.boxes and self.right.scroll == 0
+        if self.code and is_in_view and self.code.view.scroll(direction * _CODE_KEY_ROWS):
+            return
         self.left.scroll_by(direction * _KEY_STEP)
         self.right.scroll_by(direction * _KEY_STEP)
 
