@@ -3,11 +3,12 @@
 import pygame
 import pytest
 
+from racer.game.art.terrain.ground import TILE_M
 from racer.game.render import tall_scenery, tile_worker
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.tile_baker import TileBaker
-from racer.game.render.tile_cache import TileCache
+from racer.game.render.tile_cache import MARK_REFRESH_FRAMES, TileCache
 from racer.game.render.tile_forecast import forecast, tiles_in_view
 from racer.game.render.tile_process import BakingJob
 from racer.game.render.tile_worker import TileWorker
@@ -84,7 +85,7 @@ def test_a_frame_paints_nothing_that_the_worker_sent_and_looks_the_same(worker, 
     assert tiles.baked_in_frames == waited_for
 
 
-@pytest.mark.parametrize("change", ["mark", "clear"])
+@pytest.mark.parametrize("change", ["mark", "clear", "seek back"])
 def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worker, change):
     track = level(route=ring())
     fresh = TileCache(display(), track, 4)
@@ -97,6 +98,10 @@ def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worke
     wait_until(lambda: any(tile.marks for tile in worker._baked))
     if change == "clear":
         tiles.clear_marks()
+    elif change == "seek back":
+        tiles.clear_marks()
+        tiles.mark(MARKS[0])
+        fresh.mark(MARKS[0])
     else:
         for mark in MARKS[4:]:
             tiles.mark(mark)
@@ -104,6 +109,43 @@ def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worke
             fresh.mark(mark)
     settle(tiles, before)
     assert picture(tiles, camera_at(60, 0)) == picture(fresh, camera_at(60, 0))
+
+
+@pytest.mark.parametrize("software", [True, False])
+def test_new_marks_show_on_a_tile_from_the_worker_and_leave_it_opaque(worker, monkeypatch, software):
+    monkeypatch.setattr(display(), "software", software)
+    track = level(route=ring())
+    before = camera_at(10, 0)
+    before.velocity = (50, 0)
+    sent = TileCache(display(), track, 4, worker)
+    settle(sent, before)
+    pictures = []
+    for tiles in (TileCache(display(), track, 4), sent):
+        camera = camera_at(60, 0)
+        clean = picture(tiles, camera)
+        for mark in MARKS:
+            tiles.mark(mark)
+        for _ in range(MARK_REFRESH_FRAMES):
+            marked = picture(tiles, camera)
+        pictures.append(marked)
+        assert marked != clean
+    assert pictures[0] == pictures[1]
+    assert all(min(pygame.image.tobytes(tile.image, "ARGB")[::4]) == 255 for tile in sent._tiles.values())
+
+
+@pytest.mark.parametrize("views", [2, 4])
+def test_with_no_gpu_every_view_of_a_split_screen_shows_its_new_marks(views):
+    tiles = TileCache(display(), level(route=ring()), 4)
+    cameras = [camera_at(60, 80 * view) for view in range(views)]
+    for camera in cameras:
+        tiles.draw(camera)
+    seen = [key for camera in cameras for key in tiles_in_view(camera)]
+    for column, row in seen:
+        x, y = (column + 0.5) * TILE_M, (row + 0.5) * TILE_M
+        tiles.mark(((x, y), (x + 1, y), (0, 0, 0), 200))
+    for camera in cameras * MARK_REFRESH_FRAMES:
+        tiles.draw(camera)
+    assert not [key for key in seen if tiles._tiles[key].unshown]
 
 
 def test_only_the_marked_part_of_a_tile_is_uploaded(monkeypatch):

@@ -127,6 +127,12 @@ class Display:
         picture.blend_mode = pygame.BLENDMODE_BLEND
         return picture
 
+    def opaque_picture(self, image: pygame.Surface) -> Picture:
+        """Convert an image to a texture that is drawn without blending, even if it has an alpha channel."""
+        picture = self.picture(image)
+        picture.blend_mode = pygame.BLENDMODE_NONE
+        return picture
+
     @staticmethod
     def refresh(picture: Picture, image: pygame.Surface, area: pygame.Rect | None = None) -> None:
         """Replace the pixels of `picture` with those of `image`, either everywhere or only within `area`."""

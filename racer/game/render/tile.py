@@ -17,7 +17,6 @@ JUMP_MISFIT = 0.25
 """If most copies are missing or the wrong size by this fraction, the camera has jumped."""
 ZOOM_LEAD = 0.025
 """Fraction by which a tile is rescaled beyond the size needed while the camera zooms, so that it lasts."""
-_OPAQUE = pygame.Surface((1, 1), depth=32)
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Tile:
     unshown: pygame.Rect | None = None
     """The area of `image` with new skid marks that are not on screen yet, or None if there are none."""
     version: object = field(default_factory=object)
-    """A token that is replaced whenever new skid marks are to be shown, so that old copies can be told."""
+    """A token that is replaced when new skid marks are to be shown, which marks older copies as stale."""
     change: tuple[object, pygame.Rect] | None = None
     """The tile's previous `version` token, and the area of `image` that has changed since then."""
     uploaded_version: object = None
@@ -62,7 +61,8 @@ class ScaledTiles:
             width = side
             if misfits[key] < JUMP_MISFIT:
                 width = round(side * (1 + copysign(ZOOM_LEAD, side - self._copies[key].image.width)))
-            self._copies[key] = _Copy(_scaled(tiles[key].image, width), tiles[key].version)
+            image = pygame.transform.smoothscale(tiles[key].image, (width, width))
+            self._copies[key] = _Copy(image, tiles[key].version)
         return {key: self._copies.get(key, tile).image for key, tile in tiles.items()}
 
     def _updated(self, key: Key, tile: Tile) -> _Copy | None:
@@ -74,12 +74,6 @@ class ScaledTiles:
             return None
         _rescale_part(tile.image, copy.image, tile.change[1])
         return _Copy(copy.image, tile.version)
-
-
-def _scaled(image: pygame.Surface, width: int) -> pygame.Surface:
-    """Return a square image rescaled, and with no alpha channel, which would make it slow to draw."""
-    scaled = pygame.transform.smoothscale(image, (width, width))
-    return scaled if scaled.get_masks() == _OPAQUE.get_masks() else scaled.convert(_OPAQUE)
 
 
 def _rescale_part(image: pygame.Surface, copy: pygame.Surface, part: pygame.Rect) -> None:

@@ -1,7 +1,7 @@
 """The cache of ground tile images, which are rendered shortly before they come into view."""
 
 from math import ceil, inf
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 import pygame
 
@@ -27,6 +27,7 @@ UPLOAD_AHEAD_S = 0.5
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
+_OPAQUE = pygame.Surface((1, 1), depth=32)
 
 
 class TileCache:
@@ -54,22 +55,23 @@ class TileCache:
         """The tall scenery on the tiles, which is drawn after the cars."""
         self._tiles: dict[Key, Tile] = {}
         self._scaled: WeakKeyDictionary[Camera, ScaledTiles] = WeakKeyDictionary()
-        self._cameras: WeakSet[Camera] = WeakSet()
+        self._cameras: WeakKeyDictionary[Camera, int] = WeakKeyDictionary()
+        """The cameras in use, each with the number of frames that it has drawn."""
         self._spare_pictures: list[Picture] = []
         """Textures that tiles have given up. Reusing one is quicker than making one."""
         self._to_upload: list[Key] = []
         """Tiles that will soon need a texture, the most urgent last."""
         self._marks = SkidMarks()
-        self._draws = 0
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
         """Draw the ground tiles in the camera's view, and prepare those that it may see soon."""
-        self._draws += 1
+        frame = self._cameras.get(camera, 0) + 1
+        self._cameras[camera] = frame
         keys = tiles_in_view(camera)
         if any(key not in self._tiles for key in keys):
             self._receive_all()
-        tiles = {key: self._tile(key) for key in keys}
+        tiles = {key: self._tile(key, frame) for key in keys}
         if camera.turn:
             for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
@@ -77,8 +79,7 @@ class TileCache:
         else:
             self._show_upright(tiles, camera)
         self._display.chores.add(self._receive_all)
-        if camera not in self._cameras or self._draws % (FORECAST_EVERY * len(self._cameras)) == 0:
-            self._cameras.add(camera)
+        if frame % FORECAST_EVERY == 1:
             self._display.chores.add(self._plan)
 
     def _receive_all(self) -> None:
@@ -90,16 +91,17 @@ class TileCache:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""
         self.tall.receive(baked.tall_items, baked.tall_art)
         marks = self._marks.on(baked.key)
-        drawn = set(baked.marks)
-        marks_were_cleared = drawn and drawn.isdisjoint(marks)
+        marks_were_cleared = baked.marks and baked.marks[-1] not in marks
         if baked.key in self._tiles or marks_were_cleared:
             return
-        # The worker's images have an alpha channel, but a tile is opaque and need not be blended.
-        baked.image.set_alpha(None)
+        # The worker's images have an alpha channel, which makes them slow to draw with no GPU.
+        # `set_alpha(None)` is no remedy: pygame then zeroes the alpha wherever a skid mark is drawn.
+        image = baked.image.convert(_OPAQUE) if self._display.software else baked.image
+        drawn = set(baked.marks)
         for mark in marks:
             if mark not in drawn:
-                self._baker.draw_skid_mark(baked.image, baked.key, mark)
-        self._tiles[baked.key] = Tile(baked.image)
+                self._baker.draw_skid_mark(image, baked.key, mark)
+        self._tiles[baked.key] = Tile(image)
 
     def _plan(self) -> None:
         """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""
@@ -152,32 +154,32 @@ class TileCache:
             else:
                 self._display.draw(self._picture(tile), box)
 
-    def _tile(self, key: Key) -> Tile:
+    def _tile(self, key: Key, frame: int) -> Tile:
         if key not in self._tiles:
             self._tiles[key] = Tile(self._baker.bake(key, self._marks.on(key)))
             self.baked_in_frames += 1
         # Reinserting the tile keeps the dictionary in order of use.
         tile = self._tiles.pop(key)
         self._tiles[key] = tile
-        if tile.unshown and self._may_refresh_marks(key):
+        if tile.unshown and self._may_refresh_marks(key, frame):
             tile.change = tile.version, tile.unshown
             tile.unshown = None
             tile.version = object()
         return tile
 
-    def _may_refresh_marks(self, key: Key) -> bool:
-        """Return whether the tile `key` may show its new skid marks in this frame.
+    def _may_refresh_marks(self, key: Key, frame: int) -> bool:
+        """Return whether the tile `key` may show its new skid marks in a camera's frame number `frame`.
 
         With a GPU it always may. With no GPU, each tile gets a turn once every `MARK_REFRESH_FRAMES` frames.
         """
-        return not self._display.software or (self._draws + key[0] - key[1]) % MARK_REFRESH_FRAMES == 0
+        return not self._display.software or (frame + key[0] - key[1]) % MARK_REFRESH_FRAMES == 0
 
     def _picture(self, tile: Tile) -> Picture:
         if tile.picture is None and self._spare_pictures:
             tile.picture = self._spare_pictures.pop()
             self._display.refresh(tile.picture, tile.image)
         elif tile.picture is None:
-            tile.picture = self._display.picture(tile.image)
+            tile.picture = self._display.opaque_picture(tile.image)
         elif tile.change and tile.uploaded_version is tile.change[0]:
             self._display.refresh(tile.picture, tile.image, tile.change[1])
         elif tile.uploaded_version is not tile.version:
@@ -214,4 +216,3 @@ class TileCache:
         self._scaled.clear()
         self._cameras.clear()
         self._marks.by_tile.clear()
-        self._draws = 0

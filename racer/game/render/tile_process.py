@@ -56,6 +56,7 @@ class BakedTile(NamedTuple):
     marks: tuple[Mark, ...]
     """The skid marks that are on `image`."""
     image: pygame.Surface
+    """The ground, which is opaque but arrives with an alpha channel."""
     tall_items: dict[Key, list[SceneryItem]]
     """The trees, buildings and lamps on this tile and on its neighbours, except any sent recently."""
     tall_art: dict[SceneryItem, TallArt]
