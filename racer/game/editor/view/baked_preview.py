@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from math import floor, hypot
 from pathlib import Path
 
-import pygame
-
 from racer.api import Point, clamp
 from racer.files.errors import InputError
 from racer.game.art.terrain.ground import TILE_M
@@ -116,21 +114,14 @@ class BakedPreview:
             tile = self._fresh(baked.key)
             fade_start = tile.fade_start if tile else self._now
             self._tiles.pop(baked.key, None)
-            self._tiles[baked.key] = _BakedTile(
-                self._fadable(baked.image), self._data, job.pixels_per_m, fade_start
-            )
+            picture = self._display.picture(baked.image)
+            self._tiles[baked.key] = _BakedTile(picture, self._data, job.pixels_per_m, fade_start)
         if arrived:
             self._trim(seen)
 
     def _needs_baking(self, key: Key, detail: int) -> bool:
         tile = self._fresh(key)
         return tile is None or tile.detail < detail
-
-    def _fadable(self, baked: pygame.Surface) -> Picture:
-        """Return a texture of a baked tile with an alpha channel, which fading needs."""
-        image = pygame.Surface(baked.size, pygame.SRCALPHA)
-        image.blit(baked, (0, 0))
-        return self._display.picture(image)
 
     def _trim(self, seen: set[Key]) -> None:
         """Drop the oldest tiles until the cache is within `MAX_PIXELS_KEPT`.
