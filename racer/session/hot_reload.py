@@ -15,6 +15,8 @@ class HotReload:
         self._tuning = tuning
         self._rival_files = [file for rival in tuning.config.rival_cars() for file in rival.files]
         self._stamps = self._content_stamps()
+        self.has_changes = False
+        """Whether a change has been found that `poll` has not applied yet."""
 
     def _content_stamps(self) -> Stamps:
         config = self._tuning.config
@@ -24,13 +26,20 @@ class HotReload:
                 files.append(config.catalog.car_path(car))
         return config.catalog.stamps() | stamp_files(files)
 
+    def find_changes(self) -> None:
+        """Set `has_changes` if any watched file has changed on disk."""
+        stamps = self._content_stamps()
+        if self._tuning.setup_files_changed() or stamps != self._stamps:
+            self.has_changes = True
+        self._stamps = stamps
+
     def poll(self) -> bool:
         """Apply any watched file that has changed on disk. Return whether any file had changed."""
-        tuning = self._tuning
-        stamps = self._content_stamps()
-        if not tuning.setup_files_changed() and stamps == self._stamps:
+        self.find_changes()
+        if not self.has_changes:
             return False
-        self._stamps = stamps
+        self.has_changes = False
+        tuning = self._tuning
         race = tuning.session.race
         catalog = tuning.config.catalog
         race.open_faults.clear()

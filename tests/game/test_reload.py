@@ -8,6 +8,7 @@ import pytest
 from racer.api import Palette
 from racer.catalog.catalog import Catalog
 from racer.files.toml_document import TomlDocument
+from racer.game.gfx.chores import Chores
 
 from support.builders import catalog, write_plugin
 from support.game_harness import RaceHarness, display
@@ -48,6 +49,25 @@ def test_saved_code_and_manifests_take_effect_within_a_second(folder):
     edit(folder / "plugin.toml", "0.25", "0.1")
     assert lock_after_a_moment(player) == pytest.approx(0.3)
     assert player.screen.race.faults == []
+
+
+@pytest.mark.parametrize("left", [False, True])
+def test_a_waiting_chore_reloads_a_race_only_while_it_is_open(folder, monkeypatch, left):
+    chores = Chores()
+    monkeypatch.setattr(display(), "chores", chores)
+    player = driving(folder)
+    chores.deferred = True
+    edit(folder / "diff.py", "* 1", "* 2")
+    assert lock_after_a_moment(player) == 0.25
+    loaded = player.app.catalog.parts["mine"]
+    if left:
+        player.app.close()
+    for _ in range(5):
+        chores.run_next()
+    if left:
+        assert player.app.catalog.parts["mine"] is loaded
+    else:
+        assert lock_after_a_moment(player) == 0.5
 
 
 @pytest.mark.slow

@@ -42,6 +42,11 @@ class Chores:
         self._frames_waited += 1
         while self._waiting and (perf_counter() < deadline or self._frames_waited > MAX_WAIT_FRAMES):
             self._frames_waited = 0
+            self.run_next()
+
+    def run_next(self) -> None:
+        """Give the chore that has waited longest its turn, if any is waiting."""
+        if self._waiting:
             chore = self._waiting.popleft()
             if chore():
                 self.add(chore)

@@ -306,16 +306,13 @@ class RaceScreen(Screen):
         elif self.menus.takes_input:
             self._exit()
 
-    def _after_reload(self) -> None:
-        self.view.say("Reloaded")
-        if self.garage:
-            self.garage.refresh()
-
     def update(self, seconds: float) -> None:
         running = self.running
         running.begin_frame(seconds)
-        if self.reloading:
-            running.reload_if_due(self._after_reload)
+        if self.reloading and running.reload_if_changed():
+            self.view.say("Reloaded")
+            if self.garage:
+                self.garage.refresh()
         if self.garage:
             self.garage.update()
         if self._shows_menu:

@@ -124,15 +124,14 @@ class RunningRace:
         self._since_poll_s = 0.0
         return True
 
-    def reload_if_due(self, after: Callable[[], object]) -> None:
-        """Once per `POLL_S` seconds, have a chore reload any changed files and then call `after`."""
+    def reload_if_changed(self) -> bool:
+        """Reload the files if any are known to have changed, and return whether that was so.
 
-        def check() -> None:
-            if self.reload():
-                after()
-
+        A chore looks for changes once per `POLL_S` seconds. It only looks, since it may outlive the race.
+        """
         if self.poll_is_due():
-            self._app.display.chores.add(check)
+            self._app.display.chores.add(self.hot_reload.find_changes)
+        return self.hot_reload.has_changes and self.reload()
 
     def reload(self) -> bool:
         """Reload any plugin, car or setup files that have changed, and return whether any had."""

@@ -235,7 +235,8 @@ class GarageScreen(Screen):
 
     def update(self, seconds: float) -> None:
         self.running.begin_frame(seconds)
-        self.running.reload_if_due(self.garage.refresh)
+        if self.running.reload_if_changed():
+            self.garage.refresh()
         self.garage.update()
         self.running.advance(seconds, paused=self.view.help_open)
         spec = self._tuning.spec
