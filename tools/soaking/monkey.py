@@ -15,6 +15,7 @@ from racer.catalog.saved_setups import saved_setups
 from racer.files.folders import home_folder
 from racer.game.app import App
 from racer.game.editor.saving.autosave import find_recovered_drafts
+from racer.game.gfx.chores import Chores
 from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
 from racer.game.race import running_race
 from racer.game.race.race_screen import RaceScreen
@@ -34,6 +35,8 @@ FRAMES_S = (0.0, 1 / 60, 1 / 60, 1 / 30, 0.1, 3.0)
 """The frame lengths to choose from, in seconds."""
 DRAWN_SHARE = 0.6
 """Share of the actions that are followed by a frame. The others arrive together within one frame."""
+CHORES_PER_FRAME = 2
+"""Number of chores that are done after a frame. It is small, so that some outlive their screen."""
 
 
 @cache
@@ -57,6 +60,8 @@ class Monkey:
 
     def _launch(self) -> None:
         app = App(_display(), Catalog())
+        app.display.chores = Chores()
+        app.display.chores.deferred = True
         self.app = app
         app.random.seed(self._rng.random())
         app.load_settings()
@@ -75,6 +80,8 @@ class Monkey:
             screen = app.screens[-1]
             if isinstance(screen, RaceScreen):
                 check_race(screen.race, Tally())
+        for _ in range(CHORES_PER_FRAME):
+            app.display.chores.run_next()
 
     def _to_the_title(self) -> None:
         """Go back to the title, and restore the default keys, car and short level that menu paths rely on."""
