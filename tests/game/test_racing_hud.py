@@ -131,6 +131,7 @@ def test_a_gap_is_the_time_since_the_car_ahead_was_there_even_after_a_rewind():
         gaps.add(poses(step / 30), step / 30)
     assert gaps.between(0, 1, poses(10), 10) == pytest.approx(1.5, abs=0.01)
     assert gaps.between(1, 0, poses(10), 10) is None
+    assert gaps.between(0, 1, [Pose(distance=100.1), Pose(distance=100)], 5.4) == 0
     gaps.add(poses(5), 5)
     stopped = [Pose(distance=poses(5)[0].distance + 1), poses(5)[0]]
     for step in range(151, 240):

@@ -56,7 +56,8 @@ class Gaps:
         else:
             end = front
             ended = time
-        return time - began - (ended - began) * (here - start) / (end - start)
+        # While a race is being rewound, the poses that are shown can be a little later than `time`.
+        return max(0.0, time - began - (ended - began) * (here - start) / (end - start))
 
 
 def listed(poses: Sequence[Pose], own: int, rows: int) -> list[int]:
