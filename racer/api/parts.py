@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from sys import intern
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from racer.api.commands import (
     ControllerCommand,
@@ -19,6 +19,7 @@ from racer.api.commands import (
     ThrottleCommand,
 )
 from racer.api.curves import clamp
+from racer.api.hints import did_you_mean
 from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
@@ -33,9 +34,8 @@ class Params:
         # CPython reads attributes more quickly from a dict of the instance's own, with interned names.
         object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
 
-    if TYPE_CHECKING:
-        # At run time, having this method would make every read of a parameter slow.
-        def __getattr__(self, name: str) -> Any: ...
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, vars(self))}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-from racer.api import Hull, Params, Signals, WheelSignals
+from racer.api import Hull, Signals, WheelSignals
 from racer.api.hints import did_you_mean
 from racer.files.errors import InputError, printable
 
@@ -62,9 +62,6 @@ class Fault:
             return cls(part, printable(message), error.filename, error.lineno or 0)
         if isinstance(error, AttributeError) and isinstance(error.obj, Signals | WheelSignals | Hull):
             message = f"AttributeError: {_no_such_signal(error.obj, str(error.name))}"
-        elif isinstance(error, AttributeError) and isinstance(error.obj, Params):
-            hint = did_you_mean(str(error.name), vars(error.obj))
-            message = f"AttributeError: plugin.toml declares no parameter '{error.name}'{hint}"
         elif type(error).__module__.startswith("racer."):
             # Show one of the game's own error classes under the name of its built-in base class.
             message = f"{type(error).__mro__[1].__name__}: {error}"
