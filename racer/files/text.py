@@ -17,6 +17,7 @@ from racer.files.errors import InputError, WriteError
 from racer.files.folders import home_folder
 from racer.files.input_warnings import warn_once
 
+MAX_NAME_LENGTH = 255
 MAX_FILE_BYTES = 16_000_000
 STALE_DRAFT_S = 7 * 24 * 3600
 """Age in seconds after which a save's temporary file is assumed to be left by a killed process."""
@@ -148,6 +149,9 @@ def check_writable(path: Path) -> None:
 
     Call this before doing the work that fills the file.
     """
+    # Windows reports such a name only as missing.
+    if any(len(name) > MAX_NAME_LENGTH for name in path.parts):
+        raise WriteError(f"cannot write it: a name may have up to {MAX_NAME_LENGTH} characters", path)
     try:
         path.resolve().exists()
     except ValueError:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import optuna
 import pytest
-from optuna.storages.journal import JournalFileBackend
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock
 
 from racer.cli.lab.storage_flag import study_name
 from racer.lab.car_under_test import CarUnderTest
@@ -41,7 +41,8 @@ def instant(monkeypatch):
 
 def studies(storage):
     if "://" not in storage:
-        storage = optuna.storages.JournalStorage(JournalFileBackend(str(Path(storage).resolve())))
+        name = str(Path(storage).resolve())
+        storage = optuna.storages.JournalStorage(JournalFileBackend(name, JournalFileOpenLock(name)))
     return [optuna.load_study(study_name=n, storage=storage) for n in optuna.get_all_study_names(storage)]
 
 
