@@ -3,6 +3,7 @@
 Each base class is also a working part, which the game runs in place of a part that has failed.
 """
 
+from abc import ABC
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,12 +20,12 @@ from racer.api.commands import (
     ThrottleCommand,
 )
 from racer.api.curves import clamp
-from racer.api.hints import did_you_mean
+from racer.api.hints import no_such_parameter
 from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
 
-class Params:
+class Params(ABC):  # noqa: B024
     """A part's parameters, read as attributes: `self.params.preload_nm`.
 
     Setting a parameter, or reading one that the manifest does not declare, raises `AttributeError`.
@@ -35,7 +36,7 @@ class Params:
         object.__setattr__(self, "__dict__", {intern(name): value for name, value in values.items()})
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"plugin.toml declares no parameter '{name}'{did_you_mean(name, vars(self))}")
+        raise AttributeError(no_such_parameter(name, vars(self)))
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"parameters are read-only; keep a changed '{name}' on the part itself")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-from racer.api import Hull, Signals, WheelSignals
-from racer.api.hints import did_you_mean
+from racer.api import Hull, Params, Signals, WheelSignals
+from racer.api.hints import did_you_mean, no_such_parameter
 from racer.files.errors import InputError, printable
 
 
@@ -62,6 +62,8 @@ class Fault:
             return cls(part, printable(message), error.filename, error.lineno or 0)
         if isinstance(error, AttributeError) and isinstance(error.obj, Signals | WheelSignals | Hull):
             message = f"AttributeError: {_no_such_signal(error.obj, str(error.name))}"
+        elif isinstance(error, AttributeError) and isinstance(error.obj, Params):
+            message = f"AttributeError: {no_such_parameter(str(error.name), vars(error.obj))}"
         elif type(error).__module__.startswith("racer."):
             # Show one of the game's own error classes under the name of its built-in base class.
             message = f"{type(error).__mro__[1].__name__}: {error}"

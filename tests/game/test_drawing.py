@@ -11,7 +11,7 @@ from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.tile_cache import TileCache
 
 from support.builders import level, ring
-from support.game_harness import display
+from support.game_harness import RaceHarness, display
 
 
 def pixels():
@@ -61,3 +61,14 @@ def test_cameras_take_turns_to_remake_their_layers():
         for camera in cameras:
             reuse.layer(camera, frame / 60, lambda frame=frame: made_in.append(frame))
     assert made_in == [0, 0, 0, 3, 4, 5, 6, 7, 8]
+
+
+def test_skid_marks_stay_when_a_larger_view_needs_finer_ground():
+    split_screen = RaceHarness(level(route=ring())).screen.run.split_screen
+    renderer, camera = split_screen.renderer, split_screen.views[0].camera
+    mark = ((1, 1), (2, 2), (0, 0, 0), 200)
+    coarse = renderer.tiles
+    coarse.mark(mark)
+    camera.width, camera.height = 1920, 1080
+    renderer.draw(camera, 0)
+    assert renderer.tiles is not coarse and renderer.tiles.marks.on((0, 0)) == (mark,)

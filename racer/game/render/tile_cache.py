@@ -61,7 +61,7 @@ class TileCache:
         """Textures that tiles have given up. Reusing one is quicker than making one."""
         self._to_upload: list[Key] = []
         """Tiles that will soon need a texture, the most urgent last."""
-        self._marks = SkidMarks()
+        self.marks = SkidMarks()
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
@@ -90,7 +90,7 @@ class TileCache:
     def _receive(self, baked: BakedTile) -> None:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""
         self.tall.receive(baked.tall_items, baked.tall_art)
-        marks = self._marks.on(baked.key)
+        marks = self.marks.on(baked.key)
         marks_were_cleared = baked.marks and baked.marks[-1] not in marks
         if baked.key in self._tiles or marks_were_cleared:
             return
@@ -114,7 +114,7 @@ class TileCache:
                     due_s[key] = seconds
         if self._worker:
             missing = sorted(due_s.keys() - self._tiles.keys(), key=due_s.__getitem__)
-            self._worker.order(self._job, [(key, self._marks.on(key)) for key in missing])
+            self._worker.order(self._job, [(key, self.marks.on(key)) for key in missing])
         soon = []
         unwanted = []
         for key, tile in self._tiles.items():
@@ -156,7 +156,7 @@ class TileCache:
 
     def _tile(self, key: Key, frame: int) -> Tile:
         if key not in self._tiles:
-            self._tiles[key] = Tile(self._baker.bake(key, self._marks.on(key)))
+            self._tiles[key] = Tile(self._baker.bake(key, self.marks.on(key)))
             self.baked_in_frames += 1
         # Reinserting the tile keeps the dictionary in order of use.
         tile = self._tiles.pop(key)
@@ -192,7 +192,7 @@ class TileCache:
         (x0, y0), (x1, y1), _, _ = mark
         r = MARK_WIDTH_M
         for key in tiles_within((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
-            self._marks.add(key, mark)
+            self.marks.add(key, mark)
             tile = self._tiles.get(key)
             if tile is None:
                 continue
@@ -211,8 +211,8 @@ class TileCache:
 
     def clear_marks(self) -> None:
         """Remove every skid mark."""
-        for key in self._marks.by_tile:
+        for key in self.marks.by_tile:
             self._tiles.pop(key, None)
         self._scaled.clear()
         self._cameras.clear()
-        self._marks.by_tile.clear()
+        self.marks.by_tile.clear()

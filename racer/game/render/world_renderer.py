@@ -91,9 +91,12 @@ class WorldRenderer:
         detail = _detail(camera)
         level = self._source.level
         if tiles is None or tiles.level is not level or tiles.pixels_per_m != detail:
-            if tiles is not None:
-                tiles.clear_cache()
+            before = tiles
             tiles = TileCache(self._display, level, detail, self._worker)
+            if before is not None:
+                before.clear_cache()
+                if before.level is level:
+                    tiles.marks = before.marks
         self.tiles = tiles
         self._loose_detail = 2 * detail
         self._loose: dict[str, list[Picture]] = {}

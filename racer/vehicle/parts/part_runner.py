@@ -11,7 +11,7 @@ from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
-from racer.api import CarFacts, Handling, Params, PartSpec, Signals, Value
+from racer.api import CarFacts, Handling, PartSpec, Signals, Value
 from racer.files.errors import printable
 from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
@@ -19,9 +19,11 @@ from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.channel_names import ChannelNames
 from racer.vehicle.parts.part_state import attribute_sizes, load_part, save_part
 from racer.vehicle.parts.read_only_signals import read_only
+from racer.vehicle.parts.running_params import RunningParams
 from racer.vehicle.parts.slots import SLOTS, slot_at
 from racer.vehicle.state_saving import State, Stateful
 
+_PARAMS: Final[Any] = RunningParams
 MAX_MODE_LENGTH: Final = 24
 STAND_IN: Final = "stand-in"
 """The id of the built-in default part that runs in place of a failed or missing part."""
@@ -84,7 +86,7 @@ class PartHost(Stateful):
         self.channel_names = ChannelNames(configured.spec, self.position)
         self._has_run = False
         try:
-            self.part: Any = configured.spec.cls(Params(self.values), self.position, self._car)
+            self.part: Any = configured.spec.cls(_PARAMS(self.values), self.position, self._car)
             if not hasattr(self.part, "published"):
                 raise TypeError("set a part up in reset(), not in __init__")
             self.part._refusal = self.channel_names.refusal
@@ -104,7 +106,7 @@ class PartHost(Stateful):
         The part keeps its state.
         """
         self._turned[name] = value
-        self.part.params = Params(self.values)
+        self.part.params = _PARAMS(self.values)
 
     def swap(self, configured: ConfiguredPart, car: CarFacts) -> None:
         """Replace the running part with `configured`: another part, or a new version of the same part.
@@ -286,7 +288,7 @@ class PartHost(Stateful):
             self._start(fallback_part(self.position) if self.failed else self.wanted)
         if state["dials"] != self._turned:
             self._turned = dict(state["dials"])
-            self.part.params = Params(self.values)
+            self.part.params = _PARAMS(self.values)
         if isinstance(state["attributes"], str):
             problem = "one of its attributes cannot be copied, so it is reset when a state is loaded"
             self._report(Fault(self.configured.spec.id, f"{state['attributes']}: {problem}"))
