@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from racer.api import Box, Canvas, Frame, Palette, Point, clamp
 
@@ -36,7 +37,7 @@ class Graphs(ChannelOverlay):
         self.history: deque[Frame] = deque()
         self._series: dict[str, TimeSeries] = {}
         self._distance_lines: DistanceLines | None = None
-        self._end = 0.0
+        self._end = inf
         """The race time at the right end of the plots."""
         self._present = 0.0
         """The race time of the latest frame, which may be a few ticks after the end of `history`."""

@@ -8,7 +8,7 @@ from racer.api import Frame, RaceEvent, Signals
 from racer.debugging.breakpoints import Breakpoints
 from racer.debugging.condition import Condition
 from racer.debugging.failure import Failure, failure_of
-from racer.debugging.part_log import PartLog
+from racer.debugging.part_log import PartLog, source_of_part
 from racer.debugging.tick_trace import TickTrace
 from racer.files.errors import InputError, match_name
 from racer.files.faults import Fault
@@ -114,6 +114,14 @@ class Debugger(Observer):
         for position, host in hosts.items():
             host.debugger = self
             host.is_traced = position in wanted
+
+    def is_outdated(self, position: str, trace: TickTrace) -> bool:
+        """Return whether the main file of the part at `position` has been edited since `trace` was made."""
+        host = self._race.player.vehicle.hosts.get(position)
+        if host is None:
+            return False
+        now = source_of_part(host.wanted.spec.cls)
+        return any(then.path == now.path and then.lines != now.lines for then in trace.sources)
 
     def trace(self, host: PartHost, signals: Signals, dt: float) -> Any:
         """Call the `update` of a host's part while tracing it, and return its command."""

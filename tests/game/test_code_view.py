@@ -236,3 +236,21 @@ def test_a_rerun_shows_its_code_and_pauses_at_a_breakpoint(screen_text):
     game.wait(1)
     assert not screen.playing and 0.5 < screen.playback.time < 0.7
     assert result_of(screen_text(game), '"released"') == "'released'"
+
+
+def test_a_tick_that_ran_older_code_says_so(home, texts):
+    game = race(home)
+
+    def says_so():
+        game.wait(0.3)
+        game.app.draw()
+        return any("before your save" in text for text in texts(hud_of(game), "Code"))
+
+    game.tap("I")
+    game.hold(0.5, "UP")
+    game.tap("P")
+    assert not says_so()
+    save(game, home, BODY.replace("0.75", "0.25"))
+    assert says_so()
+    game.tap("P")
+    assert not says_so()

@@ -233,3 +233,18 @@ def test_it_opens_from_the_a_b_panel_in_free_driving():
     race.menus.pause()
     game.choose("Compare A and B")
     assert isinstance(game.screen, ComparisonScreen)
+
+
+@pytest.mark.slow
+def test_a_first_lap_is_set_against_the_autopilots_standing_start_and_others_against_its_flying_lap():
+    game = RaceHarness(track(), Rules(2, 0.0), activity=QuickRace(), autopilot=True)
+    game.race_to_results()
+    game.choose("Compare laps")
+    pairs = set()
+    for _ in range(2):
+        game.choose("Against the autopilot")
+        pairs.add((game.screen.pair.a.lap.number, game.screen.pair.b.lap.number))
+        game.app.close()
+        game.go_to("Lap A")
+        game.tap("RIGHT")
+    assert pairs == {(1, 1), (2, 2)}

@@ -71,7 +71,7 @@ class LapsPanel(Overlay):
         note = "Both enter this corner together" if pair.looped else "A is the car, and B the blue ghost"
         canvas.text((_EDGE + 25, 57), note, Palette.DIM, 11)
         verdict = f"A is {abs(delta_s):.2f} s {'slower' if delta_s > 0 else 'quicker'}"
-        canvas.text((_RIGHT, 57), verdict if delta_s else "Level", _gap_color(delta_s), 12, "right")
+        canvas.text((_RIGHT, 57), verdict if delta_s else "The same time", _gap_color(delta_s), 12, "right")
         for box, button in self._placed_buttons():
             label_color = Palette.PANEL if button.is_on else Palette.TEXT
             control_color = Palette.PANEL if button.is_on else Palette.DIM

@@ -16,12 +16,12 @@ from racer.files.folders import home_folder, listed_files
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.playback.comparison_screen import ComparisonScreen
-from racer.game.playback.lap_pair import NamedLap
+from racer.game.playback.lap_pair import NamedLap, autopilot_lap
 from racer.game.ui import cards
 from racer.game.ui.menu import Menu, MenuItem
 from racer.game.ui.page import BOTTOM, LEFT, RIGHT, TOP, Page
 from racer.race.time_format import format_time
-from racer.replay.lap_file import SAME_LAP_S, choose_lap, complete_laps, read_lap
+from racer.replay.lap_file import SAME_LAP_S, RecordedLap, choose_lap, complete_laps, read_lap
 from racer.replay.replay import Replay
 from racer.replay.replay_file import SUFFIX, read_header
 
@@ -52,14 +52,21 @@ class LapOffer(NamedTuple):
 class LapChooser(Page):
     """Lists the laps to compare with a lap of `replay`, which is at first its quickest.
 
-    They are the laps in `others`, the replay's own, the level's records and the best of each saved replay of
-    the level, unless it is a copy of one already listed. `name` names a ghost's one lap. A replay with no
-    complete lap raises `InputError`.
+    They are the autopilot's like lap from `par_laps`, the laps in `others`, the replay's own, the level's
+    records and the best of each saved replay of the level, unless it is a copy of one already listed. `name`
+    names a ghost's one lap. A replay with no complete lap raises `InputError`.
     """
 
     title = "Compare laps"
 
-    def __init__(self, app: App, replay: Replay, name: str = "", others: Sequence[NamedLap] = ()) -> None:
+    def __init__(
+        self,
+        app: App,
+        replay: Replay,
+        name: str = "",
+        others: Sequence[NamedLap] = (),
+        par_laps: Sequence[RecordedLap] = (),
+    ) -> None:
         super().__init__(app)
         self._level = replay.level
         best = choose_lap(replay)
@@ -70,6 +77,10 @@ class LapChooser(Page):
             for lap in laps
         ]
         self._index = [(lap.car, lap.number) for lap in laps].index((best.car, best.number))
+        self._par_laps = par_laps
+        if par_laps and format_time(best.time) == format_time(autopilot_lap(par_laps, best).lap.time):
+            # The autopilot drove the best lap itself, so the first lap has more to show.
+            self._index = 0
         self._offers = [LapOffer.of(named) for named in (*others, *self._own)]
         self._own_offers = self._offers[len(others) :]
         for stored in (*self._records(), *self._saved_replays()):
@@ -109,7 +120,8 @@ class LapChooser(Page):
 
     def _others(self) -> list[LapOffer]:
         """Return the offers other than lap A."""
-        return [offer for offer in self._offers if offer is not self._own_offers[self._index]]
+        par = [LapOffer.of(autopilot_lap(self._par_laps, self._a.lap))] if self._par_laps else []
+        return par + [offer for offer in self._offers if offer is not self._own_offers[self._index]]
 
     def _items(self) -> list[MenuItem]:
         a = self._a

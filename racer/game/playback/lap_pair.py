@@ -28,6 +28,11 @@ class NamedLap(NamedTuple):
         return cls(f"{source}, lap {lap.number}" if source else f"Lap {lap.number}", lap)
 
 
+def autopilot_lap(par_laps: Sequence[RecordedLap], lap: RecordedLap) -> NamedLap:
+    """Return the one of `par_laps` to set against `lap`: the standing start for lap 1, or else the last."""
+    return NamedLap("The autopilot", par_laps[0 if lap.number == 1 else -1])
+
+
 class LapPair:
     """Laps `a` and `b`, as a `ComparedLaps`. `go_to` moves the cursor to a distance in metres.
 

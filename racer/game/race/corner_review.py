@@ -7,14 +7,13 @@ from racer.career.par_laps import ParLaps
 from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.playback.comparison_screen import ComparisonScreen
-from racer.game.playback.lap_pair import NamedLap
+from racer.game.playback.lap_pair import NamedLap, autopilot_lap
 from racer.game.race.presenter import RacePresenter
 from racer.game.ui.menu import MenuItem
 from racer.race.time_format import format_gap
 from racer.replay.lap_file import complete_laps
 from racer.replay.time_lost import CornerLoss, worst_corners
 
-PAR_NAME = "The autopilot"
 CAPTION_HEIGHT = 22
 REVIEWED_LAPS = 3
 """Only this many of the player's last laps are reviewed, so that a long race's results open at once."""
@@ -27,22 +26,21 @@ def corner_items(app: App, run: RacePresenter, par: ParLaps) -> list[MenuItem]:
     if not (recorder and times and par.laps()):
         return []
     replay = recorder.replay(since=sum(times[:-REVIEWED_LAPS]))
-    # Lap 1 is compared with the autopilot's standing start, and the others with its flying lap.
     losses = worst_corners(
-        complete_laps(replay)[-REVIEWED_LAPS:], lambda lap: par.laps()[0 if lap.number == 1 else -1]
+        complete_laps(replay)[-REVIEWED_LAPS:], lambda lap: autopilot_lap(par.laps(), lap).lap
     )
     return [
         MenuItem(
             f"{loss.section.name}, lap {loss.lap.number}" if len(times) > 1 else loss.section.name,
-            partial(app.attempt, partial(_compare, app, loss)),
+            partial(app.attempt, partial(_compare, app, par, loss)),
             f"{loss.reason.capitalize()}   {format_gap(loss.seconds)} s",
         )
         for loss in losses
     ]
 
 
-def _compare(app: App, loss: CornerLoss) -> None:
-    reference = NamedLap(PAR_NAME, loss.reference)
+def _compare(app: App, par: ParLaps, loss: CornerLoss) -> None:
+    reference = autopilot_lap(par.laps(), loss.lap)
     app.open(ComparisonScreen(app, NamedLap.numbered(loss.lap), reference, loss.corner))
 
 

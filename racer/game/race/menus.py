@@ -10,7 +10,6 @@ from racer.game.app import App
 from racer.game.gfx.panel import Panel
 from racer.game.options.settings_page import SettingsPage
 from racer.game.playback.lap_chooser import LapChooser
-from racer.game.playback.lap_pair import NamedLap
 from racer.game.playback.replay_screen import ReplayScreen, keep_replay
 from racer.game.race import corner_review, results_tables
 from racer.game.race.podium import PodiumEntry, draw_podium
@@ -170,13 +169,11 @@ class RaceMenus:
 
     def _compare(self, recorder: Recorder) -> None:
         run = self._run
-        others = [*self._activity.chased_laps()]
         # Where the autopilot has not lapped during the race, it does so now, so there is always another lap.
         driven = max(len(player.laps) for player in run.players)
         par = self._activity.par_laps or ParLaps(run.race.level, run.tuning.stock, driven)
-        if par.laps():
-            others.append(NamedLap(corner_review.PAR_NAME, par.laps()[-1]))
-        self._app.open(LapChooser(self._app, recorder.replay(), others=others))
+        others = self._activity.chased_laps()
+        self._app.open(LapChooser(self._app, recorder.replay(), others=others, par_laps=par.laps()))
 
     def _open(self, menu: Menu) -> None:
         self.menu = menu

@@ -166,6 +166,8 @@ class CodeView(Overlay):
             when = f"failed at line {fault.line}"
         elif scene.trace is None:
             when = "this tick was not traced"
+        elif self.debugger.is_outdated(self._position, scene.trace):
+            when = f"before your save, at {self.frame['time']:.3f} s"
         panel.text((_EDGE, top + 10), panel.fit(f"{part}  ·  {name}  ·  {when}", 13, inputs.left - 2 * _EDGE))
         if fault is None:
             return top + 24
