@@ -31,8 +31,12 @@ _HOSTS = {
 }
 """For each part that is pictured in a car that has it as standard, that car's id."""
 _ON_THE_REAR = ("vectoring", "clutch_lsd", "torsen")
-_SCENES = {"chassis": ("kiln_ridge", 10.2), "throttle": ("col_des_aigles", 19.0)}
-"""For some slots, the level and the race time in seconds at which their parts are pictured."""
+_SCENES = {
+    "chassis": ("kiln_ridge", 10.2),
+    "throttle": ("col_des_aigles", 19.0),
+    "vectoring": ("col_des_aigles", 9.0),
+}
+"""For some slots and parts, the level and the race time in seconds at which their parts are pictured."""
 _PEDALS = {"abs": -1.0, "traction_control": 1.0, "hybrid_boost": 1.0, "throttle": 0.4}
 """The pedal position that makes a part work, by part id or slot. A negative value is the brake."""
 COMPARED_CORNER = 3
@@ -102,7 +106,8 @@ def _comparison(game: HeadlessGame) -> pygame.Surface:
     comparison = ComparisonScreen(game.app, laps[0], laps[1])
     comparison.go_to_corner(COMPARED_CORNER)
     game.app.open(comparison)
-    game.app.toasts.messages.clear()
+    while game.app.toasts.messages:
+        game.app.toasts.update(FRAME_S)
     comparison.playing = True
     game.wait(2, FRAME_S)
     return game.picture()
@@ -128,7 +133,7 @@ def _part(game: HeadlessGame, spec: PartSpec) -> pygame.Surface:
     car = _HOSTS.get(spec.id, defaults().car)
     if spec.slot == "chassis":
         car = "hover" if spec.id == "hover_cross" else "hover_mk1"
-    level, moment = _SCENES.get(spec.slot, (defaults().level, 17.6))
+    level, moment = _SCENES.get(spec.id) or _SCENES.get(spec.slot, (defaults().level, 17.6))
     stock = spec.id in _HOSTS or spec.slot == "chassis"
     screen = _start_race(game, level, car, fits=[] if stock else [f"{position}={spec.id}"])
     overlays = {"differential": ["lock-map"], "chassis": ["hover-rays"]}.get(spec.slot, ["torque-curves"])
