@@ -149,7 +149,9 @@ def check_writable(path: Path) -> None:
 
     Call this before doing the work that fills the file.
     """
-    # Windows reports such a name only as missing.
+    # Windows reports these two kinds of name only as missing.
+    if "\0" in str(path):
+        raise WriteError(f"cannot write it: {_BAD_NAME}", path)
     if any(len(name) > MAX_NAME_LENGTH for name in path.parts):
         raise WriteError(f"cannot write it: a name may have up to {MAX_NAME_LENGTH} characters", path)
     try:
