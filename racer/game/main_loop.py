@@ -15,8 +15,6 @@ from racer.game.gfx.display import refresh_rate
 
 NEW_OBJECTS = 1000
 """The main loop collects garbage when objects created outnumber objects freed by more than this."""
-MIDDLE_EVERY = 3
-"""Generation 1 is collected once in this many collections. If it were rarer, each would be a long pause."""
 OLDEST_EVERY = 300
 """Generation 2 is collected once in this many collections."""
 
@@ -31,13 +29,8 @@ def manual_collection() -> Iterator[Callable[[], None]]:
     collections = count(1)
 
     def collect() -> None:
-        number = next(collections)
-        if number % OLDEST_EVERY == 0:
-            gc.collect(2)
-        elif number % MIDDLE_EVERY == 0:
-            gc.collect(1)
-        else:
-            gc.collect(0)
+        # Objects that waited in generation 1 would be scanned twice, the second time in one long pause.
+        gc.collect(2 if next(collections) % OLDEST_EVERY == 0 else 1)
 
     gc.disable()
     try:
