@@ -13,6 +13,8 @@ SIZE_TOLERANCE = 0.035
 """Fraction by which a tile's scaled copy may be the wrong size before it is remade."""
 MAX_COPIES_PER_FRAME = 2
 """Number of tiles that a frame rescales, unless the camera has jumped. The rest are stretched meanwhile."""
+LARGE_SIDE = 600
+"""Width in pixels above which a frame rescales only one tile."""
 JUMP_MISFIT = 0.25
 """If most copies are missing or the wrong size by this fraction, the camera has jumped."""
 ZOOM_LEAD = 0.025
@@ -55,7 +57,8 @@ class ScaledTiles:
             misfits[key] = abs(copy.image.width / side - 1)
         worst_first = sorted(misfits, key=misfits.__getitem__, reverse=True)
         has_jumped = misfits[worst_first[len(tiles) // 2]] > JUMP_MISFIT
-        for key in worst_first if has_jumped else worst_first[:MAX_COPIES_PER_FRAME]:
+        allowed = 1 if side > LARGE_SIDE else MAX_COPIES_PER_FRAME
+        for key in worst_first if has_jumped else worst_first[:allowed]:
             if misfits[key] <= SIZE_TOLERANCE:
                 break
             width = side

@@ -94,14 +94,11 @@ class TileCache:
         marks_were_cleared = baked.marks and baked.marks[-1] not in marks
         if baked.key in self._tiles or marks_were_cleared:
             return
-        # The worker's images have an alpha channel, which makes them slow to draw with no GPU.
-        # `set_alpha(None)` is no remedy: pygame then zeroes the alpha wherever a skid mark is drawn.
-        image = baked.image.convert(_OPAQUE) if self._display.software else baked.image
         drawn = set(baked.marks)
         for mark in marks:
             if mark not in drawn:
-                self._baker.draw_skid_mark(image, baked.key, mark)
-        self._tiles[baked.key] = Tile(image)
+                self._baker.draw_skid_mark(baked.image, baked.key, mark)
+        self._tiles[baked.key] = Tile(baked.image)
 
     def _plan(self) -> None:
         """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""
@@ -161,6 +158,9 @@ class TileCache:
         # Reinserting the tile keeps the dictionary in order of use.
         tile = self._tiles.pop(key)
         self._tiles[key] = tile
+        if self._display.software and tile.image.get_flags() & pygame.SRCALPHA:
+            # The worker's images have an alpha channel, which makes them slow to draw with no GPU.
+            tile.image = tile.image.convert(_OPAQUE)
         if tile.unshown and self._may_refresh_marks(key, frame):
             tile.change = tile.version, tile.unshown
             tile.unshown = None
