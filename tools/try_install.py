@@ -1,4 +1,7 @@
-"""Checks that an installed game races, speaks and runs a challenge. Run it with that installed Python."""
+"""Checks that an installed game races, speaks, runs a challenge and has a workbench.
+
+Run it with that installed Python.
+"""
 
 import argparse
 import json
@@ -50,9 +53,13 @@ def main() -> None:
         folder = Path(name)
         race = racer(folder, "race --laps 1 --opponents 1 --screenshot shot.png")
         racer(folder, "race --at 12 --opponents 0 --sound race.wav")
+        workbench = racer(
+            folder, "race --at 1 --hud engineer --overlays all --trace center --screenshot w.png"
+        )
         checks = {
             "it races": not race["faults"] and all(car["finished"] for car in race["results"]),
             "it is the expected build": race["compiled"] == options.compiled,
+            "the workbench opens": not workbench["faults"] and bool(workbench["trace"]),
             "the co-driver speaks": best_match(folder / "race.wav") > SPOKEN,
             "a challenge is won": racer(folder, "challenge thin_ice --fit rear=spool")["medal"] is not None,
         }
