@@ -17,6 +17,9 @@ os.environ["SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"] = "1"
 # Sets of strings have the same order in every run. The processes that a worker starts get another order
 # than its own, so a test that compares their results with its own still notices if the order matters.
 os.environ["PYTHONHASHSEED"] = "2" if "PYTEST_XDIST_WORKER" in os.environ else "1"
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # A worker needed this only to start. The commands that it runs should get the system's own encoding.
+    os.environ.pop("PYTHONIOENCODING", None)
 
 settings.register_profile(
     "quick",

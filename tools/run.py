@@ -149,7 +149,9 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"run.py: Difflock needs Python 3.11 or later, and this is {sys.version.split()[0]}")
     if arguments[:1] == ["test"]:
         prepare({"dev"})
-        return run([str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])])
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", *(arguments[1:] or [str(ROOT / "tests")])]
+        # pytest sends its workers their path as UTF-8, which on Windows they would read in the code page.
+        return run(command, {**os.environ, "PYTHONIOENCODING": "utf-8"})
     if arguments[:1] == ["compile"]:
         if not (has_compiler() or {"-h", "--help"} & set(arguments)):
             sys.exit("run.py: there is no C compiler, so the tick is not compiled. The game runs without it.")
