@@ -100,3 +100,13 @@ def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
             panel.line((0, 0), (9, 9), (300, 0, 0))
 
     HeldTextPanel(200, 100, 1.0).repaint(draw, renew_text=True)
+
+
+def test_a_symbol_is_held_with_the_text_that_says_the_same():
+    panel = HeldTextPanel(40, 40, 1.0)
+
+    def shown(tip_y, renew_text):
+        panel.repaint(lambda on: on.symbol([(5, 20), (35, 20), (20, tip_y)], (255, 255, 255)), renew_text)
+        return pygame.image.tobytes(panel.image, "RGBA")
+
+    assert shown(2, True) == shown(38, False) != shown(38, True)

@@ -153,6 +153,10 @@ class Panel(CanvasBase):
         elif len(points) > 2:
             self._draw(shapes.polygon(tuple(map(tuple, points)), self.scale, self._limit, _ink(color)))
 
+    def symbol(self, points: Sequence[Point], color: Color) -> None:
+        """Draw a filled polygon that stands for a word, such as an arrow for "to the front"."""
+        self.polygon(points, color)
+
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""
         if mark := shapes.circle(tuple(center), radius, width, self.scale, self._limit, _ink(color)):

@@ -4,7 +4,7 @@ A painter, including a plugin's, always draws the latest frame. These canvases d
 `FigureClock` is due, and draw the text from the last renewal instead.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from racer.api import Align, Box, Canvas, Color, Palette, Point
@@ -60,6 +60,10 @@ class HeldTextPanel(Panel):
     ) -> None:
         if self.takes_text:
             self._record_label(super().text, at, text, color, size, align)
+
+    def symbol(self, points: Sequence[Point], color: Color) -> None:
+        if self.takes_text:
+            self._record_label(super().symbol, points, color)
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
         # A chip's colour says the same thing as its word, so the two are held together.

@@ -176,4 +176,4 @@ def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bo
             points = [(MIDDLE + across, y + direction * along) for along, across in shape]
         else:
             points = [(MIDDLE + direction * along, y + across) for along, across in shape]
-        panel.polygon(points, Palette.TEXT)
+        panel.symbol(points, Palette.TEXT)

@@ -139,7 +139,7 @@ def _draw_bars(panel: Panel, frame: Frame, reading: DrivetrainReading) -> None:
             corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
             if position == "center":
                 corners = [(across, along) for along, across in corners]
-            panel.polygon([(_LEFT + 37 + right, y - 4 + down) for right, down in corners], Palette.TORQUE)
+            panel.symbol([(_LEFT + 37 + right, y - 4 + down) for right, down in corners], Palette.TORQUE)
     if "throttle.demand" in frame:
         panel.bar((8, 105, 64, 3), frame["throttle.demand"], Palette.TORQUE)
 
