@@ -25,7 +25,7 @@ from racer.api.part_random import PartRandom
 from racer.api.signals import Signals
 
 
-class Params(ABC):  # noqa: B024
+class Params(ABC):  # noqa: B024 (it is an ABC so that `RunningParams` can be registered as one)
     """A part's parameters, read as attributes: `self.params.preload_nm`.
 
     Setting a parameter, or reading one that the manifest does not declare, raises `AttributeError`.

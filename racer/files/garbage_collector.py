@@ -1,4 +1,4 @@
-"""Pauses Python's garbage collector while something large is loaded."""
+"""Pauses Python's garbage collector for a while."""
 
 import gc
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """Disable Python's garbage collector within the context.
 
-    This is for creating many objects that all stay alive, which the collector would scan again and again.
+    This speeds up creating many objects that all stay alive, which the collector would scan again and again.
     """
     was_on = gc.isenabled()
     gc.disable()

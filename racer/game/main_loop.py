@@ -8,6 +8,7 @@ from time import perf_counter
 
 import pygame
 
+from racer.files.garbage_collector import collector_paused
 from racer.files.hang_guard import WINDOW_LIMIT_S, stopping_hangs
 from racer.game.app import App
 from racer.game.frame_pacer import FramePacer
@@ -32,11 +33,8 @@ def manual_collection() -> Iterator[Callable[[], None]]:
         # Objects that waited in generation 1 would be scanned twice, the second time in one long pause.
         gc.collect(2 if next(collections) % OLDEST_EVERY == 0 else 1)
 
-    gc.disable()
-    try:
+    with collector_paused():
         yield collect
-    finally:
-        gc.enable()
 
 
 def run_window(app: App) -> None:

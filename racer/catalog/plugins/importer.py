@@ -16,6 +16,7 @@ from racer.files.faults import PLUGIN_PACKAGE
 from racer.files.folders import shipped_folder
 
 _SETTLED_S = 5.0
+"""Seconds after its last change for which a file counts as being edited."""
 _SHIPPED = f"{shipped_folder('plugins').resolve()}{os.sep}"
 _serial = itertools.count(1)
 

@@ -52,7 +52,7 @@ class LapOffer(NamedTuple):
 class LapChooser(Page):
     """Lists the laps to compare with a lap of `replay`, which is at first its quickest.
 
-    They are the autopilot's like lap from `par_laps`, the laps in `others`, the replay's own, the level's
+    They are the autopilot's matching lap from `par_laps`, the laps in `others`, the replay's own, the level's
     records and the best of each saved replay of the level, unless it is a copy of one already listed. `name`
     names a ghost's one lap. A replay with no complete lap raises `InputError`.
     """

@@ -153,8 +153,9 @@ class Particles:
         self, kind: ParticleBuffer, paint: Callable[[Color], list[pygame.Surface]]
     ) -> NDArray[np.object_]:
         """Return the sprites of one kind of particle, after painting those of any new colours."""
-        known = list(self._sprites.get(kind, ()))
-        if new_colors := list(kind.colors)[len(known) :]:
+        known = self._sprites.get(kind, ())
+        if len(known) < len(kind.colors):
+            new_colors = list(kind.colors)[len(known) :]
             new = [[Sprite(self._display, image, 1) for image in paint(color)] for color in new_colors]
             self._sprites[kind] = np.array([*known, *new], object)
         return self._sprites[kind]

@@ -34,6 +34,7 @@ Cars need more detail because rotating an image blurs it.
 """
 CAR_REACH_M = 6.0
 PREPARED_AHEAD_M = 30.0
+"""Distance ahead of the leader at which the road's heights are computed in advance, in metres."""
 MIN_FLIGHT_M = 0.15
 SHOW_THROUGH_OPACITY = 0.7
 """Opacity of the followed car when it is under a tree or a gantry, from 0 to 1."""
