@@ -16,10 +16,10 @@ from racer.vehicle.car_spec import CarSpec
 
 
 class ParLaps(Observer):
-    """An observer that drives the autopilot's own race one tick for each tick of the player's.
+    """An observer that lets the autopilot's own race run one tick for each tick of the player's.
 
     It drives a lap from a standing start, and then a flying lap if the player's race has more `laps`. It sets
-    off during the countdown, so its laps are ready when the player finishes.
+    off during the countdown, so its laps are ready when the player finishes. `catch_up` runs the ticks.
     """
 
     def __init__(self, level: Level, spec: CarSpec, laps: int) -> None:
@@ -28,11 +28,19 @@ class ParLaps(Observer):
             level, spec, AiDriver(), replace(FREE_DRIVE, laps=min(laps, PAR_LAPS))
         )
         self._recorder = self._session.record()
+        self._ticks_allowed = 0
         self._laps: list[RecordedLap] | None = None
 
     def after_step(self, race: Race, events: list[RaceEvent]) -> None:
-        if not self._session.race.over:
-            self._session.step()
+        self._ticks_allowed += 1
+
+    def catch_up(self) -> bool:
+        """Run one tick if the autopilot is behind the player, and return whether it was."""
+        race = self._session.race
+        if race.over or race.ticks >= self._ticks_allowed:
+            return False
+        self._session.step()
+        return True
 
     def laps(self) -> list[RecordedLap]:
         """Finish the autopilot's race, and return its laps in order. There are none if it got stuck."""

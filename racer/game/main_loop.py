@@ -61,6 +61,7 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
                 app.handle(event)
             now = perf_counter()
             app.update(pacer.frame_seconds())
+            chores.note_update(perf_counter() - now)
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
             if gc.get_count()[0] > NEW_OBJECTS:

@@ -17,8 +17,12 @@ BLACK = (0, 0, 0)
 
 def mix(one: Color, other: Color, share: float) -> Color:
     """Return the colour that is the fraction `share` of the way from `one` to `other`."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
-    return red, green, blue
+    red, green, blue = one
+    return (
+        round(red + (other[0] - red) * share),
+        round(green + (other[1] - green) * share),
+        round(blue + (other[2] - blue) * share),
+    )
 
 
 def lit(color: Color, light: float) -> Color:

@@ -2,17 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable
+from statistics import median
 from time import perf_counter
 from typing import TypeAlias
 
 Chore: TypeAlias = Callable[[], bool | None]
-"""A function that does about a millisecond of work at most. It returns True if it has more to do."""
+"""A method or function that does about a millisecond of work at most. It returns True if it has more."""
 
-FRAMES_JUDGED = 30
-SPARE_SHARE = 0.6
-"""A frame has time to spare until it has taken longer than this share of recent frames."""
-MAX_WAIT_FRAMES = 3
-"""After this many frames with no time to spare, one chore is done anyway."""
+FRAMES_JUDGED = 60
+USUAL_SHARE = 0.6
+"""Chores may make a frame as long as this share of recent frames, which is its usual length."""
+URGENCY = 0.03
+"""For each frame that a chore has waited, the share of a usual frame by which it may overrun."""
+COST_MEMORY = 0.9
+"""The share of a chore's expected cost that is left after a quick turn."""
 
 
 class Chores:
@@ -23,30 +26,61 @@ class Chores:
 
     def __init__(self) -> None:
         self.deferred = False
-        self._waiting: deque[Chore] = deque()
-        self._recent_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
-        self._frames_waited = 0
+        self._waiting: dict[Chore, int] = {}
+        """The chores in the order of their turns, each with the number of frames that it has waited."""
+        self._costs_s: dict[str, float] = {}
+        """The time that a turn is expected to take, by the name of the chore's function."""
+        self._frames_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
+        self._updates_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
+        self._is_busy = False
 
     def add(self, chore: Chore) -> None:
         """Queue a chore, unless it is already waiting."""
-        if not self.deferred:
+        if self.deferred:
+            self._waiting.setdefault(chore, 0)
+        else:
             while chore():
                 pass
-        elif chore not in self._waiting:
-            self._waiting.append(chore)
+
+    def note_update(self, seconds: float) -> None:
+        """Note how long this frame's update took. Call this before the frame is drawn."""
+        self._updates_s.append(seconds)
+        self._is_busy = seconds > median(self._updates_s)
+
+    def claim_frame(self) -> bool:
+        """Return whether some drawing that could wait should be done in this frame.
+
+        Only a frame with a light update has room, and only for the first caller.
+        """
+        has_room = not (self.deferred and self._is_busy)
+        self._is_busy = True
+        return has_room
 
     def run(self, frame_began: float) -> None:
-        """Do chores at the end of a frame. `frame_began` is the `perf_counter` time at its start."""
-        self._recent_s.append(perf_counter() - frame_began)
-        deadline = frame_began + sorted(self._recent_s)[int(SPARE_SHARE * len(self._recent_s))]
-        self._frames_waited += 1
-        while self._waiting and (perf_counter() < deadline or self._frames_waited > MAX_WAIT_FRAMES):
-            self._frames_waited = 0
-            self.run_next()
+        """Do the chores that fit at the end of a frame, whose start was at this `perf_counter` time."""
+        recent = sorted(self._frames_s or [perf_counter() - frame_began])
+        usual_s = recent[int(USUAL_SHARE * len(recent))]
+        while chore := self._next_to_fit(perf_counter() - frame_began, usual_s):
+            self._give_turn(chore)
+        for chore in self._waiting:
+            self._waiting[chore] += 1
+        self._frames_s.append(perf_counter() - frame_began)
+
+    def _next_to_fit(self, spent_s: float, usual_s: float) -> Chore | None:
+        for chore, frames in self._waiting.items():
+            if spent_s + self._costs_s.get(chore.__qualname__, 0.0) < usual_s * (1 + URGENCY * frames):
+                return chore
+        return None
 
     def run_next(self) -> None:
         """Give the chore that has waited longest its turn, if any is waiting."""
         if self._waiting:
-            chore = self._waiting.popleft()
-            if chore():
-                self.add(chore)
+            self._give_turn(next(iter(self._waiting)))
+
+    def _give_turn(self, chore: Chore) -> None:
+        del self._waiting[chore]
+        began = perf_counter()
+        if chore():
+            self.add(chore)
+        name = chore.__qualname__
+        self._costs_s[name] = max(perf_counter() - began, COST_MEMORY * self._costs_s.get(name, 0.0))

@@ -181,7 +181,7 @@ class Hud:
         layout = (self.style, self.settings, camera.width, camera.height, scale, overlays, at_cursor, scrolls)
         if layout != self._drawn_layout or at_cursor or self.panels.needs_text:
             self._figures.is_due = True
-        self.panels.renew_text = self._figures.take(self._display.clock_s)
+        self.panels.renew_text = self._figures.take(self._display.clock_s, self._display.chores.claim_frame)
         if self.panels.renew_text:
             self.figures_time = frame["time"]
         self.panels.has_moved = frame is not self._drawn_frame

@@ -1,11 +1,14 @@
 """Decides when the HUD's numbers and words change. They all change together, so they describe one tick."""
 
+from collections.abc import Callable
 from math import ceil, inf
 
 from racer.api import Frame
 
 INTERVAL_S = 0.2
 """Real seconds for which the HUD's numbers and words normally stay the same, so that they can be read."""
+MAX_DELAY_S = 0.07
+"""Real seconds for which a routine renewal may wait for a frame that has room for it."""
 FLICK_S = 0.35
 """Real seconds for which the figures stay the same after the handbrake is pulled or a clutch is released."""
 _FLICK_CHANNELS = ("handbrake", "center.disconnect", "center.declutch")
@@ -24,6 +27,8 @@ class FigureClock:
     """Marks the screen frames in which one HUD's text is renewed. Other frames repeat the previous text."""
 
     def __init__(self) -> None:
+        self._is_stale = False
+        """Whether the text has stood for `INTERVAL_S` while the race has moved."""
         self.is_due = True
         """Whether the next screen frame that is drawn gets new text."""
         self._renewed_at = -inf
@@ -41,14 +46,21 @@ class FigureClock:
         elif _announced(before) != _announced(frame):
             self.is_due = True
         elif now - self._flick_at >= FLICK_S:
-            changed_gear = frame.get("gear") != before.get("gear")
-            if changed_gear or now - self._renewed_at >= INTERVAL_S:
+            self._is_stale = now - self._renewed_at >= INTERVAL_S
+            if frame.get("gear") != before.get("gear"):
                 self.is_due = True
 
-    def take(self, now: float) -> bool:
-        """Return whether the screen frame that is about to be drawn gets new text, and note it if so."""
-        if not self.is_due:
+    def take(self, now: float, claim_frame: Callable[[], bool]) -> bool:
+        """Return whether the screen frame that is about to be drawn gets new text, and note it if so.
+
+        `claim_frame` returns whether this frame has room for work that could wait.
+        """
+        if not (self.is_due or self._is_stale):
+            return False
+        has_room = claim_frame()
+        if not (self.is_due or has_room or now - self._renewed_at >= INTERVAL_S + MAX_DELAY_S):
             return False
         self.is_due = False
+        self._is_stale = False
         self._renewed_at = now
         return True

@@ -160,6 +160,8 @@ class RunningRace:
             self._tick()
         run = self.run
         run.show(self.clock.blend)
+        if par_laps := self.activity.par_laps:
+            self._app.display.chores.add(par_laps.catch_up)
         self.activity.before_draw(run)
         run.split_screen.advance(seconds if rewinding else race_seconds, self._app.settings)
         if race_seconds and not self.clock.frozen:

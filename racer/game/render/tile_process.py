@@ -22,7 +22,8 @@ from racer.game.scenery import SceneryItem
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
 
-NICENESS = 19
+NICENESS = 10
+"""Linux's idle policy would be worse: the game would then be woken on this process's core, and share it."""
 ART_REMEMBERED = 200
 """Number of images of tall scenery that the process remembers having sent, and so does not send again."""
 TILES_REMEMBERED = 600
@@ -97,10 +98,7 @@ def _pack_image(image: pygame.Surface) -> tuple[Callable[..., pygame.Surface], t
 
 def serve() -> None:
     """Bake tiles until standard input is closed, which happens however the game ends."""
-    if sys.platform == "linux":
-        # Unlike a low priority, this policy gives up the core at once, such as to the display server.
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    elif sys.platform != "win32":
+    if sys.platform != "win32":
         os.nice(NICENESS)
     copyreg.pickle(pygame.Surface, _pack_image)
     replies = sys.stdout.buffer

@@ -9,7 +9,7 @@ from racer.game.preferences.settings import Settings
 from racer.game.sound import waveforms
 from racer.game.sound.channel_stream import ChannelStream
 from racer.game.sound.listener import listeners_of
-from racer.game.sound.mixer import CEILING, CENTER, Mixer
+from racer.game.sound.mixer import CEILING, CENTER, CHUNK_S, Mixer
 from racer.game.sound.music_player import MUSIC_CEILING, MusicPlayer
 from racer.game.sound.race_sound import RaceSound, prepare_sounds
 from racer.game.sound.voice_clips import open_mixer
@@ -18,6 +18,8 @@ from racer.game.view.split_screen import SplitScreen
 from racer.replay.race_source import Pose
 
 MUSIC_FADE_S = 0.7
+SHORT_FRAME_S = CHUNK_S / 3
+"""While frames are shorter than this, there is time to spread the making of a chunk over two of them."""
 _BLIPS = {"move": (659, 0.035, 0.14), "choose": (880, 0.07, 0.22), "back": (440, 0.07, 0.2)}
 """The menu sounds, each as (pitch in Hz, seconds, gain). The pitches are in the key of the music."""
 
@@ -36,6 +38,8 @@ class AudioOutput:
         self._streams: tuple[ChannelStream, ChannelStream] | None = None
         self._race: RaceSound | None = None
         self._heard: tuple[SplitScreen, float] | None = None
+        self._is_prepared = False
+        """Whether the mixer has been told what the next chunk holds."""
         self._music_wanted = False
         self._music_level = 0.0
 
@@ -87,7 +91,10 @@ class AudioOutput:
             volume = 0.0 if self.muted else settings.volume / 100
             # SDL adds the two channels, so the effects leave room for the music.
             room = min(1.0, (1 - level * MUSIC_CEILING) / CEILING)
-            effects.feed(lambda: self._render(settings), volume * room)
+            if self._heard and not self._is_prepared and seconds < SHORT_FRAME_S and effects.plays_its_last:
+                self._prepare(settings)
+            else:
+                effects.feed(lambda: self._render(settings), volume * room)
             if level and settings.music_volume:
                 music.feed(self._music.next_beat, volume * level * settings.music_volume / 100)
             else:
@@ -95,11 +102,17 @@ class AudioOutput:
         self._heard = None
         self._music_wanted = False
 
-    def _render(self, settings: Settings) -> Samples:
+    def _prepare(self, settings: Settings) -> None:
         if self._heard and self._race:
             screen, speed = self._heard
             listeners = listeners_of([(view.car, view.camera) for view in screen.views])
             self._race.update(listeners, settings, speed)
         else:
             self._mixer.stop_speech()
+        self._is_prepared = True
+
+    def _render(self, settings: Settings) -> Samples:
+        if not self._is_prepared:
+            self._prepare(settings)
+        self._is_prepared = False
         return self._mixer.render(settings.co_driver_volume / 100)

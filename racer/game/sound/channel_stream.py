@@ -15,6 +15,11 @@ class ChannelStream:
         self._channel = channel
         self._stranded: pygame.mixer.Sound | None = None
 
+    @property
+    def plays_its_last(self) -> bool:
+        """Whether a chunk is playing, and there is none to follow it."""
+        return self._channel.get_busy() and self._channel.get_queue() is None
+
     def feed(self, render: Callable[[], Samples], volume: float) -> None:
         """Queue chunks of sound from `render` while the channel has room. Call this once per frame."""
         channel = self._channel
