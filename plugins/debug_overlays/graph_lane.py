@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil, floor, log10
+from operator import itemgetter
 
 from racer.api import Box, Canvas, Color, Frame, Palette, Point
 
@@ -17,6 +18,7 @@ REMOVE_WIDTH = 12
 _COLORS = (Palette.LOCK, Palette.TORQUE, Palette.GOOD, (240, 130, 230))
 _LINE_WIDTH = 0.8
 """Thin enough that a canvas draws the whole line in one call, even in a large window."""
+_Y = itemgetter(1)
 _BACKGROUND = (24, 29, 39)
 _SHADED = (33, 39, 52)
 """The background of every second corner, on a distance axis."""
@@ -39,7 +41,7 @@ def draw_lane(
             colors = [Palette.TEXT if names[0] == TIME_LOST else A_COLOR]
     units = [shown_unit(frame, name, laps) for name in names]
     plotted = [*zip(lines, units, strict=True), *zip(others, units, strict=False)]
-    values = [unit.factor * value for line, unit in plotted for _, value in line]
+    values = [unit.factor * end(map(_Y, line)) for line, unit in plotted if line for end in (min, max)]
     # Channels that share an axis are there to be compared, so the axis fits them closely.
     fits_closely = len(names) > 1 or (names[0] in (TIME_LOST, "speed", "ground_speed") and bool(others))
     if not (fits_closely and values):
@@ -54,7 +56,8 @@ def draw_lane(
     canvas.text((x - 5, y + 4), f"{high:g}", Palette.DIM, 10, "right")
     canvas.text((x - 5, y + height - 4), f"{low + 0.0:g}", Palette.DIM, 10, "right")
     if low < 0 < high:
-        canvas.plot(lane.plot, [(0, 0), (1, 0)], Palette.TRACK, (0, 1), (low, high), _LINE_WIDTH)
+        zero_y = y + height * high / (high - low)
+        canvas.line((x, zero_y), (x + width, zero_y), Palette.TRACK, _LINE_WIDTH)
     if lane.add_button:
         draw_button(canvas, lane.add_button, "+")
     cursor_x = None if axis.cursor is None else _x_at(axis.span, axis.cursor, x, width)

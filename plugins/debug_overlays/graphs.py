@@ -37,6 +37,8 @@ class Graphs(ChannelOverlay):
         self.history: deque[Frame] = deque()
         self._series: dict[str, TimeSeries] = {}
         self._distance_lines: DistanceLines | None = None
+        self._arranged: list[Lane] = []
+        self._arranged_for: object = None
         self._end = inf
         """The race time at the right end of the plots."""
         self._present = 0.0
@@ -145,7 +147,10 @@ class Graphs(ChannelOverlay):
         return EDGE + 56, self.size[1] - FOOTER_HEIGHT + 3, 52, 14
 
     def _lanes(self) -> list[Lane]:
-        return layout.arrange(self.chosen, self.size, self.laps is not None)
+        if self._arranged_for != (self.chosen, self.size, self.laps is None):
+            self._arranged_for = dict(self.chosen), self.size, self.laps is None
+            self._arranged = layout.arrange(self.chosen, self.size, self.laps is not None)
+        return self._arranged
 
     def _click_content(self, at: Point) -> bool:
         for lane in self._lanes():

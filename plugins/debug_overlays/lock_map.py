@@ -4,9 +4,10 @@ Each cell is computed by running a separate copy of the fitted differential, so 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from time import perf_counter
 
-from racer.api import LOCKED_NM, Canvas, Frame, Overlay, Palette, Spares, Table, clamp
+from racer.api import LOCKED_NM, Canvas, Color, Frame, Overlay, Palette, Spares, Table, clamp
 
 from .color_scale import color_at
 
@@ -15,7 +16,7 @@ BOX = (52.0, 30.0, 153.0, 130.0)
 CELL_WIDTH = BOX[2] / COLUMNS
 CELL_HEIGHT = BOX[3] / ROWS
 SETTLE_S = 0.5
-BUDGET_S = 0.0003
+BUDGET_S = 0.0002
 """Seconds that each redraw may spend computing cells of the heat map.
 
 If the differential's code is slow, one heat map takes several redraws to complete.
@@ -50,6 +51,12 @@ The heat map is computed with them off, unless an axis shows one. Otherwise one 
 NOTABLE_LOCK = 0.1
 """The difference between the heat map and the live lock above which the caption explains it."""
 _RAMP = ((24, 30, 52), (30, 96, 150), Palette.LOCK, (236, 252, 255))
+_SHADES = [color_at(_RAMP, step / 255) for step in range(256)]
+_LEGEND = [[color_at(_RAMP, 1 - row / (ROWS - 1))] for row in range(ROWS)]
+
+
+def _shade(lock: float) -> Color:
+    return _SHADES[round(255 * clamp(lock))]
 
 
 class LockMap(Overlay):
@@ -67,7 +74,10 @@ class LockMap(Overlay):
     def show_locks(self, locks: list[float]) -> None:
         """Make `locks` the heat map that is drawn. They run in rows, from the bottom left."""
         self.locks = locks
-        self.colors = [color_at(_RAMP, lock) for lock in locks]
+        rows = [locks[row * COLUMNS : (row + 1) * COLUMNS] for row in range(ROWS)]
+        self.colors = [tuple(_shade(lock) for lock in row) for row in reversed(rows)]
+        self.table = Table(range(COLUMNS), range(ROWS), rows)
+        """The heat map's lock at any column and row, which may be fractional."""
 
     def applies(self, frame: Frame) -> bool:
         return frame.spares is not None and any(part.slot == "differential" for part in frame.parts.values())
@@ -87,8 +97,8 @@ class LockMap(Overlay):
         x, y, width, height = BOX
         canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
         canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
-        for box, color in (*zip(_CELLS, self.colors, strict=True), *_LEGEND):
-            canvas.rect(box, color)
+        canvas.grid(BOX, self.colors)
+        canvas.grid((213, y, 10, height), _LEGEND)
         canvas.text((x, y + height + 10), AXES[across][2], Palette.DIM, 10)
         canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
         canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
@@ -99,7 +109,7 @@ class LockMap(Overlay):
         canvas.text((118, y + height + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
-        live_color = color_at(_RAMP, frame[f"{position}.lock"])
+        live_color = _shade(frame[f"{position}.lock"])
         for radius, color in ((8, Palette.PANEL), (6.5, Palette.TORQUE), (4, live_color)):
             canvas.circle((x + right * CELL_WIDTH, y + height - above * CELL_HEIGHT), radius, color)
 
@@ -126,8 +136,7 @@ class LockMap(Overlay):
 
     def lock_at(self, right: float, above: float) -> float:
         """Return the heat map's lock at a point, given as shares of its width and height from 0 to 1."""
-        rows = [self.locks[row * COLUMNS : (row + 1) * COLUMNS] for row in range(ROWS)]
-        return Table(range(COLUMNS), range(ROWS), rows)(right * (COLUMNS - 1), above * (ROWS - 1))
+        return self.table(right * (COLUMNS - 1), above * (ROWS - 1))
 
     def probe(self, spares: Spares, frame: Frame, position: str, across: str, up: str) -> None:
         """Compute more cells of the next heat map, and show that heat map once it is complete.
@@ -148,14 +157,10 @@ class LockMap(Overlay):
                 axis: live_value(frame, position, axis) for axis in AXES if axis != "pedal"
             }
             self.frozen_signals |= dict.fromkeys(RELEASES, 0.0)
+        cells = cell_signals(across, up)
         deadline = perf_counter() + (FIRST_BUDGET_S if is_first else BUDGET_S)
         while len(self.next_locks) < COLUMNS * ROWS:
-            row, column = divmod(len(self.next_locks), COLUMNS)
-            signals = (
-                self.frozen_signals
-                | signals_at(across, column / (COLUMNS - 1))
-                | signals_at(up, row / (ROWS - 1))
-            )
+            signals = self.frozen_signals | cells[len(self.next_locks)]
             self.next_locks.append(spares.ask(position, SETTLE_S, **signals).lock)
             if perf_counter() > deadline:
                 return
@@ -172,6 +177,16 @@ def clutch_text(frame: Frame, position: str) -> str:
     if capacity >= LOCKED_NM / 2:
         return f"solid, moves {moved} Nm at {shaft}"
     return f"moves {moved} of {round(capacity)} Nm at {shaft}"
+
+
+@lru_cache(maxsize=8)
+def cell_signals(across: str, up: str) -> list[dict[str, float]]:
+    """Return the signals that each cell stands for, in rows from the bottom left, given the two axes."""
+    return [
+        signals_at(across, column / (COLUMNS - 1)) | signals_at(up, row / (ROWS - 1))
+        for row in range(ROWS)
+        for column in range(COLUMNS)
+    ]
 
 
 def signals_at(axis: str, share: float) -> dict[str, float]:
@@ -196,19 +211,3 @@ def share_now(frame: Frame, position: str, axis: str) -> float:
     """Return where the signal `axis` is now on its heat map axis: 0 at the start, 1 at the end."""
     start, end = AXES[axis][:2]
     return clamp((live_value(frame, position, axis) - start) / (end - start))
-
-
-_CELLS = [
-    (
-        BOX[0] + column * CELL_WIDTH,
-        BOX[1] + BOX[3] - (row + 1) * CELL_HEIGHT,
-        CELL_WIDTH + 0.8,
-        CELL_HEIGHT + 0.8,
-    )
-    for row in range(ROWS)
-    for column in range(COLUMNS)
-]
-_LEGEND = [
-    ((213.0, BOX[1] + step * CELL_HEIGHT, 10.0, CELL_HEIGHT + 0.8), color_at(_RAMP, 1 - step / (ROWS - 1)))
-    for step in range(ROWS)
-]

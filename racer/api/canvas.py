@@ -65,6 +65,9 @@ class Canvas(Protocol):
         The gauge is filled from zero (or the end nearer zero) to `value`.
         """
 
+    def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
+        """Fill `box` with equal cells, as for a heat map. `colors` lists their rows, from the top."""
+
     def plot(
         self,
         box: Box,

@@ -1,6 +1,6 @@
 """`Frame`: a read-only snapshot of one car's channels, which are its named telemetry values."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, Protocol
@@ -115,6 +115,14 @@ class Frame(Mapping[str, float]):
             return self._channels[name]
         except KeyError:
             raise _NoChannel(name, self._channels) from None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """Return the channel `name`, or `default` if the car has no such channel."""
+        return self._channels.get(name, default)
+
+    def values(self) -> ValuesView[float]:
+        """Return the values of all the channels, in the order of their names."""
+        return self._channels.values()
 
     def __contains__(self, name: object) -> bool:
         return name in self._channels

@@ -6,6 +6,11 @@ from math import isfinite
 from racer.api import Align, Box, Color, Palette, Point
 
 
+def _check_color(color: Color) -> None:
+    if len(color) != 3 or not all(0 <= channel <= 255 for channel in color):
+        raise ValueError(f"a colour is (red, green, blue), each 0 to 255, not {color!r}")
+
+
 class BlankCanvas:
     """A `Canvas` with no pixels, which records what is drawn and rejects invalid arguments."""
 
@@ -19,8 +24,7 @@ class BlankCanvas:
         self.texts = []
 
     def _note(self, shape: str, color: Color, *places: Sequence[float]) -> None:
-        if len(color) != 3 or not all(0 <= channel <= 255 for channel in color):
-            raise ValueError(f"a colour is (red, green, blue), each 0 to 255, not {color!r}")
+        _check_color(color)
         for place in places:
             if not all(map(isfinite, place)):
                 raise ValueError(f"cannot draw a {shape} at {place!r}")
@@ -54,6 +58,15 @@ class BlankCanvas:
     def bar(self, box: Box, value: float, color: Color, low: float = 0.0, high: float = 1.0) -> None:
         """Record a bar."""
         self._note("bar", color, box, (value, low, high))
+
+    def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
+        """Record a grid."""
+        if len({len(row) for row in colors}) != 1:
+            raise ValueError("a grid needs one or more rows, all of the same length")
+        for row in colors:
+            for color in row:
+                _check_color(color)
+        self._note("grid", Palette.TEXT, box)
 
     def plot(
         self,

@@ -62,6 +62,8 @@ class NewerFormatError(InputError):
 
 def printable(text: str) -> str:
     """Return `text` with control characters escaped, so that printing it cannot control a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         char if char.isprintable() or _SAFE_UNPRINTABLE.match(char) else ascii(char)[1:-1] for char in text
     )

@@ -139,7 +139,7 @@ class FrameEncoder:
     def encode(self, frame: Frame) -> Floats:
         """Return a frame as float32 numbers. A value that is too large for float32 is clamped."""
         values: list[float] = [self._layout_of(frame)]
-        values += [frame[name] for name in frame]
+        values += frame.values()
         for word in frame.labels.values():
             if word not in self._known_words:
                 self.words.append(word)

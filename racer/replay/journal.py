@@ -9,7 +9,7 @@ them.
 
 import io
 import json
-import shutil
+import mmap
 import tempfile
 import weakref
 from array import array
@@ -59,13 +59,14 @@ class BlockStore:
     """
 
     def __init__(self) -> None:
-        self.file: IO[bytes] = io.BytesIO()
+        # Unlike a `BytesIO`, a mapping is never copied as it fills. Its pages take memory only once used.
+        self.file: IO[bytes] | mmap.mmap = mmap.mmap(-1, IN_MEMORY_BYTES)
         self.start = 0
         self.end = 0
 
     def append(self, block: bytes) -> None:
         """Append a block. If this raises `OSError`, the earlier blocks are still intact."""
-        if isinstance(self.file, io.BytesIO) and self.end - self.start > IN_MEMORY_BYTES:
+        if isinstance(self.file, mmap.mmap) and self.end - self.start + len(block) > len(self.file):
             self.drop_before(self.start)
         self.file.seek(self.end - self.start)
         rest = memoryview(block)
@@ -76,7 +77,8 @@ class BlockStore:
     def truncate(self, end: int) -> None:
         """Discard everything from the byte position `end` onwards."""
         self.end = min(self.end, end)
-        self.file.truncate(self.end - self.start)
+        if not isinstance(self.file, mmap.mmap):
+            self.file.truncate(self.end - self.start)
 
     def drop_before(self, start: int) -> None:
         """Discard everything before the byte position `start`.
@@ -86,10 +88,9 @@ class BlockStore:
         # The file is unbuffered, so that a full disk raises an error in `append` and not in a later read.
         file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
-        self.file.seek(start - self.start)
         writer = io.BufferedWriter(io.FileIO(file.fileno(), "w", closefd=False))
         with writer:
-            shutil.copyfileobj(self.file, writer, COPY_BYTES)
+            writer.writelines(self.read(start))
         self.file.close()
         self.file = file
         self.start = start
@@ -104,7 +105,7 @@ class BlockStore:
 class JournalReader:
     """Builds a `Recording` from a journal's blocks. The file must stay open while the recording is in use."""
 
-    def __init__(self, file: IO[bytes], opening: Iterable[Piece] = ()) -> None:
+    def __init__(self, file: IO[bytes] | mmap.mmap, opening: Iterable[Piece] = ()) -> None:
         self._file = file
         self._opening: dict[str, bytes] = defaultdict(bytes)
         for stream, data in opening:

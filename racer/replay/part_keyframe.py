@@ -17,14 +17,19 @@ from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.parts.part_state import SETTINGS
 from racer.vehicle.parts.slots import slot_at
-from racer.vehicle.state_saving import State, state_hash
+from racer.vehicle.state_saving import SCALARS, State, state_hash
 
 MAX_PART_BYTES = 16_000
 """Maximum size of one part's attributes in one keyframe, in bytes of JSON."""
 
 
 def _fingerprint(value: Any) -> Any:
-    return value if type(value) in (float, int, bool, str) else (state_hash({"": value}),)
+    """Return something that is equal for equal values, and that does not change when `value` does."""
+    if type(value) in SCALARS:
+        return value
+    if type(value) is dict and SCALARS.issuperset(map(type, value.values())):
+        return value.copy()
+    return (state_hash({"": value}),)
 
 
 class PartKeyframer:

@@ -46,8 +46,12 @@ def to_plain(value: Any, seen: set[int] | None = None) -> Any:
         return ["list", *(to_plain(item, seen) for item in value)]
     if kind is deque:
         return ["deque", value.maxlen, *(to_plain(item, seen) for item in value)]
-    if kind is dict and all(type(key) is str for key in value):
-        return {key: to_plain(item, seen) for key, item in value.items()}
+    if kind is dict and set(map(type, value)) <= {str}:
+        # Most values are finite floats, and a call for each would be most of a keyframe's cost.
+        return {
+            key: item if type(item) is float and isfinite(item) else to_plain(item, seen)
+            for key, item in value.items()
+        }
     raise NotPlainError(f"a {kind.__name__} is not plain data")
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +23,7 @@ def _check_color(text: str) -> str:
 HexColor = Annotated[str, AfterValidator(_check_color)]
 
 
+@lru_cache(maxsize=256)
 def rgb(text: str) -> Color:
     """Convert a colour such as "#ffaa30" to red, green and blue values from 0 to 255."""
     return int(text[1:3], 16), int(text[3:5], 16), int(text[5:7], 16)

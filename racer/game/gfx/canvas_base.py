@@ -51,6 +51,15 @@ class CanvasBase(ABC):
         """Draw a line graph of `points` inside `box`. See `Canvas.plot`."""
         self.path(self._plotted(box, points, x_range, y_range), color, width)
 
+    def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
+        """Draw rows of coloured cells. See `Canvas.grid`."""
+        x, y, width, height = box
+        cell_height = height / len(colors)
+        for row, cells in enumerate(colors if self.y_is_down else reversed(colors)):
+            cell_width = width / len(cells)
+            for column, color in enumerate(cells):
+                self.rect((x + column * cell_width, y + row * cell_height, cell_width, cell_height), color)
+
     def _plotted(self, box: Box, points: Sequence[Point], x_range: Point, y_range: Point) -> list[Point]:
         """Return the places of a graph's points in `box`. Any that lie outside are moved to its edge."""
         left, top, across, up = box

@@ -10,10 +10,10 @@ Chore: TypeAlias = Callable[[], bool | None]
 """A method or function that does about a millisecond of work at most. It returns True if it has more."""
 
 FRAMES_JUDGED = 60
-USUAL_SHARE = 0.6
-"""Chores may make a frame as long as this share of recent frames, which is its usual length."""
+ALLOWANCE = 1.15
+"""Chores may make a frame this many times as long as the median of recent frames without their chores."""
 URGENCY = 0.03
-"""For each frame that a chore has waited, the share of a usual frame by which it may overrun."""
+"""For each frame that a chore has waited, the share by which it may overrun that allowance."""
 COST_MEMORY = 0.9
 """The share of a chore's expected cost that is left after a quick turn."""
 
@@ -58,17 +58,16 @@ class Chores:
 
     def run(self, frame_began: float) -> None:
         """Do the chores that fit at the end of a frame, whose start was at this `perf_counter` time."""
-        recent = sorted(self._frames_s or [perf_counter() - frame_began])
-        usual_s = recent[int(USUAL_SHARE * len(recent))]
-        while chore := self._next_to_fit(perf_counter() - frame_began, usual_s):
+        self._frames_s.append(perf_counter() - frame_began)
+        allowed_s = ALLOWANCE * median(self._frames_s)
+        while chore := self._next_to_fit(perf_counter() - frame_began, allowed_s):
             self._give_turn(chore)
         for chore in self._waiting:
             self._waiting[chore] += 1
-        self._frames_s.append(perf_counter() - frame_began)
 
-    def _next_to_fit(self, spent_s: float, usual_s: float) -> Chore | None:
+    def _next_to_fit(self, spent_s: float, allowed_s: float) -> Chore | None:
         for chore, frames in self._waiting.items():
-            if spent_s + self._costs_s.get(chore.__qualname__, 0.0) < usual_s * (1 + URGENCY * frames):
+            if spent_s + self._costs_s.get(chore.__qualname__, 0.0) < allowed_s * (1 + URGENCY * frames):
                 return chore
         return None
 

@@ -149,11 +149,15 @@ class Display:
         """Draw a picture stretched over `box`, and rotated clockwise about its centre by `degrees`."""
         picture.alpha = alpha
         picture.color = tint
-        picture.draw(dstrect=box, angle=degrees)
+        picture.draw(None, box, degrees)
 
     @staticmethod
-    def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int]) -> None:
-        """Draw many untinted pictures, each over its box and with its opacity, quicker than `draw`."""
+    def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:
+        """Draw many untinted pictures, each over its box and with any new opacity, quicker than `draw`."""
+        if alphas is None:
+            for picture, box in zip(pictures, boxes, strict=True):
+                picture.draw(None, box)
+            return
         for picture, box, alpha in zip(pictures, boxes, alphas, strict=True):
             picture.alpha = alpha
             picture.draw(None, box)

@@ -21,7 +21,8 @@ def changed_boxes(before: Sequence[Mark], after: Sequence[Mark]) -> list[Rect]:
         same = next((count for count, (old, new) in pairs if old != new), min(len(before), len(after)))
         before = before[: len(before) - same]
         after = after[: len(after) - same]
-    return [mark[0] for old, new in zip_longest(before, after) if old != new for mark in (old, new) if mark]
+    changed = [(old, new) for old, new in zip_longest(before, after) if old is not new and old != new]
+    return [mark[0] for pair in changed for mark in pair if mark]
 
 
 def joined(boxes: Iterable[Rect], within: Rect) -> list[Rect]:

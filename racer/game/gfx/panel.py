@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import cos, sin, tau
+from typing import Self, TypeVarTuple
 
 import pygame
 
@@ -20,6 +21,7 @@ CORNER = 6
 MIN_UI_SCALE = 0.25
 HEADING_SIZE = 17.5
 """Text of at least this size, in panel units, is drawn in the heading font."""
+Arguments = TypeVarTuple("Arguments")
 _ink = pygame.Surface((1, 1), pygame.SRCALPHA).map_rgb
 
 
@@ -46,12 +48,14 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
     return image
 
 
-@lru_cache(maxsize=400)
-def _sector(center: Point, radius: float, share: float) -> list[Point]:
-    """Return the outline of a `share` of a disc, clockwise from the top."""
-    x, y = center
-    angles = [tau * share * step / 16 for step in range(17)]
-    return [center, *((x + radius * sin(angle), y - radius * cos(angle)) for angle in angles)]
+def _draw_dial(panel: "Panel", at: Point, radius: float, width: float, share: float, color: Color) -> None:
+    panel.circle(at, radius, color if share >= 1 else Palette.TRACK)
+    if 0 < share < 1:
+        x, y = at
+        reach = radius - 0.5
+        angles = [tau * share * step / 16 for step in range(17)]
+        panel.polygon([at, *((x + reach * sin(angle), y - reach * cos(angle)) for angle in angles)], color)
+    panel.circle(at, radius - width, Palette.PANEL)
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -116,6 +120,13 @@ class Panel(CanvasBase):
         _, function, arguments = mark
         function(self.image, *arguments)
 
+    def reuse(self, paint: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
+        """Call `paint` with this panel and `arguments`, unless the panel can remember what that draws.
+
+        `paint` must draw only shapes, which depend on nothing but the arguments.
+        """
+        paint(self, *arguments)
+
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """Draw a straight line. See `Canvas.line`."""
         self._draw(shapes.line(tuple(start), tuple(end), width, self.scale, self._limit, _ink(color)))
@@ -140,7 +151,7 @@ class Panel(CanvasBase):
         width: float = 1.5,
     ) -> None:
         if width * self.scale < shapes.THIN_PIXELS and len(points) > 1 and max(map(abs, box)) < self._limit:
-            x, y, across, down = (side * self.scale for side in box)
+            x, y, across, down = [side * self.scale for side in box]
             pixels = self._plotted((x, y, across, down), points, x_range, y_range)
             self._draw(shapes.graph_line(pixels, x, across, _ink(color)))
         else:
@@ -166,6 +177,11 @@ class Panel(CanvasBase):
         """Draw a filled rectangle."""
         self._draw(shapes.rect(tuple(box), corner, self.scale, _ink(color)))
 
+    def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
+        """Draw rows of coloured cells as one image. See `Canvas.grid`."""
+        if max(map(abs, box)) < self._limit:
+            self._draw(shapes.grid(tuple(box), tuple(map(tuple, colors)), self.scale))
+
     def stamp(self, image: pygame.Surface, corner: tuple[int, int]) -> None:
         """Draw an image with its top left corner at a pixel. The image must not be changed afterwards."""
         self._draw((pygame.Rect(corner, image.size), pygame.Surface.blit, (image, corner)))
@@ -181,10 +197,7 @@ class Panel(CanvasBase):
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
-        self.circle(at, radius, color if share > 0.995 else Palette.TRACK)
-        if 0.005 < share <= 0.995:
-            self.polygon(_sector(at, radius - 0.5, round(share, 2)), color)
-        self.circle(at, radius - width, Palette.PANEL)
+        self.reuse(_draw_dial, at, radius, width, round(share, 2), color)
 
     def measure(self, text: str, size: float) -> float:
         """Return the width of a text, in panel units."""

@@ -5,16 +5,22 @@ Coordinates are in panel units, and `scale` is the number of pixels to a unit. `
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from math import isfinite
 
 import pygame
 from pygame import Rect, draw
 
-from racer.api import Box, Point, clamp
+from racer.api import Box, Color, Point, clamp
 from racer.game.gfx.marks import Mark
 
 THIN_PIXELS = 1.5
 """The width below which a path is drawn one pixel wide."""
+
+
+def in_steps(length: float) -> float:
+    """Round a length in panel units to a step too small to see, so that its shape is more often cached."""
+    return round(4 * length) / 4
 
 
 def _in_pixels(points: Sequence[Sequence[float]], scale: float, limit: float) -> tuple[list[Point], Rect]:
@@ -37,6 +43,17 @@ def rect(place: Box, corner: float, scale: float, ink: int) -> Mark:
     )
     radius = round(clamp(corner * scale, 0, max(box.size)))
     return box, draw.rect, (ink, box, 0, radius)
+
+
+@lru_cache(maxsize=16)
+def grid(place: Box, colors: tuple[tuple[Color, ...], ...], scale: float) -> Mark:
+    """Return the mark of a rectangle that is divided evenly into rows of cells."""
+    if len({len(row) for row in colors}) != 1:
+        raise ValueError("a grid needs one or more rows, all of the same length")
+    box = rect(place, 0.0, scale, 0)[0]
+    channels = bytes(chain.from_iterable(chain.from_iterable(colors)))
+    cells = pygame.image.frombytes(channels, (len(colors[0]), len(colors)), "RGB")
+    return box, pygame.Surface.blit, (pygame.transform.scale(cells, box.size), box)
 
 
 @lru_cache(maxsize=500)
@@ -63,7 +80,7 @@ def thin_path(points: Sequence[Point], scale: float, limit: float, ink: int) -> 
 
 def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark:
     """Return the mark of a thin line through `pixels`, which lie between `left` and `left + width`."""
-    heights = [y for _, y in pixels]
+    _, heights = zip(*pixels, strict=True)
     top = min(heights)
     box = Rect(left, top, width, max(heights) - top)
     box.normalize()

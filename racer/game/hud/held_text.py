@@ -5,11 +5,14 @@ A painter, including a plugin's, always draws the latest frame. These canvases d
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from racer.api import Align, Box, Canvas, Color, Palette, Point
 from racer.game.gfx.marks import Mark, changed_boxes, joined, repaint_areas
-from racer.game.gfx.panel import OPACITY, Panel
+from racer.game.gfx.panel import OPACITY, Arguments, Panel
+
+MAX_REUSED = 600
+"""The number of groups of shapes that a panel remembers for `reuse`, before it forgets them all."""
 
 
 class HeldTextPanel(Panel):
@@ -26,6 +29,7 @@ class HeldTextPanel(Panel):
         self._new_labels: list[Mark] = []
         self._recording = self._new_shapes
         """The list that marks are being added to."""
+        self._reused: dict[object, list[Mark]] = {}
 
     def repaint(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
         """Make the panel show what `draw` draws. Unless `renew_text`, the previous text replaces the new."""
@@ -46,6 +50,16 @@ class HeldTextPanel(Panel):
 
     def _draw(self, mark: Mark) -> None:
         self._recording.append(mark)
+
+    def reuse(self, paint: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
+        if marks := self._reused.get((paint, arguments)):
+            self._recording.extend(marks)
+            return
+        start = len(self._recording)
+        paint(self, *arguments)
+        if len(self._reused) >= MAX_REUSED:
+            self._reused.clear()
+        self._reused[paint, arguments] = self._recording[start:]
 
     def _record_label(self, draw: Callable[..., None], *arguments: object) -> None:
         before = self._recording
@@ -98,7 +112,10 @@ class _LabelCollector:
         self.labels: list[tuple[Any, ...]] = []
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._canvas, name)
+        # Storing the method saves this slow look-up for each later shape.
+        method = getattr(self._canvas, name)
+        setattr(self, name, method)
+        return method
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"

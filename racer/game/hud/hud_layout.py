@@ -126,7 +126,7 @@ class HudLayout(ABC):
         scale = share * self._panels.scale
         if self._minimap is None or self._minimap.panel.scale != scale:
             self._minimap = Minimap(self._source.level, scale)
-        elif self._panels.frames % REDRAW_FRAMES != 2:
+        elif (self._panels.frames + self._car) % REDRAW_FRAMES:
             return self._minimap.panel
         self._minimap.draw(self._source, self._car)
         return self._minimap.panel

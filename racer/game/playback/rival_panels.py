@@ -40,7 +40,7 @@ class RivalPanels:
         area = Rect(edge, edge, camera.width - 2 * edge, camera.height - 2 * edge)
         panels.begin(scale, name_tags.car_box(source, car, camera))
         self._figures.observe(race_frame, race_frame, self._display.clock_s)
-        panels.renew_text = self._figures.take(self._display.clock_s)
+        panels.renew_text = self._figures.take(self._display.clock_s, self._display.chores.claim_frame)
         cars = running_order.listed(source.poses, car, ORDER_ROWS)
 
         def draw_order(panel: Panel) -> None:

@@ -47,7 +47,7 @@ _WHITE_HOT = (255, 252, 214)
 _EMBER = (255, 110, 20)
 _FLASH = (255, 214, 120)
 _GOLDEN = 0.6180339887
-# The columns of a `ParticleBuffer` are x, y, vx, vy, birth time, lifetime, strength, colour and rank.
+# A `ParticleBuffer`'s columns are x, y, vx, vy, birth time, lifetime, strength, colour, rank and variety.
 _BORN_COLUMN = 4
 _LIFE_COLUMN = 5
 _RANK_COLUMN = 8
@@ -75,6 +75,23 @@ class LiveParticles(NamedTuple):
     """A fixed number from 0 to 1 for each particle, which varies its shape and size."""
 
 
+class _Swarm(NamedTuple):
+    """Particles of one kind as every view draws them, in world coordinates."""
+
+    sprites: NDArray[np.object_]
+    x: Floats
+    y: Floats
+    widths_m: Floats
+    alphas: Floats
+
+    def in_view(self, camera: Camera) -> _Batch:
+        """Return the particles that `camera` sees."""
+        x, y = camera.project_all(self.x, self.y)
+        sides = self.widths_m * camera.scale
+        seen = camera.shows(x, y, 0.4 * sides).nonzero()[0]
+        return self.sprites[seen].tolist(), (x[seen], y[seen]), sides[seen], self.alphas[seen]
+
+
 class ParticleBuffer:
     """A ring buffer of particles of one kind, such as dust puffs or sparks.
 
@@ -83,9 +100,10 @@ class ParticleBuffer:
     """
 
     def __init__(self, capacity: int, slowing_s: float) -> None:
-        self._rows = np.zeros((capacity, 9), order="F")
+        self._rows = np.zeros((capacity, 10), order="F")
         self._slowing_s = slowing_s
-        self._added = 0
+        self.added = 0
+        """The number of particles that have been added since the buffer was last cleared."""
         self.last_dies = -inf
         """The race time by which every particle in the buffer will have expired, in seconds."""
         self.colors: dict[Color, int] = {}
@@ -100,15 +118,18 @@ class ParticleBuffer:
         """Add a particle. If the buffer is full, the oldest particle is replaced."""
         index = self.color_index(color)
         # Ranks are spread evenly from 0 to 1, so that `live` can select any fraction of the particles.
-        rank = self._added * _GOLDEN % 1
-        self._rows[self._added % len(self._rows)] = *at, *velocity, time, life_s, strength, index, rank
-        self._added += 1
+        rank = self.added * _GOLDEN % 1
+        # The rank is scrambled, so that any fraction of the particles has every variety.
+        variety = (97 * rank) ** 2 % 1
+        row = *at, *velocity, time, life_s, strength, index, rank, variety
+        self._rows[self.added % len(self._rows)] = row
+        self.added += 1
         self.last_dies = max(self.last_dies, time + life_s)
 
     def clear(self) -> None:
         """Remove every particle."""
         self._rows[:] = 0.0
-        self._added = 0
+        self.added = 0
         self.last_dies = -inf
 
     def live(self, time: float, share: float = 1.0, earlier_s: float = 0.0) -> LiveParticles:
@@ -118,18 +139,28 @@ class ParticleBuffer:
         """
         rows = self._rows
         seconds = time - rows[:, _BORN_COLUMN]
-        is_alive = (seconds >= 0) & (seconds < rows[:, _LIFE_COLUMN]) & (rows[:, _RANK_COLUMN] < share)
+        is_alive = (seconds >= 0) & (seconds < rows[:, _LIFE_COLUMN])
+        if share < 1:
+            is_alive &= rows[:, _RANK_COLUMN] < share
         alive = is_alive.nonzero()[0]
-        oldest = alive.searchsorted(self._added % len(rows))
+        oldest = alive.searchsorted(self.added % len(rows))
         alive = np.concatenate((alive[oldest:], alive[:oldest]))
-        x, y, vx, vy, born, life_s, strength, color, rank = rows.T.take(alive, axis=1)
+        x, y, vx, vy, born, life_s, strength, color, _, variety = rows.T.take(alive, axis=1)
         seconds = time - born
         drift = -self._slowing_s * np.expm1(np.minimum(earlier_s - seconds, 0) / self._slowing_s)
-        # The rank is scrambled, so that any fraction of the particles has every variety.
-        variety = (97 * rank) ** 2 % 1
         return LiveParticles(
             x + vx * drift, y + vy * drift, seconds, seconds / life_s, strength, color, variety
         )
+
+
+def _swarm_of(sprites: NDArray[np.object_], live: LiveParticles, widths_m: Floats, alphas: Floats) -> _Swarm:
+    """Give each visible particle one of `sprites`, which are indexed by colour and then by shape."""
+    numbers = (sprites.shape[1] * (live.color + live.variety)).astype(int)
+    # A GPU draws a run of one sprite in a single call.
+    order = numbers.argsort(kind="stable")
+    shown = order[alphas[order] > MIN_PUFF_ALPHA]
+    opacities = np.minimum(alphas[shown], 255)
+    return _Swarm(sprites.take(numbers[shown]), live.x[shown], live.y[shown], widths_m[shown], opacities)
 
 
 class Particles:
@@ -142,6 +173,8 @@ class Particles:
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
         self._sprites: dict[ParticleBuffer, NDArray[np.object_]] = {}
         """The sprites of each kind of particle, indexed by colour and then by shape."""
+        self._swarms: dict[ParticleBuffer, tuple[object, _Swarm]] = {}
+        """The latest swarm of each kind with its cache key, which the views of a split screen share."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
         # Painting dust takes long enough to be noticed in a race, so every surface's is done now.
@@ -162,6 +195,7 @@ class Particles:
 
     def clear(self) -> None:
         """Remove every particle."""
+        self._swarms.clear()
         for kind in (self.puffs, self.flecks, self.sparks):
             kind.clear()
 
@@ -170,16 +204,16 @@ class Particles:
         if time < self.puffs.last_dies:
             self._draw_puffs(camera, time, effects)
         if time < self.flecks.last_dies:
-            draw_batch(self._display, *self._visible_flecks(camera, time, effects))
+            draw_batch(self._display, *self._swarm(self.flecks, time, effects).in_view(camera))
 
     def _draw_puffs(self, camera: Camera, time: float, effects: Effects) -> None:
         if not self._display.software:
-            draw_batch(self._display, *self._visible_puffs(camera, time, effects))
+            draw_batch(self._display, *self._swarm(self.puffs, time, effects).in_view(camera))
             return
         margin = round(DUST_MARGIN * camera.height)
 
         def make() -> BlurredLayer:
-            sprites, (x, y), sides, alphas = self._visible_puffs(camera, time, effects)
+            sprites, (x, y), sides, alphas = self._swarm(self.puffs, time, effects).in_view(camera)
             size = camera.width + 2 * margin, camera.height + 2 * margin
             return blurred_batch(size, sprites, (x + margin, y + margin), sides, alphas)
 
@@ -187,8 +221,15 @@ class Particles:
         shift = round(x) - margin, round(y) - margin
         self._display.blit_premultiplied((part, box.move(shift).topleft) for box, part in layer.bands if box)
 
-    def _visible_puffs(self, camera: Camera, time: float, effects: Effects) -> _Batch:
-        puffs = self.puffs.live(time, effects.share)
+    def _swarm(self, kind: ParticleBuffer, time: float, effects: Effects) -> _Swarm:
+        key = time, effects.share, kind.added
+        if kind not in self._swarms or self._swarms[kind][0] != key:
+            live = kind.live(time, effects.share)
+            swarm = self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live)
+            self._swarms[kind] = key, swarm
+        return self._swarms[kind][1]
+
+    def _dust_swarm(self, puffs: LiveParticles, effects: Effects) -> _Swarm:
         new, old = PUFF_WIDTHS_M
         spread = new + (old - new) * (puffs.seconds / PUFF_LIFE_S) ** 0.55
         # A puff fades as it spreads. At a lower quality there are fewer puffs, so each is more opaque.
@@ -197,35 +238,14 @@ class Particles:
         alphas = PUFF_ALPHA / effects.share**0.4 * thickness * risen
         widths = spread * (0.7 + 0.55 * puffs.variety)
         blown = puffs._replace(x=puffs.x + WIND[0] * puffs.seconds, y=puffs.y + WIND[1] * puffs.seconds)
-        return self._visible_batch(self.puffs, particle_images.puffs, camera, blown, widths, alphas)
+        return _swarm_of(self._sprites_of(self.puffs, particle_images.puffs), blown, widths, alphas)
 
-    def _visible_flecks(self, camera: Camera, time: float, effects: Effects) -> _Batch:
-        flecks = self.flecks.live(time, effects.share)
+    def _stone_swarm(self, flecks: LiveParticles) -> _Swarm:
+        life_left = 1 - flecks.age
         # A stone looks largest at the top of its arc.
-        widths = flecks.strength * (0.8 + 2.4 * flecks.age * (1 - flecks.age))
-        alphas = 1000 * (1 - flecks.age)
-        return self._visible_batch(self.flecks, particle_images.stones, camera, flecks, widths, alphas)
-
-    def _visible_batch(
-        self,
-        kind: ParticleBuffer,
-        paint: Callable[[Color], list[pygame.Surface]],
-        camera: Camera,
-        live: LiveParticles,
-        widths_m: Floats,
-        alphas: Floats,
-    ) -> _Batch:
-        sprites = self._sprites_of(kind, paint)
-        x, y = camera.project_all(live.x, live.y)
-        sides = widths_m * camera.scale
-        seen = (camera.shows(x, y, 0.4 * sides) & (alphas > MIN_PUFF_ALPHA)).nonzero()[0]
-        shapes = sprites.shape[1]
-        numbers = (shapes * (live.color[seen] + live.variety[seen])).astype(int)
-        # A GPU draws a run of one sprite in a single call.
-        order = numbers.argsort(kind="stable")
-        seen = seen[order]
-        chosen = sprites.take(numbers[order]).tolist()
-        return chosen, (x[seen], y[seen]), sides[seen], np.minimum(alphas[seen], 255)
+        widths = flecks.strength * (0.8 + 2.4 * flecks.age * life_left)
+        sprites = self._sprites_of(self.flecks, particle_images.stones)
+        return _swarm_of(sprites, flecks, widths, 1000 * life_left)
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:
         """Draw the sparks as streaks that fade from white to orange, with a flash at their source."""

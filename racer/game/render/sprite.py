@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import repeat
 from math import exp, log
+from operator import attrgetter
 
 import numpy as np
 import pygame
@@ -28,6 +29,7 @@ BATCH_COPIES_KEPT = 2000
 ALPHA_STEP = 8
 BLURRED_ROWS = 220
 """Approximate height of the low-resolution layer into which soft sprites are blended, in pixels."""
+_PICTURE = attrgetter("picture")
 
 
 class Sprite:
@@ -55,6 +57,10 @@ class Sprite:
     def premultiplied(self) -> pygame.Surface:
         """The sprite's image, with each colour multiplied by its opacity."""
         return self.image.premul_alpha()
+
+    def upload(self) -> None:
+        """Make the sprite's texture now, and not when it is first drawn."""
+        _ = self.picture
 
     def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
         """Draw the sprite centred on the pixel `at`, at `scale` pixels per metre, rotated clockwise."""
@@ -116,10 +122,11 @@ def draw_batch(
     if display.software:
         display.blit_premultiplied(_copies(sprites, x, y, sides, alphas, size_step))
         return
-    opacities = [255] * len(sprites) if alphas is None else np.rint(alphas).astype(int).tolist()
     widths = sides.tolist()
-    boxes = zip((x - sides / 2).tolist(), (y - sides / 2).tolist(), widths, widths, strict=True)
-    display.draw_all([sprite.picture for sprite in sprites], boxes, opacities)
+    halves = sides / 2
+    boxes = zip((x - halves).tolist(), (y - halves).tolist(), widths, widths, strict=True)
+    opacities = None if alphas is None else alphas.round().astype(int).tolist()
+    display.draw_all(map(_PICTURE, sprites), boxes, opacities)
 
 
 def blurred_batch(

@@ -77,16 +77,26 @@ class TallScenery:
         self._dark = daylight.needs_lamps
         self._tiles: RecentItems[Key, _TallItems] = RecentItems(MAX_TILES_KEPT)
         self._sprites: RecentItems[SceneryItem, _TallSprites] = RecentItems(MAX_SPRITES_KEPT)
+        self._to_upload: list[Sprite] = []
         self._views: WeakKeyDictionary[Camera, tuple[list[Key], _TallItems]] = WeakKeyDictionary()
 
     def receive(self, items: dict[Key, list[SceneryItem]], art: dict[SceneryItem, TallArt]) -> None:
         """Store tiles' items and their images, which would otherwise be worked out when first seen."""
         for item, painted in art.items():
             if self._sprites.get(item) is None:
-                self._store_sprites(item, painted)
+                stored = self._store_sprites(item, painted)
+                if not self._display.software:
+                    self._to_upload += stored.sprites
         for key, on_tile in items.items():
             if self._tiles.get(key) is None:
                 self._tiles.add(key, self._gather(key, on_tile))
+        if self._to_upload:
+            self._display.chores.add(self._upload_next)
+
+    def _upload_next(self) -> bool:
+        """Give one new sprite its texture before it is seen, and return whether others are waiting."""
+        self._to_upload.pop().upload()
+        return bool(self._to_upload)
 
     def _store_sprites(self, key: SceneryItem, art: TallArt) -> _TallSprites:
         sprites = [Sprite(self._display, image, self._pixels_per_m, 0.5) for image in art.images]

@@ -68,7 +68,8 @@ def body_position(entrant: Entrant, pose: Pose, ahead: float = 0.0, left: float 
 
     The point is `ahead` and `left` of the body's centre, in metres.
     """
-    back, right = (MAX_LEAN_M * tanh(LEAN_M * tilt / MAX_LEAN_M) for tilt in (pose.pitch, pose.roll))
+    back = MAX_LEAN_M * tanh(LEAN_M * pose.pitch / MAX_LEAN_M)
+    right = MAX_LEAN_M * tanh(LEAN_M * pose.roll / MAX_LEAN_M)
     size = _growth(pose)
     return _world_position(pose, entrant.center_x + size * ahead - back, size * left - right)
 

@@ -22,7 +22,11 @@ RIVALS_HEARD = 3
 RIVAL_GAIN = 0.85
 FULL_VOLUME_HIT_SPEED = 14.0
 """Impact speed at which a crash reaches full volume, in m/s."""
-FINISH_HZ = (659, 880, 1319)
+COUNT_BEEP = (520, 0.16)
+"""The pitch in Hz and the length in seconds of the countdown's beep. The next three are in the same form."""
+GO_BEEP = (1040, 0.5)
+LAP_BEEP = (880, 0.25)
+FINISH_BEEPS = ((659, 0.7), (880, 0.7), (1319, 0.7))
 CRASH_HZ = {"wall_hit": 2000, "car_hit": 1000}
 """The brightness of the sound of each kind of collision."""
 
@@ -36,6 +40,8 @@ def prepare_sounds() -> None:
         waveforms.crash(hz)
     for make in (waveforms.squeal, waveforms.scrape, waveforms.wind, waveforms.grit, waveforms.blow_off):
         make()
+    for beep in (COUNT_BEEP, GO_BEEP, LAP_BEEP, *FINISH_BEEPS):
+        waveforms.beep(*beep)
     prepare_crowd()
     for phrase in all_phrases():
         clip(phrase)
@@ -124,16 +130,16 @@ class RaceSound:
             sound = waveforms.crash(CRASH_HZ[event.kind])
             self._mixer.play(sound, gains.scaled(0.12 + 0.55 * clamp(event.value / FULL_VOLUME_HIT_SPEED)))
         elif event.kind == "lap" and car == listener.car:
-            self._mixer.play(waveforms.beep(880, 0.25), gains.scaled(0.15))
+            self._mixer.play(waveforms.beep(*LAP_BEEP), gains.scaled(0.15))
         elif event.kind == "finish" and car == listener.car:
             self._crowd.cheer()
-            for hz in FINISH_HZ:
-                self._mixer.play(waveforms.beep(hz, 0.7), gains.scaled(0.08))
+            for beep in FINISH_BEEPS:
+                self._mixer.play(waveforms.beep(*beep), gains.scaled(0.08))
 
     def _count_down(self) -> None:
         count = max(0, ceil(-self.source.time))
         if count and count != self._countdown:
-            self._mixer.play(waveforms.beep(520, 0.16), CENTER.scaled(0.25))
+            self._mixer.play(waveforms.beep(*COUNT_BEEP), CENTER.scaled(0.25))
         elif self._countdown == 1 and not count:
-            self._mixer.play(waveforms.beep(1040, 0.5), CENTER.scaled(0.25))
+            self._mixer.play(waveforms.beep(*GO_BEEP), CENTER.scaled(0.25))
         self._countdown = count

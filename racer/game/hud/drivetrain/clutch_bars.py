@@ -4,6 +4,7 @@ from math import sqrt
 
 from racer.api import Box, Palette, clamp
 from racer.game.gfx.panel import Panel
+from racer.game.gfx.shapes import in_steps
 from racer.game.hud.drivetrain.readings import DiffReading
 
 FULL_BAR_NM = 4000.0
@@ -23,13 +24,18 @@ def bar_share(nm: float, diff: DiffReading) -> float:
 def draw_clutch_bar(panel: Panel, box: Box, diff: DiffReading) -> None:
     """Draw a blue bar as long as the clutch's clamp, with an amber bar inside for the torque it moves."""
     x, y, width, height = box
-    panel.bar(box, bar_share(diff.clamp_nm, diff), Palette.LOCK)
+    panel.reuse(_draw_clamp, box, in_steps(width * bar_share(diff.clamp_nm, diff)))
     if diff.is_viscous:
         limit = x + width * bar_share(diff.values.capacity_nm, diff)
         panel.line((limit, y), (limit, y + height), Palette.DIM, 2)
+    moved = in_steps(width * bar_share(diff.values.moved_nm, diff))
+    if moved >= 1:
+        panel.rect((x, y + height / 4, moved, height / 2), Palette.TORQUE)
+
+
+def _draw_clamp(panel: Panel, box: Box, length: float) -> None:
+    x, y, width, height = box
+    panel.bar(box, length / width, Palette.LOCK)
     for nm in _MARKS_NM:
         mark = x + width * sqrt(nm / FULL_BAR_NM)
         panel.line((mark, y), (mark, y + height), Palette.PANEL)
-    moved = width * bar_share(diff.values.moved_nm, diff)
-    if moved >= 1:
-        panel.rect((x, y + height / 4, moved, height / 2), Palette.TORQUE)

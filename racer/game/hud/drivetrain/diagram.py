@@ -1,11 +1,11 @@
 """The diagram in the drivetrain panel: the car's shafts, differentials, motors and battery."""
 
-from functools import cache
 from math import cos, radians, sin, sqrt
 
 from racer.api import WHEELS, Color, Palette, Point, clamp
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
+from racer.game.gfx.shapes import in_steps
 from racer.game.hud.drivetrain.readings import DiffReading, DrivetrainReading, HudReadings
 from racer.game.hud.drivetrain.wording import STATE_COLORS, charge_color, flow_color
 from racer.game.hud.number_text import torque
@@ -15,6 +15,8 @@ _HUBS = {"front": 78.0, "center": 140.0, "rear": 202.0}
 _HALF_TRACK = 43.0
 _RING = 14.0
 _ANGLE_STEP = radians(0.5)
+_BEAD_STEPS = 24
+"""The number of steps in which a dot on a shaft reaches the next dot's place, one for each 1/60 s."""
 FULL_WHEEL_NM = 2000.0
 """Wheel torque that counts as full scale in the HUD's drivetrain diagrams, in Nm.
 
@@ -46,7 +48,8 @@ def draw_diagram(panel: Panel, readings: HudReadings, reading: DrivetrainReading
             _draw_motor(panel, (x - 22 * side, y), motor.nm, motor.kw)
         angle = readings.frame["steer_angle"] if axle == "front" else frame.get("rear_steer_angle", 0.0)
         _draw_wheel(panel, (x, y), angle, nm, readings.frame[f"{name}.slip"])
-        panel.text((x, y + (-27 if axle == "front" else 27)), torque(nm), flow_color(nm), 13, "center")
+        if panel.takes_text:
+            panel.text((x, y + (-27 if axle == "front" else 27)), torque(nm), flow_color(nm), 13, "center")
     _draw_shaft_motors(panel, reading, readings)
     if reading.motors:
         _draw_battery(panel, reading, readings.frame["battery.charge"])
@@ -120,11 +123,18 @@ def _draw_shaft(panel: Panel, start: Point, end: Point, nm: float, time: float) 
     if strength < 0.05:
         panel.line(start, end, Palette.TRACK, 3)
         return
-    panel.line(start, end, flow_color(nm), 2 + 9 * strength)
+    color = flow_color(nm)
+    panel.line(start, end, color, 2 + in_steps(9 * strength))
+    phase = round(_BEAD_STEPS * time * (2.5 if nm > 0 else -2.5)) % _BEAD_STEPS
+    panel.reuse(_draw_beads, start, end, phase / _BEAD_STEPS, 1 + in_steps(1.6 * strength), color)
+
+
+def _draw_beads(panel: Panel, start: Point, end: Point, phase: float, radius: float, color: Color) -> None:
+    """Draw three dots on a shaft of this `color`. From `phase` 0 to 1, each moves to the next's place."""
     for bead in range(3):
-        share = (bead + time * (2.5 if nm > 0 else -2.5)) / 3 % 1
+        share = (bead + phase) / 3
         at = (start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share)
-        panel.circle(at, 1 + 1.6 * strength, mix(flow_color(nm), Palette.TEXT, 0.75))
+        panel.circle(at, radius, mix(color, Palette.TEXT, 0.75))
 
 
 def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -> None:
@@ -134,17 +144,20 @@ def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -
     """
     # Steps of half a degree and half a unit cannot be seen, and save repainting the wheel in most frames.
     angle = round(angle / _ANGLE_STEP) * _ANGLE_STEP
-    cosine, sine = cos(angle), sin(angle)
-
-    def fill(outline: list[Point], color: Color) -> None:
-        points = [(at[0] + x * cosine + y * sine, at[1] + y * cosine - x * sine) for x, y in outline]
-        panel.polygon(points, color)
-
-    fill(_tyre_outline(8.5, 16.5, 3), mix(Palette.DIM, Palette.BAD, wheelspin(slip)))
-    fill(_tyre_outline(6.5, 14.5, 2), Palette.PANEL)
+    panel.reuse(_draw_tyre, at, angle, wheelspin(slip))
     top = 12 - round(48 * clamp(abs(nm) / FULL_WHEEL_NM)) / 2
     if top < 11.5:
-        fill([(-4, top), (4, top), (4, 12), (-4, 12)], flow_color(nm))
+        panel.polygon(_turned([(-4, top), (4, top), (4, 12), (-4, 12)], at, angle), flow_color(nm))
+
+
+def _draw_tyre(panel: Panel, at: Point, angle: float, spin: float) -> None:
+    panel.polygon(_turned(_tyre_outline(8.5, 16.5, 3), at, angle), mix(Palette.DIM, Palette.BAD, spin))
+    panel.polygon(_turned(_tyre_outline(6.5, 14.5, 2), at, angle), Palette.PANEL)
+
+
+def _turned(outline: list[Point], at: Point, angle: float) -> list[Point]:
+    cosine, sine = cos(angle), sin(angle)
+    return [(at[0] + x * cosine + y * sine, at[1] + y * cosine - x * sine) for x, y in outline]
 
 
 def wheelspin(slip: float) -> float:
@@ -152,7 +165,6 @@ def wheelspin(slip: float) -> float:
     return clamp((abs(slip) - _SPIN_SLIPS[0]) / (_SPIN_SLIPS[1] - _SPIN_SLIPS[0]))
 
 
-@cache
 def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
     half = [(x - cut, -y), (x, cut - y), (x, y - cut), (x - cut, y)]
     return [*half, *((-across, -along) for across, along in half)]
@@ -167,7 +179,7 @@ def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bo
     panel.circle((MIDDLE, y), _RING, STATE_COLORS[diff.status.state])
     panel.circle((MIDDLE, y), _RING - 3, Palette.PANEL)
     direction = diff.status.direction
-    if direction == 0:
+    if direction == 0 or not panel.takes_text:
         return
     head = ((8, 0), (1, -6), (1, 6))
     stem = ((1, -1.5), (1, 1.5), (-7, 1.5), (-7, -1.5))

@@ -105,9 +105,9 @@ def _selected(frame: Frame) -> str | None:
     A dial is a part parameter that the driver can adjust while driving. The dial keys adjust the selected
     one.
     """
-    dials = [name for name in frame if ".dial." in name]
-    if not dials:
+    if "dial_index" not in frame:
         return None
+    dials = [name for name in frame if ".dial." in name]
     index = round(frame["dial_index"])
     return dials[index] if 0 <= index < len(dials) else None
 

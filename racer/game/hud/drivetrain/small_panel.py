@@ -9,6 +9,7 @@ from typing import NamedTuple
 from racer.api import WHEELS, Color, Frame, Palette, clamp
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
+from racer.game.gfx.shapes import in_steps
 from racer.game.hud.drivetrain import part_gauges
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
@@ -102,7 +103,7 @@ def _strength(nm: float) -> float:
 def _draw_shaft(panel: Panel, start: tuple[float, float], end: tuple[float, float], nm: float) -> None:
     strength = _strength(nm)
     color = flow_color(nm) if strength > 0.05 else Palette.TRACK
-    panel.line(start, end, color, 1.5 + 4.5 * strength)
+    panel.line(start, end, color, 1.5 + in_steps(4.5 * strength))
 
 
 def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
@@ -115,11 +116,8 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
         x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
         inner_x = _MIDDLE if has_hub(reading, axle) else x - 12 * side
         _draw_shaft(panel, (inner_x, y), (x, y), nm)
-        rim = mix(Palette.DIM, Palette.BAD, wheelspin(readings.frame[f"{name}.slip"]))
-        panel.rect((x - 7, y - 13, 14, 26), rim, 3)
-        panel.rect((x - 6, y - 12, 12, 24), Palette.PANEL, 2)
-        if (height := round(22 * _strength(nm))) > 1:
-            panel.rect((x - 5, y + 11 - height, 10, height), flow_color(nm))
+        spin = wheelspin(readings.frame[f"{name}.slip"])
+        panel.reuse(_draw_wheel, x, y, spin, round(22 * _strength(nm)), flow_color(nm))
     for position, y in _ROWS.items():
         if position in reading.diffs:
             panel.dial((_MIDDLE, y), 9.5, 6, reading.diffs[position].values.lock, Palette.LOCK)
@@ -128,13 +126,21 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
         panel.bar((_MIDDLE - 30, _ROWS["center"] - 4, 17, 8), charge, charge_color(charge))
 
 
+def _draw_wheel(panel: Panel, x: float, y: float, spin: float, height: int, color: Color) -> None:
+    """Draw a tyre, which is red at a `spin` of 1, with a bar of this `height` and `color` for its torque."""
+    panel.rect((x - 7, y - 13, 14, 26), mix(Palette.DIM, Palette.BAD, spin), 3)
+    panel.rect((x - 6, y - 12, 12, 24), Palette.PANEL, 2)
+    if height > 1:
+        panel.rect((x - 5, y + 11 - height, 10, height), color)
+
+
 def _draw_bars(panel: Panel, frame: Frame, reading: DrivetrainReading) -> None:
     for position, diff in reading.diffs.items():
         if diff.status.state is ClutchState.REAR_FREE:
             continue
         y = _ROWS[position]
         draw_clutch_bar(panel, (_LEFT + 28, y + 3, _TORQUE_X - _LEFT - 28, 8), diff)
-        if direction := diff.status.direction:
+        if panel.takes_text and (direction := diff.status.direction):
             # The arrow points to the axle or the side that gains torque.
             corners = [(4 * direction, 0), (-3 * direction, -4), (-3 * direction, 4)]
             if position == "center":

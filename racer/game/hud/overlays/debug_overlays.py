@@ -73,10 +73,16 @@ class CollisionOverlay(Overlay):
         self._line_pieces: dict[int, tuple[Point, Point, Color]] = {}
         """The two ends and the colour of each piece of the AI's line that has been in view."""
         self._sides = lru_cache(maxsize=1000)(_sides_of)
+        self._outline = lru_cache(maxsize=200)(_outline_of)
+        self._outlined: list[CarSpec] = []
+        """The cars whose outlines are cached. A car's shape can change when it is refitted."""
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         if self._competitor.progress:
             self._draw_route(canvas, self._competitor.progress)
+        if (specs := [each.vehicle.spec for each in self._race.competitors]) != self._outlined:
+            self._outlined = specs
+            self._outline.cache_clear()
         for shape in self._race.world.collisions.shapes_in(self._camera.bounds(2)):
             if isinstance(shape, pymunk.Segment):
                 for start, end in self._sides(shape):
@@ -86,7 +92,7 @@ class CollisionOverlay(Overlay):
             elif shape.body and isinstance(shape, pymunk.Poly):
                 x, y = shape.body.position
                 c, s = shape.body.rotation_vector
-                outline = [(x + c * dx - s * dy, y + s * dx + c * dy) for dx, dy in _outline_of(shape)]
+                outline = [(x + c * dx - s * dy, y + s * dx + c * dy) for dx, dy in self._outline(shape)]
                 canvas.polygon(outline, _SHAPE_COLOR, 1.5)
 
     def _draw_route(self, canvas: Canvas, progress: RouteProgress) -> None:

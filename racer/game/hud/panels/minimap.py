@@ -1,9 +1,11 @@
 """The minimap: the whole level, with a dot for each car."""
 
+from functools import lru_cache
+
 import numpy as np
 import pygame
 
-from racer.api import Palette, Point
+from racer.api import Color, Palette, Point
 from racer.game.art.brush import Brush, mix
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
@@ -17,6 +19,17 @@ _FIELD = (36, 48, 48)
 _EDGE = 12
 _ROAD_WIDTH = 2.6
 _MAX_DISCS = 2500
+
+
+@lru_cache(maxsize=64)
+def _dot(radius: float, rim: Color, inner_radius: float, color: Color) -> pygame.Surface:
+    """Return the image of a car's dot. The radii are in pixels."""
+    middle = int(radius) + 1
+    image = pygame.Surface((2 * middle + 1, 2 * middle + 1), pygame.SRCALPHA)
+    image.fill((*rim, 0))
+    pygame.draw.aacircle(image, rim, (middle, middle), int(radius))
+    pygame.draw.aacircle(image, color, (middle, middle), int(inner_radius))
+    return image
 
 
 class Minimap:
@@ -70,8 +83,7 @@ class Minimap:
             entrant = source.entrants[car]
             rim = Palette.TEXT if entrant.player else Palette.PANEL
             if car == own:
-                panel.circle(at, 6.5, rim)
-                panel.circle(at, 4.6, Palette.TORQUE)
+                dot = _dot(6.5 * panel.scale, rim, 4.6 * panel.scale, Palette.TORQUE)
             else:
-                panel.circle(at, 4.6, rim)
-                panel.circle(at, 3.4, rgb(entrant.look.color))
+                dot = _dot(4.6 * panel.scale, rim, 3.4 * panel.scale, rgb(entrant.look.color))
+            panel.picture(dot, at)

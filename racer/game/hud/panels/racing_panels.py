@@ -47,11 +47,14 @@ def draw_dash(panel: Panel, frame: Frame, miles: bool) -> None:
     has_engine = "engine" in frame.parts
     share = frame["rpm"] / frame["max_rpm"] if has_engine else frame["throttle"]
     red_line = speedometer.RED_LINE if has_engine else 1.0
-    for segment in range(_SEGMENTS):
-        at = (segment + 0.5) / _SEGMENTS
-        color = speedometer.segment_color(at, share, red_line)
-        panel.rect((9 + 8 * segment, 8, 6, 8), color)
-    panel.text((84, 45), speedometer.speed_text(frame, miles), size=42, align="right")
-    panel.text((87, 57), "mph" if miles else "km/h", Palette.DIM, 11)
+    panel.reuse(_draw_rev_bar, round(_SEGMENTS * share), red_line)
     panel.rect((121, 23, 39, 42), Palette.BAD if share > red_line else Palette.TEXT, 4)
-    panel.text((139, 45), speedometer.gear_text(frame), Palette.PANEL, 32, "center")
+    if panel.takes_text:
+        panel.text((84, 45), speedometer.speed_text(frame, miles), size=42, align="right")
+        panel.text((87, 57), "mph" if miles else "km/h", Palette.DIM, 11)
+        panel.text((139, 45), speedometer.gear_text(frame), Palette.PANEL, 32, "center")
+
+
+def _draw_rev_bar(panel: Panel, lit: int, red_line: float) -> None:
+    for segment, color in enumerate(speedometer.segment_colors(_SEGMENTS, lit, red_line)):
+        panel.rect((9 + 8 * segment, 8, 6, 8), color)

@@ -44,27 +44,24 @@ def draw_speedometer(panel: Panel, frame: Frame, miles: bool) -> None:
     panel.line((80, 100), (80, 112), Palette.DIM, 2)
 
 
-def segment_color(at: float, share: float, red_line: float) -> Color:
-    """Return the colour of the segment at position `at` on a rev bar that is lit up to `share`.
+def segment_colors(count: int, lit: int, red_line: float) -> list[Color]:
+    """Return the colours of a rev bar's `count` segments, of which the first `lit` are lit.
 
-    All three arguments are fractions of the bar's length.
+    `red_line` is a fraction of the bar's length.
     """
-    if at > share:
-        return Palette.TRACK
-    return Palette.BAD if at > red_line else Palette.TEXT
+    colors = [Palette.BAD if (segment + 0.5) / count > red_line else Palette.TEXT for segment in range(count)]
+    return [color if segment < lit else Palette.TRACK for segment, color in enumerate(colors)]
 
 
-def _draw_rev_bar(panel: Panel, share: float, red_line: float) -> None:
-    for segment in range(_SEGMENTS):
-        at = (segment + 0.5) / _SEGMENTS
-        color = segment_color(at, share, red_line)
-        height = 8 + 9 * at
+def _draw_rev_bar(panel: Panel, lit: int, red_line: float) -> None:
+    for segment, color in enumerate(segment_colors(_SEGMENTS, lit, red_line)):
+        height = 8 + 9 * (segment + 0.5) / _SEGMENTS
         panel.rect((14 + 6.4 * segment, 30 - height, 4.4, height), color)
 
 
 def _draw_thrust(panel: Panel, frame: Frame) -> None:
     """For a car with no engine, draw the throttle, any electric power and the direction of drive."""
-    _draw_rev_bar(panel, frame["throttle"], 1.0)
+    panel.reuse(_draw_rev_bar, round(_SEGMENTS * frame["throttle"]), 1.0)
     if "battery.power_kw" in frame:
         panel.text((254, 23), str(round(frame["battery.power_kw"])), size=14, align="right")
         panel.text((257, 24), "kW", Palette.DIM, 11)
@@ -76,7 +73,7 @@ def _draw_thrust(panel: Panel, frame: Frame) -> None:
 
 def _draw_revs(panel: Panel, frame: Frame) -> None:
     share = frame["rpm"] / frame["max_rpm"]
-    _draw_rev_bar(panel, share, RED_LINE)
+    panel.reuse(_draw_rev_bar, round(_SEGMENTS * share), RED_LINE)
     panel.text((254, 23), f"{round(frame['rpm'])}", size=14, align="right")
     panel.text((257, 24), "rpm", Palette.DIM, 11)
     gear = round(frame["gear"])
