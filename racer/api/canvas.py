@@ -34,6 +34,13 @@ class Palette:
     """The colour of the brake, of slip and of faults."""
 
 
+def grid_size(colors: Sequence[Sequence[Color]]) -> tuple[int, int]:
+    """Return the numbers of columns and rows in a grid. Raise `ValueError` if it is empty or uneven."""
+    if len({len(row) for row in colors}) != 1 or not colors[0]:
+        raise ValueError("a grid needs one or more rows of cells, all of the same length")
+    return len(colors[0]), len(colors)
+
+
 class Canvas(Protocol):
     """The drawing surface that an overlay is given.
 

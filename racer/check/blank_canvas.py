@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isfinite
 
 from racer.api import Align, Box, Color, Palette, Point
+from racer.api.canvas import grid_size
 
 
 def _check_color(color: Color) -> None:
@@ -61,8 +62,7 @@ class BlankCanvas:
 
     def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
         """Record a grid."""
-        if len({len(row) for row in colors}) != 1:
-            raise ValueError("a grid needs one or more rows, all of the same length")
+        grid_size(colors)
         for row in colors:
             for color in row:
                 _check_color(color)

@@ -215,3 +215,15 @@ def test_the_sound_card_is_fed_or_the_game_says_why_not(monkeypatch, capsys, dri
         )
     finally:
         pygame.mixer.quit()
+
+
+@pytest.mark.parametrize("rate", [30, 60, 144])
+def test_a_race_is_heard_with_no_gap_at_any_refresh_rate(channels, rate):
+    game = RaceHarness()
+    game.app.connect()
+    effects = channels[0]
+    for _ in range(rate):
+        game.app.update(1 / rate)
+        effects.run(1 / rate)
+        assert effects.sound is not None
+    assert len(effects.started) == approx(1 / CHUNK_S, abs=2)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from racer.api import Frame
 from racer.game.gfx import chores as module
-from racer.game.gfx.chores import MAX_WAIT_FRAMES, Chores
+from racer.game.gfx.chores import Chores
+from racer.game.hud.figure_clock import INTERVAL_S, MAX_DELAY_S, FigureClock
 
 
 class Loop:
@@ -20,13 +22,19 @@ class Loop:
         self.now += milliseconds / 1000
         self.chores.run(began)
 
-    def chore(self, name, steps=1):
+    def chore(self, name, steps=1, milliseconds=1):
         def step():
-            self.now += 0.001
+            self.now += milliseconds / 1000
             self.done.append(name)
             return self.done.count(name) < steps
 
+        step.__qualname__ = name
         return step
+
+    def settle(self, milliseconds):
+        for _ in range(module.FRAMES_JUDGED):
+            self.chores.note_update(0.002)
+            self.frame(milliseconds)
 
 
 @pytest.fixture
@@ -42,9 +50,8 @@ def test_with_no_main_loop_a_chore_is_finished_at_once(loop):
 
 
 def test_chores_take_turns_in_the_time_that_a_light_frame_leaves(loop):
+    loop.settle(6)
     first = loop.chore("a", steps=9)
-    for _ in range(10):
-        loop.frame(6)
     for chore in (first, first, loop.chore("b", steps=9)):
         loop.chores.add(chore)
     loop.frame(3.5)
@@ -53,8 +60,48 @@ def test_chores_take_turns_in_the_time_that_a_light_frame_leaves(loop):
     assert len(loop.done) == 3
 
 
+def test_a_chore_that_is_known_to_be_long_lets_a_short_one_pass(loop):
+    loop.settle(6)
+    loop.chores.add(loop.chore("long", steps=2, milliseconds=2))
+    loop.frame(6)
+    loop.chores.add(loop.chore("short", milliseconds=0.1))
+    loop.frame(6)
+    assert loop.done == ["long", "short"]
+    loop.frame(4)
+    assert loop.done == ["long", "short", "long"]
+
+
+def test_a_chore_that_fits_in_no_frame_is_still_done_within_a_second(loop):
+    loop.settle(3)
+    loop.chores.add(loop.chore("a", steps=2, milliseconds=5))
+    for _ in range(60):
+        loop.frame(3)
+    assert loop.done == ["a", "a"]
+
+
 def test_chores_are_still_done_when_every_frame_is_slower_than_the_last(loop):
     loop.chores.add(loop.chore("a", steps=99))
-    for number in range(5 * (MAX_WAIT_FRAMES + 1)):
+    for number in range(100):
         loop.frame(20 + number)
-    assert len(loop.done) == 5
+    assert len(loop.done) >= 10
+
+
+def test_only_one_caller_can_claim_a_frame_and_only_after_a_light_update(loop):
+    loop.settle(6)
+    loop.chores.note_update(0.003)
+    assert not loop.chores.claim_frame()
+    loop.chores.note_update(0.001)
+    assert loop.chores.claim_frame()
+    assert not loop.chores.claim_frame()
+
+
+@pytest.mark.parametrize(("has_room", "wait_s"), [(True, INTERVAL_S), (False, INTERVAL_S + MAX_DELAY_S)])
+def test_new_figures_wait_briefly_for_a_frame_with_room(has_room, wait_s):
+    clock = FigureClock()
+    renewed = []
+    for step in range(1000):
+        now = step / 1000
+        clock.observe(Frame({"time": now - 0.001}), Frame({"time": now}), now)
+        if clock.take(now, lambda: has_room):
+            renewed.append(now)
+    assert renewed[:3] == pytest.approx([0, wait_s, 2 * wait_s], abs=0.003)

@@ -15,7 +15,6 @@ from pytest import approx
 
 from racer.game import frame_pacer
 from racer.game.app import Screen
-from racer.game.gfx.chores import MAX_WAIT_FRAMES
 from racer.game.main_loop import run_window
 
 from support.game_harness import GameHarness, display
@@ -78,8 +77,8 @@ def test_a_texture_in_a_dead_cycle_is_freed_on_the_main_thread_while_another_all
 
     class Busy(Screen):
         def update(self, seconds):
-            # A collection is a chore, which may be put off for this many frames.
-            app.done = len(kept) == MAX_WAIT_FRAMES + 1
+            # A collection is a chore, which may be put off for some frames.
+            app.done = bool(freed_on) or len(kept) == 300
             Cycle()
             with ThreadPoolExecutor(1) as worker:
                 worker.submit(lambda: kept.append([[] for _ in range(5000)])).result()

@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from racer.api import Palette
+from racer.check.blank_canvas import BlankCanvas
 from racer.game.activities.single_race import FreeDrive
 from racer.game.gfx.display import Display
 from racer.game.hud.held_text import HeldTextPanel
@@ -110,3 +111,39 @@ def test_a_symbol_is_held_with_the_text_that_says_the_same():
         return pygame.image.tobytes(panel.image, "RGBA")
 
     assert shown(2, True) == shown(38, False) != shown(38, True)
+
+
+def test_shapes_that_are_reused_are_painted_once_and_look_the_same():
+    painted = []
+
+    def dot(panel, x):
+        painted.append(x)
+        panel.circle((x, 20), 6, Palette.LOCK)
+
+    panel = HeldTextPanel(60, 40, 1.0)
+    images = []
+    for x in (10, 40, 10):
+        panel.repaint(lambda on, x=x: on.reuse(dot, x), renew_text=True)
+        images.append(pygame.image.tobytes(panel.image, "RGBA"))
+    assert painted == [10, 40]
+    assert images[0] == images[2] != images[1]
+
+
+@pytest.mark.parametrize("scale", [0.7, 1.0, 2.3])
+def test_a_grid_fills_its_box_with_rows_from_the_top(scale):
+    colors = [[Palette.LOCK, Palette.BAD, Palette.GOOD], [Palette.TORQUE, Palette.TEXT, Palette.DIM]]
+    panel = HeldTextPanel(100, 60, scale)
+    panel.repaint(lambda on: on.grid((20, 10, 60, 40), colors), renew_text=True)
+
+    def color_at(x, y):
+        return tuple(panel.image.get_at((round(x * scale), round(y * scale))))[:3]
+
+    assert [[color_at(x, y) for x in (23, 50, 77)] for y in (13, 47)] == colors
+    assert color_at(16, 13) == color_at(84, 47) == Palette.PANEL
+
+
+@pytest.mark.parametrize("colors", [[], [[]], [[Palette.LOCK], []]])
+def test_a_grid_with_no_cells_or_uneven_rows_is_refused_by_the_game_and_by_check(colors):
+    for canvas in (HeldTextPanel(100, 60, 1.0), BlankCanvas()):
+        with pytest.raises(ValueError, match="all of the same length"):
+            canvas.grid((20, 10, 60, 40), colors)

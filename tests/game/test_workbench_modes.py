@@ -86,11 +86,11 @@ def test_the_figures_change_as_soon_as_a_notice_or_banner_does(change):
     channels = {"time": 50.0, "last_lap": 40.0, "finished": 1.0, "position": 1.0, "start_in": 2.01}
     before = Frame(channels)
     clock = FigureClock()
-    clock.take(0.0)
+    clock.take(0.0, lambda: False)
     clock.observe(before, Frame(channels | {"time": 50.01}), 0.01)
-    assert not clock.take(0.01)
+    assert not clock.take(0.01, lambda: False)
     clock.observe(before, Frame(channels | change), 0.02)
-    assert clock.take(0.02)
+    assert clock.take(0.02, lambda: False)
 
 
 def test_the_three_player_order_changes_with_the_first_players_figures(texts):

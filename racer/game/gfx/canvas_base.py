@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from racer.api import Box, Color, Palette, Point, clamp
+from racer.api.canvas import grid_size
 
 
 class CanvasBase(ABC):
@@ -54,9 +55,10 @@ class CanvasBase(ABC):
     def grid(self, box: Box, colors: Sequence[Sequence[Color]]) -> None:
         """Draw rows of coloured cells. See `Canvas.grid`."""
         x, y, width, height = box
-        cell_height = height / len(colors)
+        columns, rows = grid_size(colors)
+        cell_width = width / columns
+        cell_height = height / rows
         for row, cells in enumerate(colors if self.y_is_down else reversed(colors)):
-            cell_width = width / len(cells)
             for column, color in enumerate(cells):
                 self.rect((x + column * cell_width, y + row * cell_height, cell_width, cell_height), color)
 

@@ -12,6 +12,7 @@ import pygame
 from pygame import Rect, draw
 
 from racer.api import Box, Color, Point, clamp
+from racer.api.canvas import grid_size
 from racer.game.gfx.marks import Mark
 
 THIN_PIXELS = 1.5
@@ -48,11 +49,9 @@ def rect(place: Box, corner: float, scale: float, ink: int) -> Mark:
 @lru_cache(maxsize=16)
 def grid(place: Box, colors: tuple[tuple[Color, ...], ...], scale: float) -> Mark:
     """Return the mark of a rectangle that is divided evenly into rows of cells."""
-    if len({len(row) for row in colors}) != 1:
-        raise ValueError("a grid needs one or more rows, all of the same length")
     box = rect(place, 0.0, scale, 0)[0]
     channels = bytes(chain.from_iterable(chain.from_iterable(colors)))
-    cells = pygame.image.frombytes(channels, (len(colors[0]), len(colors)), "RGB")
+    cells = pygame.image.frombytes(channels, grid_size(colors), "RGB")
     return box, pygame.Surface.blit, (pygame.transform.scale(cells, box.size), box)
 
 
