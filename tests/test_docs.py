@@ -53,7 +53,7 @@ def test_the_tutorial_works_as_written(home, tmp_path, monkeypatch):
             assert (result.exit_code, result.stderr) == (0, ""), line
             outputs.append(result.stdout)
     assert (
-        re.search(r"lock +0.5 +\ncapacity_nm +150 ", "".join(outputs))
+        re.search(r"lock +0.5\ncapacity_nm +150\n", "".join(outputs))
         and (tmp_path / "slip_sense.png").exists()
     )
     assert before_fix[0]["spin"] < -5 and before_fix[0]["self.lock"] < 0.05

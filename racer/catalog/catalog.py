@@ -10,7 +10,7 @@ from racer.api import PartSpec
 from racer.api.hints import did_you_mean
 from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin, misplaced_plugins
-from racer.catalog.plugins.found_plugins import FoundPlugin, PluginSearch
+from racer.catalog.plugins.found_plugins import ORIGINS, FoundPlugin, Origin, PluginSearch
 from racer.catalog.plugins.hook_runner import HookRunner
 from racer.catalog.plugins.loader import PluginLoader
 from racer.catalog.plugins.manifest import Manifest
@@ -76,14 +76,23 @@ class Catalog:
 
     Plugins come from the game, the user's folder, pip and `plugin_paths`. A plugin that cannot be loaded is
     left out, and its error is added to `faults`. With `shipped_only`, the only plugins loaded are the game's,
-    those in `plugin_paths`, and the plugins that they require.
+    those in `plugin_paths`, and the plugins that they require. With `skip_shipped_plugins`, the game's own
+    plugins are loaded only if another requires them, which saves time for a command that needs none of them.
     """
 
-    def __init__(self, plugin_paths: Sequence[Path] = (), shipped_only: bool = False) -> None:
+    def __init__(
+        self,
+        plugin_paths: Sequence[Path] = (),
+        shipped_only: bool = False,
+        skip_shipped_plugins: bool = False,
+    ) -> None:
         self._home = None if shipped_only else home_folder()
+        self._origins: set[Origin] = {"shipped", "flag"} if shipped_only else set(ORIGINS)
+        if skip_shipped_plugins:
+            self._origins.remove("shipped")
         self._search = PluginSearch(plugin_paths)
         self._named = self._search.named
-        self._loader = PluginLoader(self._search, shipped_only)
+        self._loader = PluginLoader(self._search, self._origins)
         self._starting = True
         self.reload()
         self._starting = False
@@ -105,7 +114,7 @@ class Catalog:
 
     def folders(self) -> list[Path]:
         """Return the folder of every plugin, including plugins that fail to load."""
-        return list(self._search.folders(include_installed=self._home is not None))
+        return list(self._search.folders(self._origins))
 
     def stamps(self) -> Stamps:
         """Return the current modification time, size and inode of every plugin's files, by path."""

@@ -84,6 +84,8 @@ def main() -> None:
     """Run the command line."""
     # Our arrays are small, and BLAS threads would only spin on the cores that the game needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # pydantic would search every installed package for plugins of its own.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Loading creates many objects and little garbage, so collect less often, and not until a command runs.
     gc.disable()
     gc.set_threshold(20_000)

@@ -13,8 +13,9 @@ from racer.cli.car_flags import chosen_car, fit_and_set_options
 from racer.cli.common_flags import json_option, plugins_option
 from racer.cli.display_flags import check_display
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_lines, print_table, report_problem, warn
+from racer.cli.printing import print_json, print_lines, report_problem, warn
 from racer.cli.subcommand import subcommand
+from racer.cli.tables import print_table
 from racer.session.medal_order import MEDALS, MEDALS_ASCENDING
 
 

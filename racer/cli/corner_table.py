@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from racer.cli.printing import print_lines, print_table
+from racer.cli.printing import print_lines
+from racer.cli.tables import print_table
 from racer.race.time_format import format_gap, format_time, time_gap
 from racer.replay.lap_comparison import ComparedCorner, CornerPass, LapComparison
 from racer.vehicle.constants import KMH

@@ -7,8 +7,9 @@ import click
 
 from racer.cli.common_flags import json_option, plugins_option
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_table
+from racer.cli.printing import print_json
 from racer.cli.subcommand import subcommand
+from racer.cli.tables import print_table
 
 KINDS = ("parts", "tyres", "cars", "levels", "modes", "challenges", "setups", "plugins")
 
@@ -19,7 +20,8 @@ KINDS = ("parts", "tyres", "cars", "levels", "modes", "challenges", "setups", "p
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
     listing = import_module(f"racer.cli.listings.{kind}")
-    with using_catalog(plugins) as catalog:
+    # The game's own levels are not in plugins.
+    with using_catalog(plugins, skip_shipped_plugins=kind == "levels") as catalog:
         rows = listing.rows(catalog)
     if as_json:
         print_json(rows)

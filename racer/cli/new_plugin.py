@@ -62,7 +62,8 @@ def command(name: str, slot: str, parent: Path | None, as_json: bool) -> None:
     folder = (parent or own_folder).expanduser().absolute() / name
     if os.path.lexists(folder):
         raise InputError("this already exists; choose another name", folder)
-    with using_catalog(()) as catalog:
+    # Only a chassis is tried on a car that comes from one of the game's own plugins.
+    with using_catalog((), skip_shipped_plugins=slot != "chassis") as catalog:
         if name in catalog.parts and not is_shipped(catalog.parts[name].source):
             raise InputError(f"the part id '{name}' is already taken by {catalog.parts[name].source}")
     files = _write(folder, name, slot)

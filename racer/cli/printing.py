@@ -4,8 +4,7 @@ import json
 import os
 import shlex
 import subprocess
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -13,9 +12,6 @@ import click
 from racer.files import output_failures
 from racer.files.errors import printable
 from racer.files.faults import Fault
-
-PIPED_WIDTH = 140
-"""Maximum width of a table when the output is not a terminal, in characters."""
 
 
 def warn(faults: Iterable[Fault]) -> None:
@@ -45,24 +41,6 @@ def print_written(*paths: Path | None) -> None:
 def print_json(data: object) -> None:
     """Print `data` as indented JSON. NaN and infinity raise `ValueError`."""
     click.echo(json.dumps(data, indent=2, allow_nan=False, default=float))
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """Print `rows` as plain text under the headings `columns`. Start a heading with ">" to align it right."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for column in columns:
-        heading = Text(column.lstrip(">"))
-        table.add_column(heading, justify="right" if column.startswith(">") else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else PIPED_WIDTH)
-    if title:
-        console.print(Text(printable(title), style="bold"))
-    console.print(table)
 
 
 def shown(value: object) -> str:

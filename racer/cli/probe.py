@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
 import click
@@ -15,11 +14,12 @@ from racer.catalog.probe_telemetry import is_telemetry, probe_telemetry
 from racer.catalog.resolve_car import check_fits, configure_part, resolve_car
 from racer.catalog.setup_file import position_named, split_flag, typed_value
 from racer.cli.common_flags import FILE, json_option, plugins_option
-from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_table, shown
+from racer.cli.plugin_loading import using_catalog, using_catalog_for
+from racer.cli.printing import print_json, shown
 from racer.cli.subcommand import subcommand
+from racer.cli.tables import print_table
 from racer.files.csv_table import check_row_count, first_lines, parse_csv, parse_typed_number
-from racer.files.errors import InputError, printable
+from racer.files.errors import InputError
 from racer.files.text import read_text
 from racer.vehicle.car_spec import ConfiguredPart
 
@@ -62,7 +62,7 @@ def command(
     plugins: tuple[Path, ...],
     as_json: bool,
 ) -> None:
-    with using_catalog(plugins) as catalog:
+    with using_catalog(plugins) if car else using_catalog_for(part, plugins) as catalog:
         configured, position = probed_part(catalog, part, preset, sets, position)
         facts = resolve_car(catalog, car, "tarmac").facts if car else CarFacts()
         fixed = held_signals(at)
@@ -112,18 +112,17 @@ def _print_telemetry_results(results: Sequence[Mapping[str, Any]]) -> None:
     The columns are the time, the differential lock in the recording, the lock that the part gives now, and
     any other output that varies.
     """
-    # The columns are aligned by hand, because `print_table` is too slow for a whole lap of rows.
-    columns = []
+    columns = {}
     for key in _output_names(results):
-        cells = [printable(shown(result.get(key))) for result in results]
+        cells = [shown(result.get(key)) for result in results]
         if key in ("time", "recorded_lock", "lock") or len(set(cells)) > 1:
-            width = max(len(cell) for cell in (key, *cells))
-            columns.append([cell.rjust(width) for cell in (key, *cells)])
-    click.echo("\n".join("  ".join(row) for row in zip(*columns, strict=True)))
+            columns[f">{key}"] = cells
+    print_table(list(columns), zip(*columns.values(), strict=True), wraps=False)
     with_locks = [result for result in results if "lock" in result and "recorded_lock" in result]
     if with_locks:
         gaps = [abs(result["lock"] - result["recorded_lock"]) for result in with_locks]
-        click.echo(f"Difference from the recorded lock: mean {fmean(gaps):.4f}, maximum {max(gaps):.4f}")
+        mean = sum(gaps) / len(gaps)
+        click.echo(f"Difference from the recorded lock: mean {mean:.4f}, maximum {max(gaps):.4f}")
 
 
 def probed_part(

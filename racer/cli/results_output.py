@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from racer.cli.printing import print_table
+from racer.cli.tables import print_table
 from racer.compiled import is_compiled
 from racer.race.results import Result, format_score, penalty_text, results
 from racer.race.time_format import format_time

@@ -12,8 +12,9 @@ from racer.catalog.param_display import param_label, param_unit
 from racer.catalog.param_validation import plain
 from racer.cli.common_flags import json_option, plugins_option
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_lines, print_table, shown
+from racer.cli.printing import print_json, print_lines, shown
 from racer.cli.subcommand import subcommand
+from racer.cli.tables import print_table
 
 
 @subcommand("show")

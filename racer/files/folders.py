@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 
 import platformdirs
@@ -13,6 +13,7 @@ from racer.files.input_warnings import warn_once
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
+@cache
 def shipped_folder(name: str) -> Path:
     """Return the folder of content that comes with the game. `name` is "plugins" or "levels".
 
@@ -36,9 +37,11 @@ def file_beside(folder: Path, name: str) -> Path:
     with suppress(OSError, ValueError, RuntimeError):
         path = folder / name.replace("\\", "/")
         top = folder.resolve()
-        if path.resolve().is_relative_to(top) and not path.exists():
-            path = reduce(_matching_entry, path.resolve().relative_to(top).parts, folder)
-        if not path.resolve().is_relative_to(top):
+        real = path.resolve()
+        if real.is_relative_to(top) and not path.exists():
+            path = reduce(_matching_entry, real.relative_to(top).parts, folder)
+            real = path.resolve()
+        if not real.is_relative_to(top):
             raise InputError(f"{quote(name)} is outside this file's folder; put it beside this file")
         if path.is_file():
             return path

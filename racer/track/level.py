@@ -4,21 +4,17 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from racer.files.errors import normalize_filename
 from racer.files.toml_document import TomlDocument
 from racer.track.barriers import Barrier, corridor, fence
-from racer.track.landscapes import landscapes
 from racer.track.level_limits import check_limits
-from racer.track.level_schema import LEVEL_LISTS, LevelFile
+from racer.track.level_outline import LevelOutline
 from racer.track.point_index import PointIndex
 from racer.track.road import Road
-from racer.track.route import Route
 from racer.track.route_relative_positions import placed
 from racer.track.spline import Floats, Ints
 from racer.track.starting_grid import slot_position
@@ -26,42 +22,26 @@ from racer.track.surfaces import Surface, surfaces
 from racer.track.terrain.chunk_baker import ChunkBaker, patch_shape
 from racer.track.terrain.decor_areas import DecorAreas
 from racer.track.terrain.ground import Ground
-from racer.track.terrain.heights import BaseHeight, HeightShape
+from racer.track.terrain.heights import BaseHeight
 
 OPEN_ARENA_M = 500.0
 """Side length in metres of the fenced square on a level that has neither a route nor an arena."""
 
 
-class Level:
+class Level(LevelOutline):
     """A parsed level file and the geometry built from it. Expensive attributes are built on first use."""
 
     is_reversed = False
 
     def __init__(self, document: TomlDocument) -> None:
-        file = document.parse(LevelFile)
-        self.written = file
-        """The level file as written, before positions along the route are converted to map positions."""
-        self.id = normalize_filename(document.path.stem) if document.path else "level"
-        self.name = file.name or self.id
-        self.landscape = file.look.over(landscapes()[file.landscape])
-        self.route = Route(file.route, document) if file.route else None
-        self.file = placed(file, self.route.road if self.route else None, document)
+        super().__init__(document)
+        self.file = placed(self.written, self.route.road if self.route else None, document)
         """The level file with every prop, patch and area converted to a map position."""
-        if self.route:
-            self.main_surface = self.route.main_surface
-        else:
-            self.main_surface = file.ground or self.landscape.ground
         self._check(document)
         check_limits(self.file, self.route.roads if self.route else [], self.height_shapes, document)
 
-    @classmethod
-    def read(cls, path: Path) -> "Level":
-        """Load a level from the TOML file at `path`."""
-        return cls(TomlDocument.read(path, LEVEL_LISTS))
-
     @property
     def forward(self) -> "Level":
-        """The forward version of this level, which is the level itself unless it is reversed."""
         return self
 
     def _check(self, document: TomlDocument) -> None:
@@ -91,13 +71,6 @@ class Level:
         default_kind = self.file.barrier or self.landscape.barrier
         listed = [Barrier(table.kind or default_kind, np.array(table.points)) for table in self.file.barriers]
         return fence(self.arena, default_kind) + listed
-
-    @cached_property
-    def height_shapes(self) -> list[HeightShape]:
-        """The level's hills, ramps and bumps, positioned on the map."""
-        return [
-            HeightShape.place(patch, self.route.road if self.route else None) for patch in self.file.heights
-        ]
 
     @cached_property
     def ground(self) -> Ground:

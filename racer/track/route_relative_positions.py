@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from racer.api import Point
 from racer.files.toml_document import TomlDocument
 from racer.track.landscapes import STRUCTURES
 from racer.track.level_schema import (
@@ -90,6 +91,19 @@ def _place_shape(shape: AnyShape, road: Road | None) -> AnyShape:
     return shape.model_copy(update={**cleared, "points": points})
 
 
+def _row_poses(road: Road, first: Point, last: Point, count: int) -> list[tuple[float, float, float]]:
+    """Return the map x, y and heading of each prop in a row. Its ends are each a distance and an offset."""
+    if count == 1:
+        return [road.pose(*first)]
+    positions = np.linspace(first, last, 4 * count - 3)
+    # Space the props evenly along their own line, which is shorter than the road inside a bend.
+    line = np.array([road.pose(s, offset)[:2] for s, offset in positions.tolist()])
+    walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+    stops = np.linspace(0, walked[-1], count)
+    distances, offsets = (np.interp(stops, walked, column).tolist() for column in positions.T)
+    return [road.pose(s, offset) for s, offset in zip(distances, offsets, strict=True)]
+
+
 def _expand_row(prop: Prop, road: Road | None) -> list[Prop]:
     """Return the individual props, at map positions, that one `prop` entry of a level file describes.
 
@@ -101,13 +115,7 @@ def _expand_row(prop: Prop, road: Road | None) -> list[Prop]:
     else:
         last_m = prop.at_m if prop.to_m is None else prop.to_m
         last_offset = prop.offset_m if prop.to_offset_m is None else prop.to_offset_m
-        positions = np.linspace((prop.at_m, prop.offset_m), (last_m, last_offset), 4 * prop.count - 3)
-        # Space the props evenly along their own line, which is shorter than the road inside a bend.
-        line = np.array([road.pose(s, offset)[:2] for s, offset in positions.tolist()])
-        walked = np.append(0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
-        stops = np.linspace(0, walked[-1], prop.count)
-        distances, offsets = (np.interp(stops, walked, column).tolist() for column in positions.T)
-        poses = [road.pose(s, offset) for s, offset in zip(distances, offsets, strict=True)]
+        poses = _row_poses(road, (prop.at_m, prop.offset_m), (last_m, last_offset), prop.count)
         # A structure's front is on its left, so structures left of the road turn round to face the road.
         if prop.offset_m > 0 and prop.kind in (*STRUCTURES, "crowd"):
             poses = [(x, y, heading + pi) for x, y, heading in poses]

@@ -17,7 +17,7 @@ LEVELS = {"numpy", "shapely"}
         ("--help", {"pydantic", "rich", *LEVELS, *SIMULATION}),
         ("list cars", LEVELS | SIMULATION),
         ("list modes", LEVELS | SIMULATION),
-        ("list levels", SIMULATION),
+        ("list levels", {"shapely", *SIMULATION}),
         ("probe wrc_active", LEVELS | SIMULATION),
         ("new-plugin mine", {"rich", *LEVELS, *SIMULATION}),
     ],

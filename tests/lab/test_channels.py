@@ -74,7 +74,7 @@ def test_a_mistake_is_explained(plugin, flag, words):
 
 
 def test_long_names_are_lettered_and_a_wide_table_is_split(monkeypatch):
-    monkeypatch.setattr("racer.cli.lab.terminal_tables.PIPED_WIDTH", 55)
+    monkeypatch.setattr("racer.cli.tables.PIPED_WIDTH", 55)
     names = [f"center=clutch_lsd + center.preload_nm={nm}" for nm in (0, 100, 200)]
     lines = cli("lab", "compare", *STOP, *names).stdout.splitlines()
     assert lines[-3:] == [f"{letter}: {name}" for letter, name in zip("ABC", names, strict=True)]

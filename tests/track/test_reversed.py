@@ -12,7 +12,8 @@ from racer.race.ai.driver import AiDriver
 from racer.replay.replay_file import read_replay
 from racer.sim import InputError, Simulation
 from racer.track.pace_notes import pace_notes
-from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.track.reversed_level import in_direction
+from racer.track.reversibility import why_not_reversible
 
 from support.builders import catalog, cli_json, level, refused, run_out, shipped_level, solo, write_level
 

@@ -13,7 +13,8 @@ from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_session import RaceSession
 from racer.session.rewind_history import RaceHistory
 from racer.track.level import Level
-from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.track.reversed_level import in_direction
+from racer.track.reversibility import why_not_reversible
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.constants import TICK_HZ
 from racer.vehicle.state_saving import state_hash

@@ -3,21 +3,25 @@
 It also works out where each plugin came from, and which are overridden by another copy of the same plugin.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from racer.catalog.plugins.discovery import installed_folders, manifest_in, named_folders, plugin_folders
 from racer.catalog.plugins.manifest import MANIFEST, Manifest, plugin_id
 from racer.catalog.plugins.requirements import plugin_key
+from racer.catalog.shipped_ids import SHIPPED_PREFIX
 from racer.files.errors import InputError, normalize_filename
 from racer.files.faults import Fault
-from racer.files.folders import home_folder, shipped_folder
+from racer.files.folders import entries, home_folder, shipped_folder
+from racer.files.text import read_text
 from racer.files.toml_document import TomlDocument
 
+STAGING_PREFIX = ".installing-"
 Origin = Literal["shipped", "user", "pip", "flag"]
+ORIGINS: tuple[Origin, ...] = get_args(Origin)
 _OVERRIDDEN_BY: dict[Origin, tuple[Origin, ...]] = {"user": ("flag",), "pip": ("flag", "user")}
 
 
@@ -75,6 +79,18 @@ def user_plugin_folder() -> Path:
     return home_folder() / "plugins"
 
 
+def staging_folders() -> list[Path]:
+    """Return the temporary folders of the installs that are running, or that were killed part-way."""
+    return [path for path in entries(user_plugin_folder()) if path.name.startswith(STAGING_PREFIX)]
+
+
+def shipped_plugins_with(part: str) -> list[Path]:
+    """Return the folders of the game's own plugins that declare the part with this id. None is parsed."""
+    heading = f"[parts.{part.lower().removeprefix(SHIPPED_PREFIX)}]"
+    folders = plugin_folders(shipped_folder("plugins"))
+    return [folder for folder in folders if heading in read_text(folder / MANIFEST)]
+
+
 class PluginSearch:
     """Finds the folders of all plugins.
 
@@ -94,24 +110,25 @@ class PluginSearch:
     def _pip(self) -> list[Path]:
         return list(installed_folders(self.faults))
 
-    def folders(self, include_installed: bool = True) -> dict[Path, Origin]:
+    def folders(self, origins: Collection[Origin] = ORIGINS) -> dict[Path, Origin]:
         """Return a dict that maps each plugin's folder to where the plugin came from, in loading order.
 
-        If `include_installed` is false, the plugins in the user's folder and from pip are left out.
+        Only the plugins from `origins`, and those at the extra paths, are included.
         """
         named = list(self.named)
         for path in self._paths:
             named += plugin_folders(path)
         places: dict[Origin, list[Path]] = {}
-        if include_installed:
+        if "user" in origins:
             places["user"] = plugin_folders(self._user)
+        if "pip" in origins:
             places["pip"] = self._pip
         places["flag"] = named
         found: dict[Path, Origin] = dict.fromkeys(self._shipped, "shipped")
         for origin, folders in places.items():
             for folder in folders:
                 found.setdefault(folder, "flag" if folder in named else origin)
-        return found
+        return {folder: origin for folder, origin in found.items() if origin in origins or folder in named}
 
 
 def overriding(plugin: FoundPlugin, plugins: Iterable[FoundPlugin]) -> FoundPlugin | None:

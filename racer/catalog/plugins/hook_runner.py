@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from time import perf_counter
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pluggy
@@ -29,6 +30,8 @@ class HookRunner:
 
     def register(self, plugin: object, owner: str) -> None:
         """Add the `@hookimpl` functions of `plugin`. Their errors are reported under the name `owner`."""
+        # pluggy is slow to inspect each attribute, so it is given a module that has only the hooks.
+        hooks = ModuleType(owner)
         for name in dir(plugin):
             options = None if name.startswith("__") else self._registry.parse_hookimpl_opts(plugin, name)
             if options is None:
@@ -38,9 +41,10 @@ class HookRunner:
                 raise ValueError(unknown_name_message("hook", hook, HOOK_NAMES))
             if options.get("wrapper") or options.get("hookwrapper"):
                 raise ValueError(f"{name} is a wrapper, but each hook implementation is called on its own")
+            setattr(hooks, name, getattr(plugin, name))
         key = f"{owner} #{len(self._owners)}"
         self._owners[key] = owner
-        self._registry.register(plugin, key)
+        self._registry.register(hooks, key)
 
     def gather(self, hook: str, kind: type[T], report: Callable[[Fault], None], **given: Any) -> list[T]:
         """Call each implementation of `hook` with the `given` arguments, and return all the items returned.

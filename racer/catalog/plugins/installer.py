@@ -11,10 +11,12 @@ from pathlib import Path, PurePosixPath
 
 from racer.catalog.plugins.discovery import content_files, manifest_in
 from racer.catalog.plugins.found_plugins import (
+    STAGING_PREFIX,
     FoundPlugin,
     PluginSearch,
     active_plugins,
     read_plugin,
+    staging_folders,
     user_plugin_folder,
 )
 from racer.catalog.plugins.install_receipt import is_as_installed, write_receipt
@@ -33,7 +35,6 @@ KEPT = ".removed"
 
 A plugin that the user wrote or edited is moved there, and not deleted, when it is uninstalled or replaced.
 """
-STAGING_PREFIX = ".installing-"
 MAX_ID = 60
 
 
@@ -232,11 +233,10 @@ def clear_killed_installs() -> None:
     If such an install had written all its files and no copy of the plugin is installed, it is completed
     first.
     """
-    parent = user_plugin_folder()
-    leftovers = [path for path in entries(parent) if path.name.startswith(STAGING_PREFIX)]
+    leftovers = staging_folders()
     if not leftovers:
         return
-    with locked(parent) as has_lock:
+    with locked(user_plugin_folder()) as has_lock:
         if not has_lock:
             return
         for staging in leftovers:

@@ -1,10 +1,18 @@
 """Imports plugins, each after the plugins that it requires, and again when its files change."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from racer.catalog.file_watch import Stamps, stamp_folder
 from racer.catalog.plugins.discovery import FolderPlugin
-from racer.catalog.plugins.found_plugins import FoundPlugin, Origin, PluginSearch, active_plugins, read_plugin
+from racer.catalog.plugins.found_plugins import (
+    ORIGINS,
+    FoundPlugin,
+    Origin,
+    PluginSearch,
+    active_plugins,
+    read_plugin,
+)
 from racer.files.errors import InputError
 from racer.files.faults import PLUGIN_ERRORS, Fault
 
@@ -12,13 +20,12 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 class PluginLoader:
     """Loads and reloads the plugins that `search` finds.
 
-    With `shipped_only`, a plugin from the user's folder or from pip is loaded only if another plugin requires
-    it.
+    A plugin from outside `origins` is loaded only if another plugin requires it.
     """
 
-    def __init__(self, search: PluginSearch, shipped_only: bool) -> None:
+    def __init__(self, search: PluginSearch, origins: Collection[Origin]) -> None:
         self._search = search
-        self._shipped_only = shipped_only
+        self._origins = origins
         self._plugins_read: dict[Path, FoundPlugin] = {}
         self._stamps_when_read: dict[Path, Stamps] = {}
         self.found: list[FoundPlugin] = []
@@ -38,9 +45,8 @@ class PluginLoader:
 
         A plugin that fails keeps its old version.
         """
-        self.found = self._find(include_installed=not self._shipped_only)
-        if self._shipped_only:
-            self._add_required()
+        self.found = self._find(self._origins)
+        self._add_required()
         active = active_plugins(self.found)
         self.failures = {}
         by_key = {plugin.key: plugin for plugin in active}
@@ -52,9 +58,8 @@ class PluginLoader:
         self.loaded = {p.folder: self.loaded[p.folder] for p in active if p.folder in self.loaded}
         return list(self.failures.values())
 
-    def _find(self, include_installed: bool) -> list[FoundPlugin]:
-        origins = self._search.folders(include_installed)
-        return [self._reread(folder, origin) for folder, origin in origins.items()]
+    def _find(self, origins: Collection[Origin]) -> list[FoundPlugin]:
+        return [self._reread(folder, origin) for folder, origin in self._search.folders(origins).items()]
 
     def _reread(self, folder: Path, origin: Origin) -> FoundPlugin:
         """Return the plugin in `folder`. If any of its files has changed, the manifest is read again.
@@ -72,7 +77,7 @@ class PluginLoader:
         # The list grows as it is read, so what a required plugin requires is added too.
         for plugin in self.found:
             if missing := set(plugin.required_keys) - {other.key for other in self.found}:
-                self.found += [other for other in self._find(include_installed=True) if other.key in missing]
+                self.found += [other for other in self._find(ORIGINS) if other.key in missing]
 
     def _load(self, plugin: FoundPlugin, by_key: dict[str, FoundPlugin], visited: set[Path]) -> None:
         """Import `plugin` if it is new or has changed, after loading the plugins that it requires.

@@ -10,7 +10,8 @@ import click
 from racer.cli.car_flags import car_options
 from racer.cli.lab.flags import output_options, using_test_car
 from racer.cli.output_paths import GuardedCommand
-from racer.cli.printing import print_json, print_table, print_written
+from racer.cli.printing import print_json, print_written
+from racer.cli.tables import print_table
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.files.output_failures import reporting_write_errors

@@ -7,8 +7,9 @@ import click
 from racer.cli.lab.flags import output_options
 from racer.cli.output_paths import GuardedCommand
 from racer.cli.plugin_loading import using_catalog
-from racer.cli.printing import print_json, print_table, print_written
+from racer.cli.printing import print_json, print_written
 from racer.cli.probe import held_signals, probed_part
+from racer.cli.tables import print_table
 from racer.files.errors import InputError
 from racer.files.output_failures import reporting_write_errors
 from racer.lab.part_map import Axis, PartMap, part_map

@@ -17,7 +17,8 @@ from racer.cli.lab.json_output import experiment_json
 from racer.cli.lab.metric_flags import channel_options, chosen_channels
 from racer.cli.lab.number_format import format_value
 from racer.cli.output_paths import OUTPUT, GuardedCommand
-from racer.cli.printing import print_json, print_table, print_written, warn
+from racer.cli.printing import print_json, print_written, warn
+from racer.cli.tables import print_table
 from racer.files.output_failures import reporting_write_errors
 from racer.lab.comparison import Column, Comparison
 from racer.lab.trace import Trace

@@ -1,14 +1,13 @@
 """Tables that stay readable when they have long names or many columns."""
 
-import shutil
-import sys
 from collections.abc import Sequence
 from string import ascii_uppercase
 
 import click
 from rich.cells import cell_len
 
-from racer.cli.printing import PIPED_WIDTH, print_lines, print_table
+from racer.cli.printing import print_lines
+from racer.cli.tables import GAP, output_width, print_table
 from racer.files.errors import printable
 
 MAX_HEADING = 18
@@ -16,8 +15,6 @@ MAX_HEADING = 18
 
 If any compared variant has a longer name, the columns are headed A, B, C and so on instead.
 """
-_PADDING = 2
-"""Space between two columns, in characters."""
 
 
 def short_names(names: Sequence[str]) -> list[str]:
@@ -42,12 +39,11 @@ def print_wide_table(
     Each of those tables repeats the first column. `attached` has the indexes of columns that must stay with
     the column to their left.
     """
-    max_width = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
     widths = []
     for index, heading in enumerate(columns):
         cells = [heading.lstrip(">"), *(row[index] for row in rows)]
-        widths.append(_PADDING + max(cell_len(printable(cell)) for cell in cells))
-    for number, block in enumerate(_split_into_blocks(widths, attached, max_width)):
+        widths.append(len(GAP) + max(cell_len(printable(cell)) for cell in cells))
+    for number, block in enumerate(_split_into_blocks(widths, attached, output_width())):
         if number > 0:
             click.echo()
         block_columns = [columns[index] for index in block]
@@ -66,7 +62,7 @@ def _split_into_blocks(widths: Sequence[int], attached: Sequence[int], max_width
         if index in attached:
             continue
         group = [index, index + 1] if index + 1 in attached else [index]
-        width = sum(widths[column] for column in blocks[-1] + group) - _PADDING
+        width = sum(widths[column] for column in blocks[-1] + group) - len(GAP)
         if len(blocks[-1]) > 1 and width > max_width:
             blocks.append([0])
         blocks[-1] += group

@@ -23,8 +23,9 @@ from racer.cli.lab.metric_flags import chosen_goal, goal_options
 from racer.cli.lab.number_format import format_stats, format_value
 from racer.cli.lab.progress import progress
 from racer.cli.output_paths import OUTPUT, GuardedCommand
-from racer.cli.printing import command_line, print_json, print_lines, print_table, print_written, shown, warn
+from racer.cli.printing import command_line, print_json, print_lines, print_written, shown, warn
 from racer.cli.process_setup import interrupted_status
+from racer.cli.tables import print_table
 from racer.files.errors import InputError
 from racer.files.folders import home_folder
 from racer.files.output_failures import reporting_write_errors

@@ -6,7 +6,7 @@ from racer.game.art.props.lit_brush import PAPER
 from racer.game.art.props.registry import PIECE_M
 from racer.game.art.terrain.road import JOKER_COLOR
 from racer.game.scenery.placement import Placement, SceneryItem
-from racer.track.reversed_level import ramp_crossings
+from racer.track.reversibility import ramp_crossings
 from racer.track.road import Road
 from racer.track.route import Branch
 from racer.track.terrain.heights import HeightShape

@@ -5,7 +5,8 @@ from racer.game.app import App
 from racer.game.preferences.settings import MAX_OPPONENTS
 from racer.session.race_config import RaceConfig
 from racer.session.race_types import RACE, RaceType
-from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.track.reversed_level import in_direction
+from racer.track.reversibility import why_not_reversible
 
 OTHER_CAR_KEYS = ("second_car", "third_car", "fourth_car")
 """Names of the settings that store the cars of players 2 to 4."""

@@ -32,7 +32,8 @@ from racer.session.race_config import RaceConfig
 from racer.session.race_types import RaceType
 from racer.session.setup_slot import is_changed
 from racer.track.level import Level
-from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.track.reversed_level import in_direction
+from racer.track.reversibility import why_not_reversible
 from racer.vehicle.parts.part_titles import mode_title
 
 LAPS_OFFERED = (1, 2, 3, 4, 5, 7, 10, 20)

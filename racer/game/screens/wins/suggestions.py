@@ -19,7 +19,8 @@ from racer.race.ai.difficulty_levels import SKILLS
 from racer.session.medal_order import medal_rank, next_medal
 from racer.session.race_types import RACE, TRIAL, RaceType
 from racer.track.level import Level
-from racer.track.reversed_level import in_direction, why_not_reversible
+from racer.track.reversed_level import in_direction
+from racer.track.reversibility import why_not_reversible
 
 T = TypeVar("T")
 
