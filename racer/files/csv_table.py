@@ -24,6 +24,7 @@ _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
 """Matches the start of a comment line. A spreadsheet's #DIV/0! or #N/A is a bad value, not a comment."""
 _UNIT = re.compile(r"\[.*\]|\(.*\)|[-%°]?|(k?m|rad)(/[sh].?)?|s|ft|deg")
 _LINES_SAMPLED = 200
+_SKIPPED_IN_SAMPLE = re.compile(r"\s*(#|;|//)")
 
 
 @dataclass(frozen=True)
@@ -93,16 +94,27 @@ class CsvTable:
 
 def parse_number(text: str) -> float:
     """Parse a finite number with a decimal point or comma. Words such as "on" and "no" give 1 or 0."""
+    try:
+        number = float(text)
+    except ValueError:
+        number = _unusual_number(text)
+    # `float` also accepts "inf", "nan" and "1_000".
+    if math.isfinite(number) and "_" not in text:
+        return number
+    hint = "; leave thousands marks out" if _THOUSANDS.fullmatch(text.strip().replace("−", "-")) else ""
+    raise InputError(f"expected a plain number such as 1250.5, not {quote(text)}{hint}")
+
+
+def _unusual_number(text: str) -> float:
+    """Return the value of a word such as "on", or of a number with a decimal comma or a typographic minus.
+
+    Any other text gives NaN.
+    """
     cell = text.strip().replace("−", "-")
     try:
-        number = float(cell.replace(",", "."))
+        return float(cell.replace(",", "."))
     except ValueError:
-        number = _SWITCHES.get(cell.lower(), math.nan)
-    # `float` also accepts "inf", "nan" and "1_000".
-    if math.isfinite(number) and "_" not in cell:
-        return number
-    hint = "; leave thousands marks out" if _THOUSANDS.fullmatch(cell) else ""
-    raise InputError(f"expected a plain number such as 1250.5, not {quote(text)}{hint}")
+        return _SWITCHES.get(cell.lower(), math.nan)
 
 
 def parse_typed_number(text: str) -> float:
@@ -212,8 +224,8 @@ def _lines_and_delimiter(text: str) -> tuple[list[str], str]:
     lines = text.split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
-    sample = [line for line in lines if line.strip() and not line.lstrip().startswith(("#", ";", "//"))]
-    sample = sample[-_LINES_SAMPLED:]
+    from_end = (line for line in reversed(lines) if line.strip() and not _SKIPPED_IN_SAMPLE.match(line))
+    sample = list(islice(from_end, _LINES_SAMPLED))[::-1]
     delimiter = next((mark for mark in _DELIMITERS if _is_in_most(mark, sample)), ";")
     if _is_in_most("|", [_INLINE_COMMENT.split(line)[0] for line in sample]):
         delimiter = "|"

@@ -245,6 +245,15 @@ def test_a_centre_line_with_two_labels_is_not_taken_for_cones(imported, labels):
     assert imported(f"type,x,y\n{rows}")[0].length == approx(OVAL_M, abs=2)
 
 
+@pytest.mark.parametrize("in_turns", [True, False])
+def test_too_many_left_and_right_cones_are_refused_before_the_later_numbers_are_read(imported, in_turns):
+    rows = [f"{side},{3 * n},{y}" for n in range(5200) for side, y in (("left", 4), ("right", 0))]
+    if not in_turns:
+        rows = rows[::2] + rows[1::2]
+    with pytest.raises(InputError, match="limit of 5000 cones"):
+        imported("\n".join(["tag,x,y", *rows, "right,not a number,0"]))
+
+
 def oversized_kmz():
     """Its entry declares 60 MB and holds none of it, so it can be refused for its size only unopened."""
     packed = bytearray(zipped(doc_kml="<kml/>"))

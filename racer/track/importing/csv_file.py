@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from dataclasses import replace
+from itertools import compress, islice
 from math import pi
 from pathlib import Path
 from unicodedata import normalize
@@ -192,6 +193,25 @@ def _cone_labels(
     return tags, blue, yellow
 
 
+def _positions(table: CsvTable, pair: list[int]) -> Floats:
+    """Return the x and y, in metres, that each row has in the `pair` of columns."""
+    values = np.array([row for _, row in table.numbers(pair)])
+    return _in_base_units(table, pair, values.reshape(-1, 2))
+
+
+def _first_of_each_side(
+    table: CsvTable, pair: list[int], blue: NDArray[np.bool_], yellow: NDArray[np.bool_]
+) -> tuple[Floats, Floats]:
+    """Return the positions in the first `MAX_CONES` blue rows, and in as many yellow ones.
+
+    No other row's numbers are parsed, so that a file with far too many cones is refused quickly.
+    """
+    is_wanted = (blue & (blue.cumsum() <= MAX_CONES)) | (yellow & (yellow.cumsum() <= MAX_CONES))
+    selectors = np.trim_zeros(is_wanted, "b").tolist()
+    points = _positions(replace(table, rows=lambda: compress(table.rows(), selectors)), pair)
+    return points[blue[is_wanted]], points[yellow[is_wanted]]
+
+
 def _read_cones(table: CsvTable) -> ImportedRoute | None:
     """Return the route between the cones that a CSV file lists, or None if it lists no cones.
 
@@ -219,12 +239,11 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     if not {"x", "y"} <= columns.keys():
         raise InputError("cones need columns x and y, in metres", table.path, table.header_line)
     pair = [columns["x"], columns["y"]]
-    rows = table.numbers(pair)
-    points = _in_base_units(table, pair, np.array([row for _, row in rows]))
     # A centre line may also have a column of "left" and "right", for the way that the road turns.
-    if not stand_side_by_side(points[blue], points[yellow]) and "left" in tags:
+    if "left" in tags and not stand_side_by_side(*_first_of_each_side(table, pair, blue, yellow)):
         return None
     check_cone_count(int((blue | yellow).sum()), table.path)
+    points = _positions(table, pair)
     marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
     start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
     try:
