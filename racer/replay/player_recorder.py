@@ -14,12 +14,15 @@ from racer.race.race import Race
 from racer.replay.channel_log import FrameEncoder
 from racer.replay.journal import Piece, json_line
 from racer.replay.keyframe import Keyframer
+from racer.replay.race_source import SAMPLE_TICKS
 from racer.replay.raced_car import raced_car_text
 from racer.replay.replay import INPUTS
 from racer.replay.tick_channels import read_tick_channels, tick_channel_names
 from racer.vehicle.car_spec import CarSpec, ConfiguredPart
 from racer.vehicle.constants import TICK_HZ
 
+KEYFRAME_STAGGER_TICKS = 7 * SAMPLE_TICKS
+"""The delay from one player's keyframe to the next player's, so that no frame has to make two."""
 _read_inputs = attrgetter(*INPUTS)
 _INPUT_ROW = Struct(f"<{len(INPUTS)}d")
 
@@ -49,6 +52,7 @@ class PlayerRecorder:
         self._race = race
         self._vehicle = competitor.vehicle
         self._keyframer = Keyframer(race, competitor)
+        self._keyframe_phase = race.players.index(competitor) * KEYFRAME_STAGGER_TICKS % TICK_HZ
         self._encoder = FrameEncoder()
         self._tick_fields = tick_channel_names(self._vehicle.spec.is_hover)
         self._tick_row = Struct(f"<{len(self._tick_fields)}d")
@@ -104,7 +108,7 @@ class PlayerRecorder:
             pieces += self._entry("cars", tick - 1, raced_car_text(vehicle.spec, restarted, self.warmed))
             self.mark = self.mark._replace(spec=vehicle.spec, parts=parts)
             self.warmed = {}
-        if round(self._race.time * TICK_HZ) % TICK_HZ == 0:
+        if round(self._race.time * TICK_HZ) % TICK_HZ == self._keyframe_phase:
             pieces += self.keyframe(tick)
         return pieces
 

@@ -4,8 +4,10 @@ import pygame
 import pytest
 from pytest import approx
 
+from racer.api import Palette
 from racer.catalog.catalog import Catalog
 from racer.game.activities.single_race import FreeDrive
+from racer.game.gfx.panel import Panel
 from racer.game.hud.code import code_view, condition_field, listing_painter
 from racer.game.playback.rerun_screen import RerunScreen
 from racer.session.debugger import Debugger
@@ -31,8 +33,11 @@ def screen_text(monkeypatch):
         drawn.append((at, "".join(text for text, _ in spans)))
         draw_code(panel, at, spans, alpha)
 
-    for module in (listing_painter, code_view, condition_field):
+    for module in (listing_painter, condition_field):
         monkeypatch.setattr(module, "draw_code", note)
+    monkeypatch.setattr(
+        code_view, "draw_changing_line", lambda panel, at, text, color: note(panel, at, [(text, color)])
+    )
 
     def read(game):
         drawn.clear()
@@ -254,3 +259,15 @@ def test_a_tick_that_ran_older_code_says_so(home, texts):
     assert says_so()
     game.tap("P")
     assert not says_so()
+
+
+@pytest.mark.parametrize("scale", [1.0, 1.15, 2.0])
+def test_a_line_of_values_in_pieces_looks_like_the_whole_line(scale):
+    text = "lock = 0.607, capacity_nm = 71.1, split = 0.480"
+    whole = Panel(400, 20, scale)
+    pieces = Panel(400, 20, scale)
+    listing_painter.draw_code(whole, (7.3, 10), [(text, Palette.TEXT)])
+    listing_painter.draw_changing_line(pieces, (7.3, 10), text, Palette.TEXT)
+    difference = pygame.surfarray.array3d(whole.image).astype(int) - pygame.surfarray.array3d(pieces.image)
+    assert pygame.surfarray.array3d(whole.image).max() > 200
+    assert abs(difference).max() < 16

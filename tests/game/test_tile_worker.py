@@ -85,6 +85,22 @@ def test_a_frame_paints_nothing_that_the_worker_sent_and_looks_the_same(worker, 
     assert tiles.baked_in_frames == waited_for
 
 
+@pytest.mark.parametrize("name", ["dockside", "millpond", "proving_ground"])
+def test_wheels_read_the_same_ground_from_the_worker_and_bake_none_of_it(worker, monkeypatch, name):
+    expected = shipped_level(name)
+    track = level(**expected.written.model_dump(exclude_unset=True))
+    x, y, _ = track.grid_pose(0, 1)
+    places = [(x, y)] + [(x + east / 3, y + north / 3) for east in range(-60, 60) for north in range(-40, 40)]
+    tiles = TileCache(display(), track, 4, worker)
+    track.ground.at(x, y)
+    camera = camera_at(x - 200, y)
+    camera.velocity = (200, 0)
+    settle(tiles, camera)
+    monkeypatch.setattr(track.ground, "baker", None)
+    track.ground._chunks.clear()
+    assert [track.ground.at(*place) for place in places] == [expected.ground.at(*place) for place in places]
+
+
 @pytest.mark.parametrize("change", ["mark", "clear", "seek back"])
 def test_marks_that_change_while_a_tile_is_baked_are_shown_as_they_now_are(worker, change):
     track = level(route=ring())

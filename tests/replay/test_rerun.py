@@ -221,6 +221,21 @@ def test_each_player_reruns_alone_until_they_touch():
     assert again(replay, 4).diverges is None
 
 
+def test_players_get_their_keyframes_in_different_ticks_and_each_reruns_exactly():
+    session = RaceConfig(
+        catalog=catalog(), level=plain(), car="wrc", rules=FREE_DRIVE, other_players=["classic"]
+    ).start()
+    session.record()
+    for _ in range(400):
+        session.step({0: Controls(throttle=0.5), 1: Controls(throttle=0.4)})
+    replay = session.recorder.replay()
+    ticks = {car: [entry.tick for entry in log.keyframes] for car, log in replay.rerun_logs.items()}
+    assert ticks == {1: [0, 120, 240, 360], 0: [0, 28, 148, 268, 388]}
+    for player in (1, 2):
+        outcome = again(replay, 2, player=player)
+        assert (outcome.diverges, outcome.apart_m) == (None, 0)
+
+
 def rewritten(file, change):
     with zipfile.ZipFile(file) as old:
         members = {name: old.read(name) for name in old.namelist()}

@@ -44,6 +44,7 @@ class TileBaker:
     def __init__(self, level: Level, pixels_per_m: int, flat: bool = True) -> None:
         self._pixels_per_m = pixels_per_m
         self._painter = GroundPainter(level, pixels_per_m)
+        self.ground = level.ground
         self.scenery = Scenery(level)
         self._flat = flat
         self.daylight = DAYLIGHT["day"] if flat else daylight_of(level.landscape)

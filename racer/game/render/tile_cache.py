@@ -90,6 +90,8 @@ class TileCache:
     def _receive(self, baked: BakedTile) -> None:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""
         self.tall.receive(baked.tall_items, baked.tall_art)
+        for chunk, ground in baked.chunks.items():
+            self.level.ground.adopt(chunk, ground)
         marks = self.marks.on(baked.key)
         marks_were_cleared = baked.marks and baked.marks[-1] not in marks
         if baked.key in self._tiles or marks_were_cleared:

@@ -15,12 +15,15 @@ from typing import NamedTuple
 import pygame
 
 from racer.files.toml_document import TomlDocument
+from racer.game.art.terrain.ground import TILE_M
 from racer.game.render.tall_art import TallArt, paint_tall, tall_items
 from racer.game.render.tall_sprites import is_tall, sprite_key
 from racer.game.render.tile_baker import Key, Mark, TileBaker, clear_sprites, neighbourhood
 from racer.game.scenery import SceneryItem
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
+from racer.track.terrain.chunk_baker import CHUNK_M
+from racer.track.terrain.ground import Baked
 
 NICENESS = 10
 """Linux's idle policy would be worse: the game would then be woken on this process's core, and share it."""
@@ -51,7 +54,10 @@ class BakingJob:
 
 
 class BakedTile(NamedTuple):
-    """A tile's image, with the tall scenery that can lean over it. A flat tile has no tall scenery."""
+    """A tile's image, with the tall scenery that can lean over it and the ground under it.
+
+    A flat tile has only its image.
+    """
 
     key: Key
     marks: tuple[Mark, ...]
@@ -62,6 +68,8 @@ class BakedTile(NamedTuple):
     """The trees, buildings and lamps on this tile and on its neighbours, except any sent recently."""
     tall_art: dict[SceneryItem, TallArt]
     """The images of those items by their `sprite_key`, except any that were sent recently."""
+    chunks: dict[Key, Baked]
+    """The heights and surfaces that wheels read under this tile, unless they were sent recently."""
 
 
 @dataclass
@@ -70,14 +78,20 @@ class _Bakery:
     baker: TileBaker
     art_sent: set[SceneryItem] = field(default_factory=set)
     items_sent: set[Key] = field(default_factory=set)
+    chunks_sent: set[Key] = field(default_factory=set)
 
     def bake(self, key: Key, marks: tuple[Mark, ...]) -> BakedTile:
-        tile = BakedTile(key, marks, self.baker.bake(key, marks), {}, {})
+        tile = BakedTile(key, marks, self.baker.bake(key, marks), {}, {}, {})
         if self.job.flat:
             return tile
         if len(self.art_sent) > ART_REMEMBERED or len(self.items_sent) > TILES_REMEMBERED:
             self.art_sent.clear()
             self.items_sent.clear()
+            self.chunks_sent.clear()
+        chunk = (key[0] * TILE_M // CHUNK_M, key[1] * TILE_M // CHUNK_M)
+        if chunk not in self.chunks_sent:
+            tile.chunks[chunk] = self.baker.ground.bake_whole(chunk)
+            self.chunks_sent.add(chunk)
         scenery = self.baker.scenery
         needed: set[SceneryItem] = set()
         for near in set(neighbourhood(key)) - self.items_sent:

@@ -103,7 +103,7 @@ class Ground(GroundQuery):
         if height != height:
             key = (column // _CELLS, row // _CELLS)
             if key in self._partial:
-                self._heights, self._cells = self._bake_whole(key)
+                self._heights, self._cells = self.bake_whole(key)
                 return self.at(x, y)
         return (
             height,
@@ -118,6 +118,13 @@ class Ground(GroundQuery):
             _cache(self._chunks, (column, row), self.baker.bake_grids(column, row))
         return self._chunks[column, row]
 
+    def adopt(self, key: tuple[int, int], baked: Baked) -> None:
+        """Store a whole chunk that was baked elsewhere, so that no tick has to bake it."""
+        self._partial.discard(key)
+        self._baked.pop(key, None)
+        _cache(self._baked, key, baked)
+        self._first_column = _NOWHERE
+
     def clear_cache(self) -> None:
         """Forget all the computed chunks of ground. They are computed again when they are needed."""
         self._chunks.clear()
@@ -125,7 +132,8 @@ class Ground(GroundQuery):
         self._partial.clear()
         self._first_column = _NOWHERE
 
-    def _bake_whole(self, key: tuple[int, int]) -> Baked:
+    def bake_whole(self, key: tuple[int, int]) -> Baked:
+        """Bake, store and return all of the chunk at `(column, row)`, not only its roadside."""
         grids = self.chunk(*key)
         self._partial.discard(key)
         return _cache(self._baked, key, self._bake(grids.height, grids.edge, grids.sample, grids.patches))
@@ -133,7 +141,7 @@ class Ground(GroundQuery):
     def _bake_roadside(self, key: tuple[int, int]) -> Baked:
         roadside = None if key in self._chunks else self.baker.bake_roadside_grids(*key)
         if roadside is None:
-            return self._bake_whole(key)
+            return self.bake_whole(key)
         nodes, grids = roadside
         self._partial.add(key)
 

@@ -25,7 +25,7 @@ from racer.game.hud.code.listing_painter import (
     CodeScene,
     ListingPainter,
     character_width,
-    draw_code,
+    draw_changing_line,
 )
 from racer.game.preferences.bindings import CODE_KEY
 from racer.session.debugger import Debugger, variable_channel
@@ -187,7 +187,7 @@ class CodeView(Overlay):
         for title, items, color in sections:
             panel.text((_EDGE, y), title, Palette.DIM, 12)
             for line in wrapped(items, columns, 2):
-                draw_code(panel, (_EDGE + _LABEL_WIDTH, y), [(line, color)])
+                draw_changing_line(panel, (_EDGE + _LABEL_WIDTH, y), line, color)
                 y += ROW_HEIGHT
         box = FRect(_EDGE, panel.height - FIELD_HEIGHT - 3, panel.width - 2 * _EDGE, FIELD_HEIGHT)
         self._field.draw(panel, box, _LABEL_WIDTH)

@@ -22,6 +22,8 @@ ROW_HEIGHT = 15
 GUTTER = 38
 """The width of the line numbers and the breakpoints' dots, in panel units."""
 _RIGHT_MARGIN = 10
+_PIECE_COLUMNS = 8
+"""An even number of characters is a whole number of pixels wide, so pieces of this length join exactly."""
 _LIT = (24, 52, 68)
 _FAILED = (96, 30, 34)
 _UNLIT_ALPHA = 150
@@ -55,6 +57,13 @@ def draw_code(panel: Panel, at: Point, spans: Sequence[tuple[str, Color]], alpha
     if any(text for text, _ in spans):
         image = render_code(tuple(spans), _pixels(panel), alpha)
         panel.stamp(image, (round(at[0] * panel.scale), round(at[1] * panel.scale - image.height / 2)))
+
+
+def draw_changing_line(panel: Panel, at: Point, text: str, color: Color) -> None:
+    """Draw a line of values like `draw_code`, but in pieces, so that only those that change are rendered."""
+    for start in range(0, len(text), _PIECE_COLUMNS):
+        x = at[0] + start * character_width(panel)
+        draw_code(panel, (x, at[1]), [(text[start : start + _PIECE_COLUMNS], color)])
 
 
 @lru_cache(maxsize=500)
