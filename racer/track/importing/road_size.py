@@ -12,6 +12,9 @@ from racer.track.level_schema import MAX_COORDINATE_M
 from racer.track.road import MAX_LENGTH_M
 from racer.track.spline import Floats
 
+MAX_IMPORTED_M = 0.98 * MAX_LENGTH_M
+"""Length of the longest route that can be imported, in metres. It leaves room for easing its corners."""
+MAX_REACH_M = 0.99 * MAX_COORDINATE_M
 MIN_RADIUS_M = 9.5
 MAX_CUT_M = 3.0
 """Maximum distance by which an imported road may cut a corner when it is rounded off, in metres.
@@ -57,8 +60,8 @@ def check_size(line: Floats, source: ImportedRoute, scale: float) -> None:
     """Raise `InputError` if a route is too large or too small. Call this before any slow processing."""
     length_m = polyline.length(line, False)
     reach = float(np.abs(line[:, :2] - line[0, :2]).max())
-    if length_m > 0.98 * MAX_LENGTH_M or reach > 0.99 * MAX_COORDINATE_M:
-        limits = f"{MAX_LENGTH_M / 1000:g} km of road within {MAX_COORDINATE_M / 1000:g} km of the start"
+    if length_m > MAX_IMPORTED_M or reach > MAX_REACH_M:
+        limits = f"{MAX_IMPORTED_M / 1000:g} km of road within {MAX_REACH_M / 1000:g} km of the start"
         hint = ""
         if not source.geographic:
             hint = "; if it is not in metres, give --scale, such as 0.001 for millimetres"
