@@ -24,7 +24,6 @@ _COMMENT = re.compile(r"```|//|#(?![A-Z/0]+[!?]$|N/A$)")
 """Matches the start of a comment line. A spreadsheet's #DIV/0! or #N/A is a bad value, not a comment."""
 _UNIT = re.compile(r"\[.*\]|\(.*\)|[-%°]?|(k?m|rad)(/[sh].?)?|s|ft|deg")
 _LINES_SAMPLED = 200
-_SKIPPED_IN_SAMPLE = re.compile(r"\s*(#|;|//)")
 
 
 @dataclass(frozen=True)
@@ -224,7 +223,9 @@ def _lines_and_delimiter(text: str) -> tuple[list[str], str]:
     lines = text.split("\n")
     if lines[0].lower().startswith("sep="):
         lines[0] = ""
-    from_end = (line for line in reversed(lines) if line.strip() and not _SKIPPED_IN_SAMPLE.match(line))
+    from_end = (
+        line for line in reversed(lines) if line.strip() and not line.lstrip().startswith(("#", ";", "//"))
+    )
     sample = list(islice(from_end, _LINES_SAMPLED))[::-1]
     delimiter = next((mark for mark in _DELIMITERS if _is_in_most(mark, sample)), ";")
     if _is_in_most("|", [_INLINE_COMMENT.split(line)[0] for line in sample]):

@@ -15,14 +15,13 @@ from typing import NamedTuple
 import pygame
 
 from racer.files.toml_document import TomlDocument
-from racer.game.art.terrain.ground import TILE_M
+from racer.game.art.terrain.tile_buffer import chunk_under
 from racer.game.render.tall_art import TallArt, paint_tall, tall_items
 from racer.game.render.tall_sprites import is_tall, sprite_key
 from racer.game.render.tile_baker import Key, Mark, TileBaker, clear_sprites, neighbourhood
 from racer.game.scenery import SceneryItem
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
-from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.ground import Baked
 
 NICENESS = 10
@@ -88,7 +87,7 @@ class _Bakery:
             self.art_sent.clear()
             self.items_sent.clear()
             self.chunks_sent.clear()
-        chunk = (key[0] * TILE_M // CHUNK_M, key[1] * TILE_M // CHUNK_M)
+        chunk = chunk_under(*key)
         if chunk not in self.chunks_sent:
             tile.chunks[chunk] = self.baker.ground.bake_whole(chunk)
             self.chunks_sent.add(chunk)

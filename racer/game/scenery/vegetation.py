@@ -10,6 +10,7 @@ import shapely
 from racer.game.art.brush import WHITE, lit, mix
 from racer.game.art.terrain.ground import TILE_M
 from racer.game.art.terrain.land import CLIFF_FACE_M, CLIFFS_M
+from racer.game.art.terrain.tile_buffer import chunk_under
 from racer.game.scenery.placement import VARIANTS, Placement, SceneryItem
 from racer.track.surfaces import rgb
 from racer.track.terrain.chunk_baker import CHUNK_M
@@ -59,7 +60,7 @@ class Vegetation:
         areas = level.decor.areas(xs, ys)
         steep = np.zeros(len(points), bool)
         if level.decor.crags:
-            grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
+            grids = level.ground.chunk(*chunk_under(column, row))
             rows, columns = (np.rint(at % CHUNK_M).astype(int) + 1 for at in (ys, xs))
             depth = level.decor.crag_depth(xs, ys, grids.edge[rows, columns], areas)
             for foot in CLIFFS_M:

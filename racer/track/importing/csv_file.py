@@ -148,20 +148,16 @@ def _columns_by_position(table: CsvTable, notes: list[str]) -> dict[str, int]:
     return dict(zip(names, numeric, strict=True))
 
 
-def _in_base_units(table: CsvTable, columns: list[int], values: Floats) -> Floats:
-    """Convert `values`, which were read from `columns`, to metres or degrees."""
-    sizes = [_unit_size(table.captions[column]) for column in columns]
-    return np.asarray(values.clip(-1e15, 1e15) * sizes)
-
-
-def _values(table: CsvTable, columns: list[int]) -> tuple[Floats, Floats]:
+def _values(table: CsvTable, columns: list[int], blanks: bool = True) -> tuple[Floats, Floats]:
     """Return each row's line number in the file, and the row's values in the given `columns`.
 
-    The values are converted to metres or degrees. Blank cells are nan.
+    The values are converted to metres or degrees. Blank cells are nan, or are refused unless `blanks`.
     """
-    rows = table.numbers(columns, blanks=True)
+    rows = table.numbers(columns, blanks)
     lines = np.array([line for line, _ in rows])
-    return lines, _in_base_units(table, columns, np.array([row for _, row in rows]))
+    values = np.array([row for _, row in rows])
+    sizes = [_unit_size(table.captions[column]) for column in columns]
+    return lines, values.clip(-1e15, 1e15) * sizes
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
@@ -193,12 +189,6 @@ def _cone_labels(
     return tags, blue, yellow
 
 
-def _positions(table: CsvTable, pair: list[int]) -> Floats:
-    """Return the x and y, in metres, that each row has in the `pair` of columns."""
-    values = np.array([row for _, row in table.numbers(pair)])
-    return _in_base_units(table, pair, values.reshape(-1, 2))
-
-
 def _first_of_each_side(
     table: CsvTable, pair: list[int], blue: NDArray[np.bool_], yellow: NDArray[np.bool_]
 ) -> tuple[Floats, Floats]:
@@ -208,7 +198,8 @@ def _first_of_each_side(
     """
     is_wanted = (blue & (blue.cumsum() <= MAX_CONES)) | (yellow & (yellow.cumsum() <= MAX_CONES))
     selectors = np.trim_zeros(is_wanted, "b").tolist()
-    points = _positions(replace(table, rows=lambda: compress(table.rows(), selectors)), pair)
+    sample = replace(table, rows=lambda: compress(table.rows(), selectors))
+    _, points = _values(sample, pair, blanks=False)
     return points[blue[is_wanted]], points[yellow[is_wanted]]
 
 
@@ -243,7 +234,7 @@ def _read_cones(table: CsvTable) -> ImportedRoute | None:
     if "left" in tags and not stand_side_by_side(*_first_of_each_side(table, pair, blue, yellow)):
         return None
     check_cone_count(int((blue | yellow).sum()), table.path)
-    points = _positions(table, pair)
+    _, points = _values(table, pair, blanks=False)
     marks = (points[[word in tag for tag in tags]] for word in ("start", "big", "orange"))
     start = next((mark.mean(axis=0) for mark in marks if len(mark)), None)
     try:

@@ -15,6 +15,7 @@ from racer.track.spline import Floats
 MAX_IMPORTED_M = 0.98 * MAX_LENGTH_M
 """Length of the longest route that can be imported, in metres. It leaves room for easing its corners."""
 MAX_REACH_M = 0.99 * MAX_COORDINATE_M
+"""Furthest that an imported route may reach from its start, along either axis, in metres."""
 MIN_RADIUS_M = 9.5
 MAX_CUT_M = 3.0
 """Maximum distance by which an imported road may cut a corner when it is rounded off, in metres.

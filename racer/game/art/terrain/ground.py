@@ -8,11 +8,10 @@ from racer.game.art.terrain.land import LandPainter
 from racer.game.art.terrain.mud import paint_mud
 from racer.game.art.terrain.relief import ReliefPainter
 from racer.game.art.terrain.road import RoadPainter
-from racer.game.art.terrain.tile_buffer import INNER, TILE_M, TileBuffer, color_array, toward_sun
+from racer.game.art.terrain.tile_buffer import INNER, TILE_M, TileBuffer, chunk_under, color_array, toward_sun
 from racer.track.level import Level
 from racer.track.spline import Floats
 from racer.track.surfaces import Surface
-from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.heights import waves
 
 __all__ = ["TILE_M", "GroundPainter"]
@@ -41,7 +40,7 @@ class GroundPainter:
         """Paint the tile whose south-west corner is `TILE_M` times `(column, row)`, and return its image."""
         level = self._level
         buffer = self._buffer
-        grids = level.ground.chunk(column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M)
+        grids = level.ground.chunk(*chunk_under(column, row))
         buffer.begin(column, row, grids)
         areas = level.decor.areas(buffer.wide_x, buffer.wide_y)
         seen = [(area, inside) for area, inside in areas if inside.max() > -_AREA_RIM_M]

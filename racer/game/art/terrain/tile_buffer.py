@@ -20,6 +20,11 @@ _RAMP_STEPS_PER_M = 64
 _TEMPORARY_IMAGES = 24
 
 
+def chunk_under(column: int, row: int) -> tuple[int, int]:
+    """Return the column and row of the ground chunk that a tile lies on."""
+    return column * TILE_M // CHUNK_M, row * TILE_M // CHUNK_M
+
+
 def color_array(color: Color) -> Floats:
     """Return a colour as an array whose shape broadcasts over a tile's image."""
     return np.array(color, np.float32)[:, None, None]

@@ -23,7 +23,7 @@ GUTTER = 38
 """The width of the line numbers and the breakpoints' dots, in panel units."""
 _RIGHT_MARGIN = 10
 _PIECE_COLUMNS = 8
-"""An even number of characters is a whole number of pixels wide, so pieces of this length join exactly."""
+"""The number of characters in each piece of a changing line. It is even, so pieces are whole pixels wide."""
 _LIT = (24, 52, 68)
 _FAILED = (96, 30, 34)
 _UNLIT_ALPHA = 150
