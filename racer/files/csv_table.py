@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
@@ -70,25 +70,35 @@ class CsvTable:
 
         If `blanks` is true, an empty cell gives NaN instead of an error.
         """
-        body = [(line, [cells[column] for column in columns]) for line, cells in self.rows()]
-        with_commas = [cell for _, cells in body for cell in cells if "," in cell]
-        with_points = (cell for _, cells in body for cell in cells if "." in cell)
+        lines, values = self.numbers_by_column(columns, blanks)
+        return [(line, row) for line, *row in zip(lines, *values, strict=True)]
+
+    def numbers_by_column(self, columns: Sequence[int], blanks: bool) -> tuple[list[int], list[list[float]]]:
+        """Return the same as `numbers`, as a list of the line numbers and a list for each column."""
+        lines = []
+        texts: list[str] = []
+        for line, cells in self.rows():
+            lines.append(line)
+            texts += map(cells.__getitem__, columns)
+        with_commas = [cell for cell in texts if "," in cell]
+        with_points = (cell for cell in texts if "." in cell)
         has_decimal_commas = not all(map(_COMMA_AS_THOUSANDS.fullmatch, with_commas))
         parse = parse_number if has_decimal_commas or not with_commas else parse_typed_number
         # In a file with decimal commas, 1.250 most likely means 1250.
         points_mark_thousands = has_decimal_commas and all(map(POINT_AS_THOUSANDS.fullmatch, with_points))
 
-        def number(line: int, column: int, cell: str) -> float:
-            try:
+        numbers: list[float] = []
+        try:
+            for cell in texts:
                 if points_mark_thousands and "." in cell:
                     problem = f"{quote(cell)} has a point where other numbers have a decimal comma"
                     raise InputError(f"{problem}; leave thousands marks out")
-                return math.nan if blanks and not cell else parse(cell)
-            except InputError as error:
-                key = self.header[column] if self.header else f"column {column + 1}"
-                raise InputError(error.problem, self.path, line, key) from None
-
-        return [(line, list(map(number, repeat(line), columns, cells))) for line, cells in body]
+                numbers.append(parse(cell) if cell or not blanks else math.nan)
+        except InputError as error:
+            row, place = divmod(len(numbers), len(columns))
+            key = self.header[columns[place]] if self.header else f"column {columns[place] + 1}"
+            raise InputError(error.problem, self.path, lines[row], key) from None
+        return lines, [numbers[place :: len(columns)] for place in range(len(columns))]
 
 
 def parse_number(text: str) -> float:
@@ -160,9 +170,11 @@ def parse_csv(text: str, path: Path, wanted: Callable[[str], object] = lambda na
     def rows() -> Iterator[tuple[int, list[str]]]:
         for line, cells in islice(records(), len(above), None):
             if not _COMMENT.match(cells[0]) and cells not in headings:
-                if any(map(_is_number, cells[width:])):
+                if len(cells) < width:
+                    cells += [""] * (width - len(cells))
+                elif len(cells) > width and any(map(_is_number, cells[width:])):
                     raise InputError(f"expected {width} values, found {len(cells)}", path, line)
-                yield line, cells + [""] * (width - len(cells))
+                yield line, cells
 
     captions = [" ".join(cells[c] for cells in headings if c < len(cells)).strip() for c in range(width)]
     title = " ".join(cell for _, cells in above for cell in cells)
@@ -242,7 +254,8 @@ def _records(lines: list[str], delimiter: str, path: Path) -> Iterator[tuple[int
     """Yield the line number and cells of each row that is not blank, without trailing empty cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        for cells in (list(map(str.strip, row)) for row in reader):
+        for row in reader:
+            cells = list(map(str.strip, row))
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from racer.files.csv_table import CsvTable, parse_csv
 from racer.files.errors import InputError, quote
 from racer.track.importing.cones import MAX_CONES, check_cone_count, road_between, stand_side_by_side
-from racer.track.importing.source import ImportedRoute, check_degrees
+from racer.track.importing.source import ImportedRoute, check_degrees, rows_off_earth
 from racer.track.spline import Floats
 
 _UNITS = {
@@ -153,11 +153,9 @@ def _values(table: CsvTable, columns: list[int], blanks: bool = True) -> tuple[F
 
     The values are converted to metres or degrees. Blank cells are nan, or are refused unless `blanks`.
     """
-    rows = table.numbers(columns, blanks)
-    lines = np.array([line for line, _ in rows])
-    values = np.array([row for _, row in rows])
+    lines, values = table.numbers_by_column(columns, blanks)
     sizes = [_unit_size(table.captions[column]) for column in columns]
-    return lines, values.clip(-1e15, 1e15) * sizes
+    return np.array(lines), np.array(values).T.clip(-1e15, 1e15) * sizes
 
 
 def _refuse_unknown_cones(table: CsvTable) -> None:
@@ -298,11 +296,11 @@ def read_csv(text: str, path: Path) -> list[ImportedRoute]:
     points = points[known]
     columns = dict(zip(named, values[known].T, strict=True))
     if geographic:
-        for line, point in zip(lines.tolist(), points.tolist(), strict=True):
+        for row in rows_off_earth(points):
             try:
-                check_degrees(*point)
+                check_degrees(*points[row])
             except InputError as error:
-                raise InputError(error.problem, path, line) from None
+                raise InputError(error.problem, path, int(lines[row])) from None
     if not geographic and 1 < np.abs(points).max() <= 180 and 0 < np.ptp(points, axis=0).max() < 1:
         problem = "these look like degrees, not metres; name the columns lat and lon, in their order"
         raise InputError(problem, path, table.header_line)

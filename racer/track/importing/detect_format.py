@@ -15,7 +15,7 @@ from racer.track.importing.geojson_file import read_geojson
 from racer.track.importing.gpx_file import read_gpx
 from racer.track.importing.kml_file import read_kml, unpacked_kml
 from racer.track.importing.osm_file import read_osm
-from racer.track.importing.source import MIN_LENGTH_M, ImportedRoute, Way, names_a_start
+from racer.track.importing.source import ImportedRoute, Way, names_a_start
 from racer.track.importing.vbo_file import is_vbo, read_vbo
 from racer.track.importing.way_routes import routes_of
 from racer.track.importing.xml_elements import is_xml, root_tag
@@ -73,7 +73,7 @@ def _with_marks_last(sources: list[ImportedRoute]) -> list[ImportedRoute]:
     """
     if len(sources) == 1:
         return sources
-    short = [source for source in sources if source.length_m < MIN_LENGTH_M]
+    short = [source for source in sources if source.is_short]
     if len(whole_routes(short)) < len(whole_routes(sources)):
         for source in short:
             source.is_part = True
@@ -94,9 +94,7 @@ def read_routes(path: Path) -> list[ImportedRoute]:
         raise InputError("it holds no line of two points or more", path)
     sources = _with_marks_last(sources)
     start_marks += [
-        source.points.mean(axis=0)
-        for source in sources
-        if names_a_start(source.name) and source.length_m < MIN_LENGTH_M
+        source.points.mean(axis=0) for source in sources if names_a_start(source.name) and source.is_short
     ]
     seen: Counter[str] = Counter()
     for source in sources:

@@ -9,14 +9,62 @@ from racer.files.csv_table import parse_number
 from racer.files.errors import InputError
 from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
 from racer.track.importing.source import ImportedRoute, check_degrees, names_a_start
-from racer.track.importing.xml_elements import each_element
+from racer.track.importing.xml_elements import Attributes, EndHandler, StartHandler, each_element
 from racer.track.spline import Floats
 
 _POINTS = ("trkpt", "rtept", "wpt")
+_LINES = ("trk", "rte")
 
 
-def _route(name: str, rows: list[list[float]], is_timed: bool) -> ImportedRoute:
-    table = np.array(rows).reshape(-1, 3)
+class _GpxReader:
+    """Gathers routes from the elements of a GPX file. Its methods are handlers for `each_element`."""
+
+    def __init__(self) -> None:
+        self.routes: list[ImportedRoute] = []
+        self.start_marks: list[Floats] = []
+        self.waypoints: list[float] = []
+        """The longitude, latitude and height of each waypoint, one after another."""
+        self._points: list[float] = []
+        self._latest = self._points
+        """The list that ends with the latest point."""
+        self._name = ""
+        self._is_timed = False
+
+    def start_point(self, tags: list[str], attributes: Attributes) -> None:
+        if "lat" not in attributes or "lon" not in attributes:
+            raise InputError(f"a {tags[-1]} needs lat and lon")
+        longitude, latitude = parse_number(attributes["lon"]), parse_number(attributes["lat"])
+        check_degrees(longitude, latitude)
+        self._latest = self._points if tags[-1] != "wpt" and tags[1] in _LINES else self.waypoints
+        self._latest += longitude, latitude, nan
+
+    def start_time(self, tags: list[str], _: Attributes) -> None:
+        if tags[-2] == "trkpt":
+            self._is_timed = True
+
+    def end_height(self, tags: list[str], text: str) -> None:
+        if text and tags[-2] in _POINTS:
+            self._latest[-1] = parse_number(text)
+
+    def end_name(self, tags: list[str], text: str) -> None:
+        if tags[-2] == "wpt" and names_a_start(text):
+            self.start_marks.append(np.array(self._latest[-3:-1]))
+        elif tags[-2] in _LINES:
+            self._name = self._name or text
+
+    def end_line(self, tags: list[str], _: str) -> None:
+        if len(tags) != 2:
+            return
+        if self._points:
+            self.routes.append(_route(self._name, self._points, self._is_timed))
+        check_route_count(len(self.routes))
+        self._name = ""
+        self._points = []
+        self._is_timed = False
+
+
+def _route(name: str, numbers: list[float], is_timed: bool) -> ImportedRoute:
+    table = np.array(numbers).reshape(-1, 3)
     return ImportedRoute(name, table[:, :2], True, heights=table[:, 2], is_recording=is_timed)
 
 
@@ -25,53 +73,16 @@ def read_gpx(raw: bytes, path: Path) -> list[ImportedRoute]:
 
     If the file has no tracks and no routes, its waypoints are returned as one route.
     """
-    check_point_count(count_matches(rb"<(?:trkpt|rtept|wpt)\s", raw), path)
+    check_point_count(sum(map(raw.count, (b"<trkpt", b"<rtept", b"<wpt "))), path)
     check_route_count(count_matches(rb"<(?:trk|rte)>", raw), path)
-    routes: list[ImportedRoute] = []
-    start_marks: list[Floats] = []
-    points: list[list[float]] = []
-    waypoints: list[list[float]] = []
-    name = ""
-    height = nan
-    is_timed = False
-    is_start = False
-
-    def on_element_end(tags: list[str], attributes: dict[str, str], text: str) -> None:
-        nonlocal name, height, points, is_timed, is_start
-        tag = tags[-1]
-        parent = "".join(tags[-2:-1])
-        if tag in _POINTS:
-            if not {"lat", "lon"} <= attributes.keys():
-                raise InputError(f"a {tag} needs lat and lon")
-            point = [parse_number(attributes["lon"]), parse_number(attributes["lat"]), height]
-            height = nan
-            check_degrees(*point[:2])
-            if tag != "wpt" and tags[1] in ("trk", "rte"):
-                points.append(point)
-            else:
-                waypoints.append(point)
-            if is_start:
-                start_marks.append(np.array(point[:2]))
-            is_start = False
-        elif tag == "time" and parent == "trkpt":
-            is_timed = True
-        elif tag == "name" and parent == "wpt":
-            is_start = names_a_start(text)
-        elif tag == "ele" and parent in _POINTS and text:
-            height = parse_number(text)
-        elif tag == "name" and parent in ("trk", "rte"):
-            name = name or text
-        elif tag in ("trk", "rte") and len(tags) == 2:
-            if points:
-                routes.append(_route(name, points, is_timed))
-            check_route_count(len(routes))
-            name = ""
-            points = []
-            is_timed = False
-
-    each_element(raw, path, on_element_end)
-    if not routes:
-        routes.append(_route("", waypoints, False))
+    reader = _GpxReader()
+    on_start: dict[str, StartHandler] = dict.fromkeys(_POINTS, reader.start_point)
+    on_start["time"] = reader.start_time
+    on_end: dict[str, EndHandler] = dict.fromkeys(_LINES, reader.end_line)
+    on_end["ele"] = reader.end_height
+    on_end["name"] = reader.end_name
+    each_element(raw, path, on_start, on_end)
+    routes = reader.routes or [_route("", reader.waypoints, False)]
     for route in routes:
-        route.start_marks = start_marks
+        route.start_marks = reader.start_marks
     return routes

@@ -13,14 +13,14 @@ from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.track.importing.file_limits import MAX_BYTES, check_point_count, check_route_count, count_matches
 from racer.track.importing.source import Way, check_degrees, names_a_start
-from racer.track.importing.xml_elements import each_element
+from racer.track.importing.xml_elements import EndHandler, each_element
 
 MAX_KMZ_FILES = 2_000
 MAX_SPAN_DEGREES = 5.0
 """Maximum range of a line's longitudes or latitudes, when its numbers have to be grouped into positions."""
 _POSITION = rb", ?[-\d.]++(?:, ?[-\d.]++)?|coord>[-\d]"
 """Matches once for each position in a KML file that separates its positions as the standard says."""
-_FOLDERS = ("document", "folder")
+_NAMED = ("placemark", "document", "folder")
 
 
 def unpacked_kml(raw: bytes, path: Path) -> list[bytes]:
@@ -99,53 +99,80 @@ def read_kml(documents: list[bytes], path: Path) -> list[Way]:
     return [way for document in documents for way in _read_document(document, path)]
 
 
+class _KmlReader:
+    """Gathers ways from the elements of one KML document. Each `end_` method is the handler of some tags."""
+
+    def __init__(self) -> None:
+        self.ways: list[Way] = []
+        self.has_links = False
+        self._names: dict[int, str] = {}
+        """The name of each KML placemark and folder that the parser is inside, by XML nesting depth."""
+        self._shapes: list[tuple[str, list[list[float]]]] = []
+        """The tag and the points of each shape in the current placemark."""
+        self._point_text = ""
+        self._fixes: list[list[float]] = []
+        self._above_ground = False
+
+    def end_name(self, tags: list[str], text: str) -> None:
+        if text and _parent(tags) in _NAMED:
+            self._names[len(tags) - 1] = text
+
+    def end_coordinates(self, tags: list[str], text: str) -> None:
+        parent = _parent(tags)
+        if parent in ("linestring", "linearring") and "innerboundaryis" not in tags:
+            self._shapes.append((parent, _positions(text)))
+        elif parent == "point":
+            self._point_text = text
+
+    def end_fix(self, _: list[str], text: str) -> None:
+        if text:
+            numbers = text.split() if " " in text and ", " not in text else text.split(",")
+            self._fixes.append(_position(numbers))
+
+    def end_track(self, tags: list[str], _: str) -> None:
+        if _parent(tags) != "multitrack":
+            self._shapes.append(("track", self._fixes))
+            self._fixes = []
+
+    def end_altitude_mode(self, _: list[str], text: str) -> None:
+        self._above_ground = text.lower().startswith("relative")
+
+    def end_link(self, tags: list[str], text: str) -> None:
+        if "networklink" in tags and "//" in text:
+            self.has_links = True
+
+    def end_named(self, tags: list[str], _: str) -> None:
+        name = self._names[max(self._names)] if self._names else ""
+        if self._point_text and names_a_start(name):
+            self._shapes.append(("point", _positions(self._point_text)))
+        for kind, rows in self._shapes:
+            table = np.array(rows).reshape(-1, 3) * [1, 1, nan if self._above_ground else 1]
+            self.ways.append(Way(name, table, kind == "linearring", is_recording=kind == "track"))
+        check_route_count(len(self.ways))
+        self._names.pop(len(tags), None)
+        self._shapes.clear()
+        self._point_text = ""
+        self._above_ground = False
+
+
+def _parent(tags: list[str]) -> str:
+    return tags[-2] if len(tags) > 1 else ""
+
+
 def _read_document(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in one KML document, each named after its placemark or folder."""
-    ways: list[Way] = []
-    names: dict[int, str] = {}
-    """The name of each KML placemark and folder that the parser is inside, by XML nesting depth."""
-    shapes: list[tuple[str, list[list[float]]]] = []
-    """The tag and the points of each shape in the current placemark."""
-    point_text = ""
-    points: list[list[float]] = []
-    above_ground = False
-    has_links = False
-
-    def on_element_end(tags: list[str], _: dict[str, str], text: str) -> None:
-        nonlocal points, point_text, above_ground, has_links
-        tag = tags[-1]
-        parent = "".join(tags[-2:-1])
-        if tag == "name" and parent in ("placemark", *_FOLDERS) and text:
-            names[len(tags) - 1] = text
-        elif (
-            tag == "coordinates" and parent in ("linestring", "linearring") and "innerboundaryis" not in tags
-        ):
-            shapes.append((parent, _positions(text)))
-        elif tag == "coordinates" and parent == "point":
-            point_text = text
-        elif tag == "coord" and text:
-            points.append(_position(text.split() if " " in text and ", " not in text else text.split(",")))
-        elif tag in ("track", "multitrack") and parent != "multitrack":
-            shapes.append(("track", points))
-            points = []
-        elif tag == "altitudemode":
-            above_ground = text.lower().startswith("relative")
-        elif tag in ("placemark", *_FOLDERS):
-            name = names[max(names)] if names else ""
-            if point_text and names_a_start(name):
-                shapes.append(("point", _positions(point_text)))
-            for kind, rows in shapes:
-                table = np.array(rows).reshape(-1, 3) * [1, 1, nan if above_ground else 1]
-                ways.append(Way(name, table, kind == "linearring", is_recording=kind == "track"))
-            check_route_count(len(ways))
-            names.pop(len(tags), None)
-            shapes.clear()
-            point_text = ""
-            above_ground = False
-        if tag == "href" and "networklink" in tags and "//" in text:
-            has_links = True
-
-    each_element(raw, path, on_element_end)
-    if has_links and not ways:
+    reader = _KmlReader()
+    handlers: dict[str, EndHandler] = {
+        **dict.fromkeys(_NAMED, reader.end_named),
+        "name": reader.end_name,
+        "coordinates": reader.end_coordinates,
+        "coord": reader.end_fix,
+        "track": reader.end_track,
+        "multitrack": reader.end_track,
+        "altitudemode": reader.end_altitude_mode,
+        "href": reader.end_link,
+    }
+    each_element(raw, path, {}, handlers)
+    if reader.has_links and not reader.ways:
         raise InputError("it only links to a map on the web; export the map again with its data in it", path)
-    return ways
+    return reader.ways

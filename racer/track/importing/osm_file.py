@@ -8,44 +8,71 @@ from typing import Any
 import numpy as np
 
 from racer.files.errors import InputError, quote
-from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
-from racer.track.importing.source import Way, check_degrees, names_a_start
-from racer.track.importing.xml_elements import each_element
+from racer.track.importing.file_limits import check_point_count, check_route_count
+from racer.track.importing.source import Way, check_degrees, names_a_start, rows_off_earth
+from racer.track.importing.xml_elements import Attributes, StartHandler, each_element
+from racer.track.spline import Floats
 
+_ELEMENTS = ("node", "way", "relation")
 _TRACK_VALUES = (b'"raceway"', b"'raceway'", b'"circuit"', b"'circuit'")
 """The tag values that can mark a race track, in either kind of quotes."""
 
 
+class _OsmReader:
+    """Turns the elements of an `.osm` file into those of the Overpass API's JSON.
+
+    Its methods are handlers for `each_element`.
+    """
+
+    def __init__(self) -> None:
+        self.elements: list[dict[str, Any]] = []
+        self._latest: dict[str, Any] = {}
+        """The node, way or relation that the parser is inside."""
+        self._member_points: list[Attributes] = []
+
+    def start_element(self, tags: list[str], attributes: Attributes) -> None:
+        if len(tags) != 2:
+            return
+        if tags[1] == "node":
+            self._latest = attributes
+        else:
+            self._latest = {**attributes, "nodes": [], "geometry": [], "members": []}
+        if attributes.get("action") != "delete":
+            self.elements.append(self._latest)
+
+    def start_point(self, tags: list[str], attributes: Attributes) -> None:
+        if tags[-2] == "way" and len(tags) == 3:
+            self._latest["nodes"].append(attributes.get("ref"))
+            if "lat" in attributes:
+                self._latest["geometry"].append(attributes)
+        elif tags[-2] == "member":
+            self._member_points.append(attributes)
+
+    def start_member(self, tags: list[str], attributes: Attributes) -> None:
+        self._member_points = []
+        if tags[1:] == ["relation", "member"]:
+            self._latest["members"].append({**attributes, "geometry": self._member_points})
+
+    def start_tag(self, tags: list[str], attributes: Attributes) -> None:
+        if len(tags) == 3 and tags[1] in _ELEMENTS:
+            if not isinstance(self._latest.get("tags"), dict):
+                self._latest["tags"] = {}
+            self._latest["tags"][attributes.get("k")] = attributes.get("v")
+
+
 def read_osm(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in an `.osm` XML file."""
-    check_point_count(count_matches(rb" lat=", raw), path)
+    check_point_count(raw.count(b" lat="), path)
     check_route_count(_least_routes(raw), path)
-    elements: list[dict[str, Any]] = []
-    inner: dict[str, list[dict[str, Any]]] = {"nd": [], "tag": [], "member": []}
-    member_points: list[dict[str, str]] = []
-
-    def on_element_end(tags: list[str], attributes: dict[str, str], _: str) -> None:
-        if tags[2:] == ["member", "nd"]:
-            member_points.append(attributes)
-        elif tags[2:] == ["member"]:
-            inner["member"].append({**attributes, "geometry": member_points.copy()})
-            member_points.clear()
-        elif len(tags) == 3 and tags[-1] in inner:
-            inner[tags[-1]].append(attributes)
-        elif len(tags) == 2:
-            contents = {
-                "type": tags[-1],
-                "nodes": [node.get("ref") for node in inner["nd"]],
-                "geometry": [node for node in inner["nd"] if "lat" in node],
-                "tags": {tag.get("k"): tag.get("v") for tag in inner["tag"]},
-                "members": inner["member"],
-            }
-            if attributes.get("action") != "delete":
-                elements.append(attributes | contents)
-            inner.update(nd=[], tag=[], member=[])
-
-    each_element(raw, path, on_element_end)
-    return osm_ways(elements, path)
+    reader = _OsmReader()
+    on_start: dict[str, StartHandler] = {
+        **dict.fromkeys(_ELEMENTS, reader.start_element),
+        "nd": reader.start_point,
+        "member": reader.start_member,
+        "tag": reader.start_tag,
+    }
+    each_element(raw, path, on_start, {})
+    return osm_ways(reader.elements, path)
 
 
 def _least_routes(raw: bytes) -> int:
@@ -79,11 +106,14 @@ def _track_relations(elements: Any, way_ids: set[str]) -> list[Any]:
     return circuits
 
 
-def _row(point: Any) -> tuple[float, float, float]:
-    """Return a node's longitude and latitude, and nan for its unknown height."""
-    longitude, latitude = float(point["lon"]), float(point["lat"])
-    check_degrees(longitude, latitude)
-    return longitude, latitude, nan
+def _table(nodes: list[Any]) -> Floats:
+    """Return a row for each node: its longitude and latitude, and nan for its unknown height."""
+    table = np.full((len(nodes), 3), nan)
+    table[:, 0] = [float(node["lon"]) for node in nodes]
+    table[:, 1] = [float(node["lat"]) for node in nodes]
+    for row in rows_off_earth(table):
+        check_degrees(*table[row, :2])
+    return table
 
 
 def _start_marks(nodes: dict[str, Any], relations: list[Any]) -> list[Way]:
@@ -94,8 +124,9 @@ def _start_marks(nodes: dict[str, Any], relations: list[Any]) -> list[Way]:
         for member in relation["members"]
         if member["type"] == "node" and names_a_start(member.get("role"))
     ]
-    marks += [node for node in nodes.values() if names_a_start(node.get("tags", {}).get("raceway"))]
-    return [Way("Start", np.array([_row(mark)])) for mark in marks if "lat" in mark]
+    tagged = [node for node in nodes.values() if "tags" in node]
+    marks += [node for node in tagged if names_a_start(node["tags"].get("raceway"))]
+    return [Way("Start", _table([mark])) for mark in marks if "lat" in mark]
 
 
 def osm_ways(elements: Any, path: Path) -> list[Way]:
@@ -135,11 +166,10 @@ def osm_ways(elements: Any, path: Path) -> list[Way]:
         for key in keys:
             way = ways[key]
             points = way.get("geometry") or [nodes.get(str(node)) for node in way.get("nodes", ())]
-            rows = [_row(point) for point in points if point]
+            table = _table([point for point in points if point])
             tags = {str(name): str(value) for name, value in way.get("tags", {}).items()}
             tags |= {"@id": f"way/{key}", "role": roles.get(key, "")}
             name = tags.get("name") or tags["@id"]
-            table = np.array(rows).reshape(-1, 3)
             found.append(
                 Way(name, table, False, tags, layouts.get(key, []), is_in_circuit=key in in_circuits)
             )

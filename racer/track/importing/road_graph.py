@@ -13,7 +13,8 @@ import numpy as np
 import shapely
 
 from racer.track.generation import polyline
-from racer.track.spline import Floats
+from racer.track.importing.plain_runs import needed_points, numbered
+from racer.track.spline import Floats, Ints
 
 JOIN_M = 30.0
 """Maximum gap across which the unconnected end of a map line is joined to a road, in metres."""
@@ -34,7 +35,7 @@ HEADING_M = 12.0
 
 
 class Step(NamedTuple):
-    """A straight segment of a road, between two consecutive points.
+    """A segment of a road: the straight between two points, or a run of points that nothing joins.
 
     `ways` has the index of each map line that runs along the segment. The value is 1 if that line was drawn
     in the segment's direction, and -1 if in the opposite direction.
@@ -48,7 +49,7 @@ class Step(NamedTuple):
 class GraphRoad:
     """A road from one junction or dead end to the next.
 
-    `steps` are its straight segments. A step with empty `ways` lies on no map line: it was added to bridge a
+    `steps` are its segments. A step with empty `ways` lies on no map line: it was added to bridge a
     gap.
     """
 
@@ -88,24 +89,31 @@ class _Joiner:
     """
 
     def __init__(self, lines: Sequence[Floats]) -> None:
-        self.rows: list[list[float]] = []
+        self._table, chains = numbered(lines, SAME_PLACE_M)
+        self.rows: dict[int, list[float]] = {}
+        """The row of each point of the graph, by its number."""
+        self._next_number = len(self._table)
+        self._runs: dict[tuple[int, int], Floats] = {}
+        """The rows along each edge that stands for a run of points, including both of its ends."""
         self.links: dict[int, dict[int, dict[int, int]]] = defaultdict(dict)
         """The graph's edges: `links[a][b]` describes the segment from point `a` to its neighbour `b`.
 
         The value maps the index of each map line along the segment to 1 if it runs from `a` to `b`, or else
         -1.
         """
-        numbers: dict[tuple[int, int], int] = {}
-        for way, line in enumerate(lines):
-            chain = []
-            for row in line.tolist():
-                place = round(row[0] / SAME_PLACE_M), round(row[1] / SAME_PLACE_M)
-                if place not in numbers:
-                    numbers[place] = len(self.rows)
-                    self.rows.append(row)
-                chain.append(numbers[place])
-            for first, second in pairwise(chain):
-                self.link(first, second, {way: 1})
+        for way, needed in enumerate(needed_points(self._table, chains, JOIN_M)):
+            self._add_line(way, chains[way], np.flatnonzero(needed).tolist())
+
+    def _add_line(self, way: int, chain: Ints, needed: list[int]) -> None:
+        """Add the map line `way`, whose points have the numbers `chain`, by its points at `needed`."""
+        points = chain[needed].tolist()
+        self.rows.update(zip(points, self._table[points].tolist(), strict=True))
+        for (start, stop), (first, second) in zip(pairwise(needed), pairwise(points), strict=True):
+            self.link(first, second, {way: 1})
+            if stop > start + 1:
+                run = self._table[chain[start : stop + 1]]
+                self._runs[first, second] = run
+                self._runs[second, first] = run[::-1]
 
     def link(self, first: int, second: int, ways: dict[int, int]) -> None:
         if first != second:
@@ -114,6 +122,20 @@ class _Joiner:
 
     def distance(self, first: int, second: int) -> float:
         return dist(self.rows[first][:2], self.rows[second][:2])
+
+    def _edge_length(self, first: int, second: int) -> float:
+        run = self._runs.get((first, second))
+        return self.distance(first, second) if run is None else polyline.length(run, False)
+
+    def _rows_along(self, path: list[int]) -> Floats:
+        rows = [self.rows[path[0]]]
+        pieces = []
+        for edge in pairwise(path):
+            if edge in self._runs:
+                pieces += [np.array(rows), self._runs[edge][1:-1]]
+                rows = []
+            rows.append(self.rows[edge[1]])
+        return np.vstack([*pieces, rows])
 
     def _loose_ends(self) -> list[int]:
         return [point for point, others in self.links.items() if len(others) == 1]
@@ -130,7 +152,7 @@ class _Joiner:
                 continue
             for other in self.links[point]:
                 if other not in found:
-                    found[other] = found[point] + self.distance(point, other)
+                    found[other] = found[point] + self._edge_length(point, other)
                     queue.append(other)
         return {point for point, along in found.items() if along < 2 * JOIN_M}
 
@@ -142,8 +164,9 @@ class _Joiner:
         ends = self._loose_ends()
         if not ends:
             return
-        pairs = np.array([(one, other) for one in self.links for other in self.links[one] if one < other])
-        rows = np.array(self.rows)
+        edges = ((one, other) for one in self.links for other in self.links[one] if one < other)
+        pairs = np.array([edge for edge in edges if edge not in self._runs])
+        rows = self._table
         places = rows[:, :2]
         tree = shapely.STRtree(np.asarray(shapely.linestrings(rows[pairs, :2])))
         is_end = np.isin(np.arange(len(rows)), ends)
@@ -173,13 +196,15 @@ class _Joiner:
             if min(share, 1 - share) * self.distance(first, second) < TOUCHING_M:
                 gaps.append((end, second if share > 0.5 else first))
             else:
-                gaps.append((end, len(self.rows)))
-                splits[first, second].append((share, len(self.rows)))
-                self.rows.append((rows[first] + share * (rows[second] - rows[first])).tolist())
-        for (first, second), added in splits.items():
+                added = self._next_number
+                self._next_number += 1
+                gaps.append((end, added))
+                splits[first, second].append((share, added))
+                self.rows[added] = (rows[first] + share * (rows[second] - rows[first])).tolist()
+        for (first, second), between in splits.items():
             ways = self.links[first].pop(second)
             del self.links[second][first]
-            for one, other in pairwise([first, *(point for _, point in sorted(added)), second]):
+            for one, other in pairwise([first, *(point for _, point in sorted(between)), second]):
                 self.link(one, other, ways)
         for end, point in gaps:
             self.link(end, point, {})
@@ -204,7 +229,7 @@ class _Joiner:
         )
 
     def components(self) -> Iterator[list[int]]:
-        """Yield the point indices of each connected component, starting with its lowest index."""
+        """Yield the point indices of each connected component, in ascending order."""
         seen: set[int] = set()
         for first in sorted(self.links):
             if first in seen:
@@ -215,7 +240,7 @@ class _Joiner:
                 unseen = [other for other in self.links[point] if other not in seen]
                 points.extend(unseen)
                 seen.update(unseen)
-            yield points
+            yield sorted(points)
 
     def roads(self, points: list[int]) -> list[GraphRoad]:
         """Split the points of one connected component into roads from junction to junction."""
@@ -231,11 +256,8 @@ class _Joiner:
                 while path[-1] not in stops:
                     path.append(next(other for other in self.links[path[-1]] if other != path[-2]))
                 walked.add((path[-1], path[-2]))
-                steps = [
-                    Step(self.distance(one, other), self.links[one][other]) for one, other in pairwise(path)
-                ]
-                rows = np.array([self.rows[point] for point in path])
-                roads.append(GraphRoad(path[0], path[-1], rows, steps, 1 << len(roads)))
+                steps = [Step(self._edge_length(a, b), self.links[a][b]) for a, b in pairwise(path)]
+                roads.append(GraphRoad(path[0], path[-1], self._rows_along(path), steps, 1 << len(roads)))
         return roads
 
 

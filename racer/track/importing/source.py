@@ -12,6 +12,8 @@ from racer.track.spline import Floats
 
 MIN_LENGTH_M = 100.0
 """Length of the shortest route that can be imported, in metres."""
+MIN_LONGITUDE = -180.0
+MAX_LONGITUDE = 360.0
 _START_NAME = re.compile(
     r"(start|d[eé]part|salida|partenza|s/f)([\W_]*(and|und|finish|ziel|arriv[eé]e|meta|line|linie))*",
     re.IGNORECASE,
@@ -66,6 +68,13 @@ class ImportedRoute:
         points = projected(self.points) if self.geographic else self.points
         return polyline.length(points, bool(self.closed))
 
+    @property
+    def is_short(self) -> bool:
+        """Whether the route is under `MIN_LENGTH_M` long. Most long routes need not be measured."""
+        some = self.points[[0, len(self.points) // 2, -1]]
+        space = earth_centred(some) if self.geographic else some
+        return np.ptp(space, axis=0).max() < MIN_LENGTH_M and self.length_m < MIN_LENGTH_M
+
 
 @dataclass
 class Way:
@@ -107,7 +116,7 @@ def names_a_start(*labels: object) -> bool:
 
 def check_degrees(longitude: float, latitude: float) -> None:
     """Raise `InputError` if a longitude or a latitude is out of range."""
-    if not (-180 <= longitude <= 360 and -90 <= latitude <= 90):
+    if not (MIN_LONGITUDE <= longitude <= MAX_LONGITUDE and -90 <= latitude <= 90):
         could_be_swapped = abs(longitude) <= 90 and abs(latitude) <= 180
         swapped = "; are they the other way round?" if could_be_swapped else ""
         raise InputError(
@@ -115,14 +124,22 @@ def check_degrees(longitude: float, latitude: float) -> None:
         )
 
 
+def rows_off_earth(points: Floats) -> list[int]:
+    """Return the indices of the longitudes and latitudes that `check_degrees` would refuse."""
+    longitude, latitude = points[:, 0], points[:, 1]
+    is_on_earth = (longitude >= MIN_LONGITUDE) & (longitude <= MAX_LONGITUDE) & (np.abs(latitude) <= 90)
+    return np.flatnonzero(~is_on_earth).tolist()
+
+
 def earth_centred(points: Floats) -> Floats:
     """Convert longitudes and latitudes to 3D points in metres, with no jump at the date line or poles."""
     longitude, latitude = np.radians(points.T)
     squared = _FLATTENING * (2 - _FLATTENING)
-    normal = _EQUATOR_M / np.sqrt(1 - squared * np.sin(latitude) ** 2)
+    sine = np.sin(latitude)
+    normal = _EQUATOR_M / np.sqrt(1 - squared * sine**2)
     across = normal * np.cos(latitude)
     return np.column_stack(
-        [across * np.cos(longitude), across * np.sin(longitude), normal * (1 - squared) * np.sin(latitude)]
+        [across * np.cos(longitude), across * np.sin(longitude), normal * (1 - squared) * sine]
     )
 
 
@@ -132,11 +149,12 @@ def projected(points: Floats, around: Floats | None = None) -> Floats:
     The origin is the most central point of `around`, which defaults to `points`. Distances from the origin
     are preserved, so a distant point stays distant.
     """
+    own = earth_centred(points)
+    space = own if around is None else earth_centred(around)
     around = points if around is None else around
-    space = earth_centred(around)
     middle = int(np.linalg.norm(space - np.median(space, axis=0), axis=1).argmin())
     (longitude, latitude) = np.radians(around[middle])
-    away = earth_centred(points) - space[middle]
+    away = own - space[middle]
     east = np.array([-np.sin(longitude), np.cos(longitude), 0.0])
     north = np.array(
         [-np.sin(latitude) * np.cos(longitude), -np.sin(latitude) * np.sin(longitude), np.cos(latitude)]

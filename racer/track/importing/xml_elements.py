@@ -1,7 +1,7 @@
 """Parses XML one element at a time. Deep nesting and entity declarations are rejected."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +11,12 @@ from racer.files.errors import InputError
 
 MAX_NESTING = 50
 _XML_START = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
+
+Attributes = dict[str, str]
+StartHandler = Callable[[list[str], Attributes], None]
+"""A function of an element's path of tags from the root, and its attributes."""
+EndHandler = Callable[[list[str], str], None]
+"""A function of an element's path of tags from the root, and its text."""
 
 
 class _RootFoundError(Exception):
@@ -66,33 +72,37 @@ def _parse(parser: expat.XMLParserType, raw: bytes, path: Path) -> None:
         raise InputError(error.problem, path, parser.CurrentLineNumber + skipped) from None
 
 
-def each_element(raw: bytes, path: Path, on_end: Callable[[list[str], dict[str, str], str], None]) -> None:
-    """Parse an XML file's bytes, and call `on_end(tags, attributes, text)` at the end of each element.
+def each_element(
+    raw: bytes, path: Path, on_start: Mapping[str, StartHandler], on_end: Mapping[str, EndHandler]
+) -> None:
+    """Parse an XML file's bytes, and call the handlers for each element's tag as it starts and as it ends.
 
-    `tags` is the path from the root to that element. Tags and attribute names are in lower case, and tags
-    have no namespace.
+    Tags and attribute names are in lower case, and tags have no namespace.
     """
     tags: list[str] = []
-    attributes: list[dict[str, str]] = []
     pieces: list[str] = []
+    known = on_start.keys() | on_end.keys()
 
-    def start(tag: str, given: dict[str, str]) -> None:
-        tags.append(_local_name(tag))
-        if given and not "".join(given).islower():
-            given = {name.lower(): value for name, value in given.items()}
-        attributes.append(given)
-        pieces.clear()
+    def start(written: str, attributes: Attributes) -> None:
+        tag = written if written in known else _local_name(written)
+        tags.append(tag)
         if len(tags) > MAX_NESTING:
             raise InputError(f"it has more than the limit of {MAX_NESTING} levels of nesting")
+        pieces.clear()
+        if tag in on_start:
+            if attributes and not "".join(attributes).islower():
+                attributes = {name.lower(): value for name, value in attributes.items()}
+            on_start[tag](tags, attributes)
 
     def end(_: str) -> None:
-        on_end(tags, attributes.pop(), "".join(pieces).strip())
+        if tags[-1] in on_end:
+            on_end[tags[-1]](tags, "".join(pieces).strip())
         tags.pop()
-        pieces.clear()
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
     parser.EndElementHandler = end
-    parser.CharacterDataHandler = pieces.append
-    parser.buffer_text = True
+    if on_end:
+        parser.CharacterDataHandler = pieces.append
+        parser.buffer_text = True
     _parse(parser, raw, path)
