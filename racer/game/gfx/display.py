@@ -144,12 +144,17 @@ class Display:
 
     @staticmethod
     def draw(
-        picture: Picture, box: Box, degrees: float = 0.0, alpha: int = 255, tint: Color = _WHITE
+        picture: Picture,
+        box: Box,
+        degrees: float = 0.0,
+        alpha: int = 255,
+        tint: Color = _WHITE,
+        part: pygame.Rect | None = None,
     ) -> None:
-        """Draw a picture stretched over `box`, and rotated clockwise about its centre by `degrees`."""
+        """Draw a picture, or a `part` of it, over `box`, rotated clockwise about its centre by `degrees`."""
         picture.alpha = alpha
         picture.color = tint
-        picture.draw(None, box, degrees)
+        picture.draw(part, box, degrees)
 
     @staticmethod
     def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:

@@ -12,8 +12,9 @@ import pygame
 from racer.api import Align, Box, Color, Palette, Point
 from racer.game.gfx import shapes
 from racer.game.gfx.canvas_base import CanvasBase
-from racer.game.gfx.display import Display, Picture
+from racer.game.gfx.display import Display
 from racer.game.gfx.font import ALIGNED, MAX_TEXT_LENGTH, render_text, text_width
+from racer.game.gfx.live_image import LiveImage
 from racer.game.gfx.marks import Mark
 
 OPACITY = 228
@@ -67,7 +68,7 @@ def ui_scale(width: int, height: int) -> float:
     return max(MIN_UI_SCALE, min(width / 1280, height / 720))
 
 
-class Panel(CanvasBase):
+class Panel(LiveImage, CanvasBase):
     """An off-screen image with drawing methods, used for one box of the user interface.
 
     `width`, `height` and drawing coordinates are in panel units, and `scale` is the number of pixels per
@@ -83,16 +84,14 @@ class Panel(CanvasBase):
         self.scale = scale
         size = max(1, round(width * scale)), max(1, round(height * scale))
         self._blank = _rounded(size, round(CORNER * scale), (*Palette.PANEL, opacity))
-        self._picture: Picture | None = None
+        super().__init__(self._blank.copy())
         self._limit = 4 * max(width, height)
         """Coordinates are clamped to this, since pygame is slow to draw a shape that is far too large."""
-        self.clear()
 
     def clear(self) -> None:
         """Erase everything except the background."""
         self.image = self._blank.copy()
-        self._stale_areas = [self.image.get_rect()]
-        """The parts of the image that have changed since it was last uploaded."""
+        self.note_changes([self.image.get_rect()])
 
     def keep_as_background(self) -> None:
         """Make everything drawn so far part of the background, which `clear` does not erase."""
@@ -101,19 +100,6 @@ class Panel(CanvasBase):
     def show(self, display: Display, x: float, y: float) -> None:
         """Draw the panel on the screen, with its top left corner at the pixel (x, y)."""
         self.show_over(display, self.image.get_rect(topleft=(round(x), round(y))))
-
-    def show_over(self, display: Display, box: pygame.Rect, alpha: int = 255) -> None:
-        """Draw the panel on the screen, stretched over `box`, which is in pixels."""
-        if display.software and alpha == 255 and box.size == self.image.size:
-            display.blit_images([(self.image, box.topleft)])
-            return
-        if self._picture is None:
-            self._picture = display.picture(self.image)
-        else:
-            for area in self._stale_areas:
-                display.refresh(self._picture, self.image, area)
-        self._stale_areas = []
-        display.draw(self._picture, (*box,), alpha=alpha)
 
     def _draw(self, mark: Mark) -> None:
         """Draw a mark. Its colour is already a pixel value, so a bad one fails in the caller's own call."""
@@ -152,10 +138,21 @@ class Panel(CanvasBase):
     ) -> None:
         if width * self.scale < shapes.THIN_PIXELS and len(points) > 1 and max(map(abs, box)) < self._limit:
             x, y, across, down = [side * self.scale for side in box]
-            pixels = self._plotted((x, y, across, down), points, x_range, y_range)
-            self._draw(shapes.graph_line(pixels, x, across, _ink(color)))
+            self._plot_thin((x, y, across, down), points, color, x_range, y_range)
         else:
             super().plot(box, points, color, x_range, y_range, width)
+
+    def _plot_thin(
+        self, box: Box, points: Sequence[Point], color: Color, x_range: Point, y_range: Point
+    ) -> None:
+        """Draw a line graph that is one pixel wide. `box` is in pixels."""
+        self._draw(self._graph_mark(box, points, color, x_range, y_range))
+
+    def _graph_mark(
+        self, box: Box, points: Sequence[Point], color: Color, x_range: Point, y_range: Point
+    ) -> Mark:
+        left, _, width, _ = box
+        return shapes.graph_line(self._plotted(box, points, x_range, y_range), left, width, _ink(color))
 
     def polygon(self, points: Sequence[Point], color: Color, width: float = 0.0) -> None:
         """Draw a filled polygon, or its outline if `width` is not 0. See `Canvas.polygon`."""

@@ -5,11 +5,17 @@ A painter, including a plugin's, always draws the latest frame. These canvases d
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self, cast
 
+import pygame
+from pygame import Rect
+
 from racer.api import Align, Box, Canvas, Color, Palette, Point
+from racer.game.gfx.display import Display
 from racer.game.gfx.marks import Mark, changed_boxes, joined, repaint_areas
 from racer.game.gfx.panel import OPACITY, Arguments, Panel
+from racer.game.gfx.scrolling_line import Axes, ScrollingLines
 
 MAX_REUSED = 600
 """The number of groups of shapes that a panel remembers for `reuse`, before it forgets them all."""
@@ -30,6 +36,7 @@ class HeldTextPanel(Panel):
         self._recording = self._new_shapes
         """The list that marks are being added to."""
         self._reused: dict[object, list[Mark]] = {}
+        self._lines = ScrollingLines()
 
     def repaint(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
         """Make the panel show what `draw` draws. Unless `renew_text`, the previous text replaces the new."""
@@ -37,16 +44,34 @@ class HeldTextPanel(Panel):
         self._new_labels = []
         self._recording = self._new_shapes
         self.takes_text = renew_text
+        self._lines.begin()
         draw(self)
+        labels = self._new_labels if renew_text else self._labels
+        self._lines.flatten_covered(self._new_shapes, labels)
         changed = changed_boxes(self._shapes, self._new_shapes)
-        self._shapes = self._new_shapes
         if renew_text:
-            changed += changed_boxes(self._labels, self._new_labels)
-            self._labels = self._new_labels
-        whole = self.image.get_rect()
-        if areas := joined(changed, whole):
-            repaint_areas(self.image, self._blank, self._shapes + self._labels, areas)
-            self._stale_areas = joined(self._stale_areas + areas, whole) if self._stale_areas else areas
+            changed += changed_boxes(self._labels, labels)
+        self._shapes = self._new_shapes
+        self._labels = labels
+        if areas := joined(changed, self.image.get_rect()):
+            repaint_areas(self.image, self._blank, self._shapes + labels, areas)
+            self.note_changes(areas)
+
+    def show_over(self, display: Display, box: Rect, alpha: int = 255, part: Rect | None = None) -> None:
+        super().show_over(display, box, alpha, part)
+        self._lines.show(display, box.topleft, box.width / self.image.width, alpha)
+
+    def _plot_thin(
+        self, box: Box, points: Sequence[Point], color: Color, x_range: Point, y_range: Point
+    ) -> None:
+        pairs = cast(list[Point], [*map(tuple, points)])
+        x0, x1 = x_range
+        y0, y1 = y_range
+        axes = Axes(Rect([round(side) for side in box]), (x0, x1), (y0, y1))
+        make_mark = partial(self._graph_mark, box, pairs, color, axes.x_range, axes.y_range)
+        fits = self.image.get_rect().contains(axes.box.inflate(2, 4))
+        if not (fits and self._lines.add(pairs, pygame.Color(color), axes, len(self._new_shapes), make_mark)):
+            self._draw(make_mark())
 
     def _draw(self, mark: Mark) -> None:
         self._recording.append(mark)

@@ -22,6 +22,7 @@ from racer.game.view.player_view import PlayerView
 from racer.game.view.split_screen import SplitScreen
 from racer.race.ai.driver import AiDriver
 from racer.replay.live_source import pose_of
+from racer.replay.race_source import SAMPLE_TICKS, Pose
 from racer.session.live_tuning import LiveTuning
 from racer.session.shadow_cars import ShadowCars
 from racer.vehicle.constants import DT
@@ -31,6 +32,8 @@ FINISH_SHOWN_S = 2.2
 """Seconds for which the finish banner is shown before the results appear."""
 RECORDED_AFTER_S = 8.0
 """Maximum time for which the replay keeps recording after the last player finishes, in seconds."""
+FOLLOW_AFTER_TICKS = SAMPLE_TICKS // 2
+"""Ticks from a sample of the poses to its marks and dust, so that the two costs fall in different frames."""
 
 
 class RacePresenter:
@@ -65,6 +68,8 @@ class RacePresenter:
         if race.rules.laps is not None or session.mode_runner or race.level.route:
             tuning.timing.recorder = session.record()
         self.rewind = RewindAndLoop(session, self._after_jump)
+        self._unfollowed: tuple[list[Pose], float] | None = None
+        """The latest sample of the poses with its race time, until its marks and dust have been made."""
         self.shadows = ShadowCars(tuning)
         self._shadows_overlay = ShadowsOverlay(self.shadows)
         for driver in player_drivers:
@@ -142,6 +147,7 @@ class RacePresenter:
         return any(each.overlay is self._shadows_overlay and overlays.is_on(each) for each in overlays.slots)
 
     def _after_jump(self) -> None:
+        self._unfollowed = None
         self.split_screen.renderer.wheel_effects.end_marks()
         for hud in self.huds:
             hud.overlays.cut_back_to(self.race.time)
@@ -190,7 +196,10 @@ class RacePresenter:
         time = self.race.time
         poses = session.sample
         if poses:
-            self.split_screen.follow(poses, time)
+            self._unfollowed = poses, time
+        elif self._unfollowed and self.race.ticks % SAMPLE_TICKS >= FOLLOW_AFTER_TICKS:
+            self.split_screen.follow(*self._unfollowed)
+            self._unfollowed = None
         if session.recorder and self._recorded_enough:
             session.recorder.stopped = True
         for competitor, driver in zip(self.players, self.player_drivers, strict=False):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from racer.game.render.tile_baker import Key
-from racer.game.render.tile_process import BakedTile, BakingJob, TileOrder, serve
+from racer.game.render.tile_process import NICENESS, BakedTile, BakingJob, TileOrder, serve
 
 MAX_STARTS = 3
 """Number of times that the process is started. If it dies this often, the game does without it."""
@@ -107,6 +107,9 @@ class TileWorker:
     def _relay(self, process: "subprocess.Popen[bytes]") -> None:
         """Pass orders to `process` and take its tiles, until the worker is closed or the process dies."""
         assert process.stdin and process.stdout
+        if sys.platform == "linux":
+            # Receiving a tile must not take a frame's core. Only on Linux does this affect just one thread.
+            os.nice(NICENESS)
         sent_job = None
         while True:
             with self._changed:
