@@ -14,9 +14,9 @@ from racer.game.app import App
 from racer.game.frame_pacer import FramePacer
 from racer.game.gfx.display import refresh_rate
 
-NEW_OBJECTS = 1000
+NEW_OBJECTS = 250
 """The main loop collects garbage when objects created outnumber objects freed by more than this."""
-OLDEST_EVERY = 300
+OLDEST_EVERY = 1000
 """Generation 2 is collected once in this many collections."""
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 
 from racer.api import Color
-from racer.game.art.terrain.tile_buffer import color_array
 from racer.track.spline import Floats, smoothstep
 
 MAX_CRUSH_M = 0.34
@@ -43,7 +42,6 @@ def worn(
     x = np.arange(size[0], dtype=np.float32)[:, None]
     y = np.arange(size[1], dtype=np.float32)[None, :]
     copy = image.copy()
-    damage = None
     if any(dents):
         insides = (body.right - x, x - body.left, y - body.top, body.bottom - y)
         lumps = _blotches(size, (9, 6))
@@ -58,19 +56,24 @@ def worn(
         from_y = np.rint(y + 0.7 * push * (right - left)).clip(0, size[1] - 1).astype(int)
         pygame.surfarray.pixels2d(copy)[:] = pygame.surfarray.pixels2d(image)[from_x, from_y]
         damage = np.sqrt(np.maximum(np.maximum(front, rear), np.maximum(left, right)))
-    # Colours are indexed [channel, x, y], since NumPy is slow along a short last axis.
-    channels = pygame.surfarray.pixels3d(copy).transpose(2, 0, 1)
-    colors = channels.astype(np.float32, order="C")
-    if damage is not None:
-        colors *= 1 - 0.7 * damage * smoothstep(0.45, 0.6, creases)
-        colors += (color_array(_BARE_METAL) - colors) * (damage * (1 - smoothstep(0.2, 0.3, creases)))
+        _coat(copy, (0, 0, 0), 0.7 * damage * smoothstep(0.45, 0.6, creases))
+        _coat(copy, _BARE_METAL, damage * (1 - smoothstep(0.2, 0.3, creases)))
     if dirt:
         # Dirt gathers on the tail and the sides first, in streaks along the car.
         exposure = 0.5 * (body.right - x) / body.width + 0.9 * np.abs(y - body.centery) / body.height
         speckle = 0.5 * _blotches(size, (12, 18)) + 0.3 * _blotches(size, (44, 24))
         cover = MAX_COVER * smoothstep(0.0, 0.5, exposure + speckle + 0.85 * dirt**0.7 - 1.35)
         # The dark outline and the glass stay dark, so the car still stands out from ground of that colour.
-        colors += (color_array(soil) - colors) * (cover * smoothstep(20, 110, colors.max(axis=0)))
-    for channel, values in zip(channels, colors, strict=True):
-        channel[:] = values
+        red, green, blue = pygame.surfarray.array3d(copy).transpose(2, 0, 1)
+        brightness = np.maximum(np.maximum(red, green), blue).astype(np.float32)
+        _coat(copy, soil, cover * smoothstep(20, 110, brightness))
     return copy
+
+
+def _coat(image: pygame.Surface, color: Color, cover: Floats) -> None:
+    """Blend `color` over the opaque pixels of `image`. `cover` is its opacity at each, from 0 to 1."""
+    coat = pygame.Surface(image.size, pygame.SRCALPHA)
+    coat.fill(color)
+    is_opaque = pygame.surfarray.array_alpha(image) == 255
+    pygame.surfarray.pixels_alpha(coat)[:] = np.where(is_opaque, 255 * cover, 0)
+    image.blit(coat, (0, 0))

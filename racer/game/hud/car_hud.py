@@ -14,7 +14,7 @@ from racer.game.hud.code.code_dock import CodeDock
 from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
-from racer.game.hud.figure_clock import FigureClock
+from racer.game.hud.figure_clock import FigureClock, TextStage
 from racer.game.hud.held_text import HeldWorldText
 from racer.game.hud.hud_layout import MARGIN, HudContent, HudLayout
 from racer.game.hud.hud_state import HudState
@@ -75,6 +75,7 @@ class Hud:
         self._figures = FigureClock()
         self.figures_time = first["time"]
         """The race time of the tick whose figures are on screen, in seconds."""
+        self._worded_time = self.figures_time
         self._mode_text = HeldWorldText()
         self._drawn_frame: Frame | None = None
         self._drawn_layout: object = None
@@ -181,9 +182,15 @@ class Hud:
         layout = (self.style, self.settings, camera.width, camera.height, scale, overlays, at_cursor, scrolls)
         if layout != self._drawn_layout or at_cursor or self.panels.needs_text:
             self._figures.is_due = True
-        self.panels.renew_text = self._figures.take(self._display.clock_s, self._display.chores.claim_frame)
+        chores = self._display.chores
+        # The workbench has too much text to renew in one frame. A racer's few figures must not lag.
+        in_stages = self.is_docked and chores.deferred
+        self.panels.renew_text = self._figures.take(self._display.clock_s, chores.claim_frame, in_stages)
+        self.panels.text_stage = self._figures.stage
         if self.panels.renew_text:
-            self.figures_time = frame["time"]
+            self._worded_time = frame["time"]
+        if self._figures.stage is TextStage.SHOWN:
+            self.figures_time = self._worded_time
         self.panels.has_moved = frame is not self._drawn_frame
         self.panels.needs_text = False
         self._drawn_layout = layout
@@ -193,7 +200,7 @@ class Hud:
         """Draw in world coordinates: the torque arrows on the car, a mode's marks and the world overlays."""
         readings = self._shown_readings()
         source = self._source
-        renew_text = self.panels.renew_text
+        panels = self.panels
         if self.style == "engineer" and self.settings.drivetrain_panel and readings.drivetrain:
             center_x = source.entrants[self._car].center_x
             draw_car_arrows(
@@ -201,8 +208,8 @@ class Hud:
             )
         if self._mode_runner and self.style != "off" and self.overlays.cursor.frame is None:
             draw_marks = partial(self._mode_runner.draw, car=self._car, in_world=True)
-            self._mode_text.draw(canvas, draw_marks, renew_text)
-        self.overlays.draw_world(canvas, readings.frame, renew_text)
+            self._mode_text.draw(canvas, panels.renew_text, panels.text_stage, draw_marks)
+        self.overlays.draw_world(canvas, readings.frame, panels)
 
     def _shown_readings(self) -> HudReadings:
         """Return the car readings that the HUD's panels should show.

@@ -1,6 +1,7 @@
 """Decides when the HUD's numbers and words change. They all change together, so they describe one tick."""
 
 from collections.abc import Callable
+from enum import Enum
 from math import ceil, inf
 
 from racer.api import Frame
@@ -12,6 +13,16 @@ MAX_DELAY_S = 0.07
 FLICK_S = 0.35
 """Real seconds for which the figures stay the same after the handbrake is pulled or a clutch is released."""
 _FLICK_CHANNELS = ("handbrake", "center.disconnect", "center.declutch")
+
+
+class TextStage(Enum):
+    """The part of a renewal that a screen frame does. The old text stays on screen until the last."""
+
+    WORDING = 0
+    LISTING = 1
+    """The code view is painted in this frame."""
+    RENDERING = 2
+    SHOWN = 3
 
 
 def _announced(frame: Frame) -> list[float]:
@@ -31,36 +42,48 @@ class FigureClock:
         """Whether the text has stood for `INTERVAL_S` while the race has moved."""
         self.is_due = True
         """Whether the next screen frame that is drawn gets new text."""
+        self._has_news = False
+        """Whether the next screen frame must begin a renewal, though it need not finish it."""
+        self.stage = TextStage.SHOWN
         self._renewed_at = -inf
         self._flick_at = -inf
 
     def observe(self, before: Frame, frame: Frame, now: float) -> None:
         """Decide whether the step from the frame `before` to `frame` renews the text. `now` is real seconds.
 
-        A flick of the handbrake or a change of gear is shown at once, since it may be over before the
+        A flick of the handbrake or a change of gear is taken at once, since it may be over before the
         interval is. A notice or banner cannot wait either, so the other figures change with its own.
         """
         if any(before.get(name, 0.0) <= 0.5 < frame.get(name, 0.0) for name in _FLICK_CHANNELS):
             self._flick_at = now
-            self.is_due = True
-        elif _announced(before) != _announced(frame):
+            self._has_news = True
+        if _announced(before) != _announced(frame):
             self.is_due = True
         elif now - self._flick_at >= FLICK_S:
             self._is_stale = now - self._renewed_at >= INTERVAL_S
             if frame.get("gear") != before.get("gear"):
-                self.is_due = True
+                self._has_news = True
 
-    def take(self, now: float, claim_frame: Callable[[], bool]) -> bool:
-        """Return whether the screen frame that is about to be drawn gets new text, and note it if so.
+    def take(self, now: float, claim_frame: Callable[[], bool], in_stages: bool = False) -> bool:
+        """Return whether the screen frame that is about to be drawn words new text, and update `stage`.
 
-        `claim_frame` returns whether this frame has room for work that could wait.
+        `claim_frame` returns whether this frame has room for work that could wait. If `in_stages`, a renewal
+        that is not due is spread over several frames.
         """
-        if not (self.is_due or self._is_stale):
+        is_under_way = self.stage is not TextStage.SHOWN
+        if is_under_way:
+            self.stage = TextStage(self.stage.value + 1)
+        must_renew = self.is_due or self._has_news
+        if not must_renew and (is_under_way or not self._is_stale):
             return False
         has_room = claim_frame()
-        if not (self.is_due or has_room or now - self._renewed_at >= INTERVAL_S + MAX_DELAY_S):
+        if not (must_renew or has_room or now - self._renewed_at >= INTERVAL_S + MAX_DELAY_S):
             return False
+        # Starting again in stages could keep the old text on screen for ever.
+        is_staged = in_stages and not (self.is_due or is_under_way)
+        self.stage = TextStage.WORDING if is_staged else TextStage.SHOWN
         self.is_due = False
+        self._has_news = False
         self._is_stale = False
         self._renewed_at = now
         return True

@@ -13,47 +13,63 @@ from pygame import Rect
 
 from racer.api import Align, Box, Canvas, Color, Palette, Point
 from racer.game.gfx.display import Display
+from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.marks import Mark, changed_boxes, joined, repaint_areas
 from racer.game.gfx.panel import OPACITY, Arguments, Panel
 from racer.game.gfx.scrolling_line import Axes, ScrollingLines
+from racer.game.hud.figure_clock import TextStage
+from racer.game.hud.held_labels import HeldLabels, Label
 
 MAX_REUSED = 600
 """The number of groups of shapes that a panel remembers for `reuse`, before it forgets them all."""
 
 
 class HeldTextPanel(Panel):
-    """A HUD panel that can be repainted with new shapes and its previous text. Draw on it with `repaint`.
+    """A HUD panel that can be repainted with new shapes and its previous text.
 
-    A painter's calls are recorded, and only the areas where they differ from its last are drawn and uploaded.
+    `record` notes a painter's calls, and `update` draws only the areas where they differ from its last.
+    Unless the panel `moves`, its shapes are held back with its text.
     """
 
-    def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
+    def __init__(
+        self, width: float, height: float, scale: float, opacity: int = OPACITY, moves: bool = True
+    ) -> None:
         super().__init__(width, height, scale, opacity)
+        self.moves = moves
+        self.labels = HeldLabels(scale, self._limit)
         self._shapes: list[Mark] = []
-        self._labels: list[Mark] = []
+        self._waiting_shapes: list[Mark] | None = None
         self._new_shapes: list[Mark] = []
-        self._new_labels: list[Mark] = []
-        self._recording = self._new_shapes
-        """The list that marks are being added to."""
+        self._new_labels: list[Label] = []
         self._reused: dict[object, list[Mark]] = {}
         self._lines = ScrollingLines()
 
-    def repaint(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
-        """Make the panel show what `draw` draws. Unless `renew_text`, the previous text replaces the new."""
+    def record(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
+        """Note what `draw` draws. Its text is dropped, unless `renew_text`."""
         self._new_shapes = []
         self._new_labels = []
-        self._recording = self._new_shapes
         self.takes_text = renew_text
         self._lines.begin()
         draw(self)
-        labels = self._new_labels if renew_text else self._labels
-        self._lines.flatten_covered(self._new_shapes, labels)
-        changed = changed_boxes(self._shapes, self._new_shapes)
+        self._waiting_shapes = self._new_shapes
         if renew_text:
-            changed += changed_boxes(self._labels, labels)
-        self._shapes = self._new_shapes
-        self._labels = labels
-        if areas := joined(changed, self.image.get_rect()):
+            self.labels.replace(self._new_labels)
+
+    def update(self, stage: TextStage = TextStage.SHOWN) -> None:
+        """Paint what has been recorded, except for any text that must wait at this `stage` of a renewal."""
+        labels_before = self.labels.marks
+        if stage is TextStage.SHOWN:
+            self.labels.show()
+        elif stage is TextStage.RENDERING:
+            self.labels.render()
+        labels = self.labels.marks
+        changed = [] if labels is labels_before else changed_boxes(labels_before, labels)
+        if self._waiting_shapes is not None and (self.moves or stage is TextStage.SHOWN):
+            self._lines.flatten_covered(self._waiting_shapes, labels)
+            changed += changed_boxes(self._shapes, self._waiting_shapes)
+            self._shapes = self._waiting_shapes
+            self._waiting_shapes = None
+        if changed and (areas := joined(changed, self.image.get_rect())):
             repaint_areas(self.image, self._blank, self._shapes + labels, areas)
             self.note_changes(areas)
 
@@ -74,40 +90,35 @@ class HeldTextPanel(Panel):
             self._draw(make_mark())
 
     def _draw(self, mark: Mark) -> None:
-        self._recording.append(mark)
+        self._new_shapes.append(mark)
 
     def reuse(self, paint: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         if marks := self._reused.get((paint, arguments)):
-            self._recording.extend(marks)
+            self._new_shapes.extend(marks)
             return
-        start = len(self._recording)
+        start = len(self._new_shapes)
         paint(self, *arguments)
         if len(self._reused) >= MAX_REUSED:
             self._reused.clear()
-        self._reused[paint, arguments] = self._recording[start:]
-
-    def _record_label(self, draw: Callable[..., None], *arguments: object) -> None:
-        before = self._recording
-        self._recording = self._new_labels
-        try:
-            draw(*arguments)
-        finally:
-            self._recording = before
+        self._reused[paint, arguments] = self._new_shapes[start:]
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         if self.takes_text:
-            self._record_label(super().text, at, text, color, size, align)
+            self._new_labels.append((Panel.text, (tuple(at), str(text), tuple(color), size, align)))
+            # A bad argument must fail here, so that the fault names the painter's own line.
+            round(at[0] + at[1] + size + ALIGNED[align])
+            pygame.Color(color)
 
     def symbol(self, points: Sequence[Point], color: Color) -> None:
         if self.takes_text:
-            self._record_label(super().symbol, points, color)
+            self._new_labels.append((Panel.symbol, (tuple(points), color)))
 
     def chip(self, box: Box, text: str, color: Color, lit: bool = True) -> None:
         # A chip's colour says the same thing as its word, so the two are held together.
         if self.takes_text:
-            self._record_label(super().chip, box, text, color, lit)
+            self._new_labels.append((Panel.chip, (tuple(box), text, color, lit)))
 
 
 class HeldWorldText:
@@ -115,15 +126,21 @@ class HeldWorldText:
 
     def __init__(self) -> None:
         self._held: list[tuple[Any, ...]] = []
+        self._waiting: list[tuple[Any, ...]] | None = None
 
-    def draw(self, canvas: Canvas, draw: Callable[[Canvas], object], renew_text: bool) -> None:
-        """Call `draw` on `canvas`. Unless `renew_text`, each label keeps its previous wording."""
+    def draw(
+        self, canvas: Canvas, renew_text: bool, stage: TextStage, draw: Callable[[Canvas], object]
+    ) -> None:
+        """Call `draw` on `canvas`. Its wording is taken only if `renew_text`, and shown at the last stage."""
         collector = _LabelCollector(canvas)
         draw(cast(Canvas, collector))
         labels = collector.labels
         if renew_text:
-            self._held = labels
-        elif len(labels) == len(self._held):
+            self._waiting = labels
+        if self._waiting is not None and stage is TextStage.SHOWN:
+            self._held = self._waiting
+            self._waiting = None
+        if len(labels) == len(self._held):
             self._held = [(new[0], *old[1:]) for new, old in zip(labels, self._held, strict=True)]
         for label in self._held:
             canvas.text(*label)

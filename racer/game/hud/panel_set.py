@@ -7,6 +7,7 @@ from pygame import Rect
 from racer.api import clamp
 from racer.game.gfx.display import Display
 from racer.game.gfx.panel import OPACITY, Panel
+from racer.game.hud.figure_clock import TextStage
 from racer.game.hud.held_text import HeldTextPanel
 
 GAP = 6
@@ -30,12 +31,18 @@ class PanelSet:
         self.shown: list[Rect] = []
         """The screen rectangles of the panels that have been drawn in this frame, in pixels."""
         self.renew_text = True
-        """Whether this screen frame gets new numbers and words. Otherwise panels keep their previous text."""
+        """Whether this screen frame takes new numbers and words. If not, panels keep their previous text."""
+        self.text_stage = TextStage.SHOWN
         self.has_moved = True
         """Whether the race has moved since the last screen frame, so that bars and rings need repainting."""
         self.needs_text = False
         """Set when a panel appears or is resized between renewals. The next screen frame renews the text."""
         self._panels: dict[str, HeldTextPanel] = {}
+
+    @property
+    def renews_at_once(self) -> bool:
+        """Whether this screen frame both takes new text and shows it, as a new panel needs."""
+        return self.renew_text and self.text_stage is TextStage.SHOWN
 
     def begin(self, scale: float, car: Rect) -> None:
         """Start a frame, given the number of pixels per panel unit and the player's car's bounding box."""
@@ -61,19 +68,19 @@ class PanelSet:
         panel = self._panels.get(name)
         scale = share * self.scale
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            self.needs_text = not self.renew_text
+            self.needs_text = not self.renews_at_once
             if panel and self.needs_text:
                 return panel
-            panel = HeldTextPanel(*size, scale, opacity)
+            panel = HeldTextPanel(*size, scale, opacity, moves)
             self._panels[name] = panel
-        if moves or self.renew_text:
-            self.repaint(panel, draw)
+        self.repaint(panel, draw)
         return panel
 
     def repaint(self, panel: HeldTextPanel, draw: Callable[[Panel], object]) -> None:
-        """Repaint a panel with `draw`, unless nothing has changed since the last screen frame."""
-        if self.renew_text or self.has_moved:
-            panel.repaint(draw, self.renew_text)
+        """Repaint a panel with `draw`, unless nothing on it can have changed since the last screen frame."""
+        if self.renew_text or (self.has_moved and panel.moves):
+            panel.record(draw, self.renew_text)
+        panel.update(self.text_stage)
 
     def clear_cache(self) -> None:
         """Clear the cache, so that every panel is repainted before it is next shown."""

@@ -126,6 +126,11 @@ class Camera:
         return sqrt(self.width * self.height / (1280 * 720))
 
     @property
+    def farthest_scale(self) -> float:
+        """The scale when the camera is fully zoomed out, in pixels per metre."""
+        return self.zoom * self._near_scale * FAR_PIXELS_PER_M / NEAR_PIXELS_PER_M
+
+    @property
     def target_scale(self) -> float:
         """The scale that the camera is zooming out to, or else its present scale, in pixels per metre."""
         return self.scale * min(1.0, self._wanted_closeness / self._closeness)

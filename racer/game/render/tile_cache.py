@@ -12,18 +12,21 @@ from racer.game.render.skid_marks import SkidMarks
 from racer.game.render.tall_scenery import TallScenery
 from racer.game.render.tile import ScaledTiles, Tile
 from racer.game.render.tile_baker import MARK_WIDTH_M, Key, Mark, TileBaker, clear_sprites
-from racer.game.render.tile_forecast import forecast, tiles_in_view, tiles_within
+from racer.game.render.tile_forecast import SPREAD, forecast, most_tiles_near, tiles_in_view, tiles_within
 from racer.game.render.tile_process import BakedTile, BakingJob
 from racer.game.render.tile_worker import TileWorker
 from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
+MAX_PIXELS_RESERVED = 32_000_000
 SPARE_TILES = 30
 """Number of tiles that are kept besides those that cameras see or may soon see, even over the pixel limit."""
 FORECAST_EVERY = 5
 """Number of frames between forecasts of the tiles that the cameras will need."""
 UPLOAD_AHEAD_S = 0.5
 """Tiles that could come into view within this many seconds get their textures in advance."""
+UPLOAD_BACKLOG = 16
+"""For each this many tiles that are waiting for a texture, one gets it in every frame, however busy."""
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
@@ -68,6 +71,8 @@ class TileCache:
         """Draw the ground tiles in the camera's view, and prepare those that it may see soon."""
         frame = self._cameras.get(camera, 0) + 1
         self._cameras[camera] = frame
+        if frame == 1 and self._uploads_ahead:
+            self._reserve_pictures()
         keys = tiles_in_view(camera)
         if any(key not in self._tiles for key in keys):
             self._receive_all()
@@ -78,9 +83,24 @@ class TileCache:
                 self._display.draw_quad(self._picture(tile), [(round(x), round(y)) for x, y in corners])
         else:
             self._show_upright(tiles, camera)
+        for _ in range(len(self._to_upload) // UPLOAD_BACKLOG):
+            self._upload_next()
         self._display.chores.add(self._receive_all)
         if frame % FORECAST_EVERY == 1:
             self._display.chores.add(self._plan)
+
+    @property
+    def _uploads_ahead(self) -> bool:
+        return self._worker is not None and not self._display.software
+
+    def _reserve_pictures(self) -> None:
+        """Make the textures that the cameras need when fully zoomed out, so that no later frame has to."""
+        wanted = sum(most_tiles_near(camera, SPREAD * UPLOAD_AHEAD_S) for camera in self._cameras)
+        owned = len(self._spare_pictures) + sum(1 for tile in self._tiles.values() if tile.picture)
+        side = TILE_M * self.pixels_per_m
+        blank = pygame.Surface((side, side), pygame.SRCALPHA)
+        count = min(wanted, MAX_PIXELS_RESERVED // side**2) - owned
+        self._spare_pictures += [self._display.opaque_picture(blank) for _ in range(count)]
 
     def _receive_all(self) -> None:
         if self._worker:
@@ -122,13 +142,13 @@ class TileCache:
                     self._spare_pictures.append(tile.picture)
                 tile.picture = None
                 unwanted.append(key)
-            elif tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and not self._display.software:
+            elif tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and self._uploads_ahead:
                 soon.append(key)
         self._to_upload = sorted(soon, key=due_s.__getitem__, reverse=True)
         spare = max(SPARE_TILES, self._capacity - len(due_s))
         for key in unwanted[:-spare]:
             del self._tiles[key]
-        if self._worker and self._to_upload:
+        if self._to_upload:
             self._display.chores.add(self._upload_next)
 
     def _upload_next(self) -> bool:

@@ -12,6 +12,8 @@ HORIZON_S = 1.0
 """Tiles that could come into view within this many seconds are baked in advance."""
 SPREAD = 22.0
 """The speed at which each edge of a view is assumed to move outwards as the camera zooms or leads, in m/s."""
+ZOOM_SPREAD = 120.0
+"""A speed that the edge of a view does not exceed while it zooms out to its target scale, in m/s."""
 _TIMES = np.linspace(0, HORIZON_S, 5)[:, None, None]
 
 
@@ -28,6 +30,12 @@ def tiles_in_view(camera: Camera, margin_m: float = 0.0) -> list[Key]:
         return keys
     reach = margin_m + TILE_M / sqrt(2)
     return [key for key in keys if camera.sees((key[0] + 0.5) * TILE_M, (key[1] + 0.5) * TILE_M, reach)]
+
+
+def most_tiles_near(camera: Camera, margin_m: float) -> int:
+    """Return about how many tiles are within `margin_m` of a camera's view, when it is fully zoomed out."""
+    width, height = (side / camera.farthest_scale + 2 * margin_m for side in (camera.width, camera.height))
+    return round((width / TILE_M + 1) * (height / TILE_M + 1))
 
 
 def forecast(camera: Camera) -> dict[Key, float]:
@@ -50,5 +58,8 @@ def forecast(camera: Camera) -> dict[Key, float]:
         outside = np.maximum(east - half_width, north - half_height)
     seconds = np.maximum(_TIMES, outside / SPREAD).min(axis=0)
     down, across = np.nonzero(seconds <= HORIZON_S)
+    # Of the tiles that a zoom will reveal, the nearest are needed first.
+    still_to_zoom_m = radius * max(0.0, 1 - camera.target_scale / camera.scale)
+    seconds = np.maximum(seconds, (outside[0] + still_to_zoom_m) / ZOOM_SPREAD)
     keys = zip(columns[across].tolist(), rows[down].tolist(), strict=True)
     return dict(zip(keys, seconds[down, across].tolist(), strict=True))

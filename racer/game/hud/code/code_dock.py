@@ -5,6 +5,7 @@ from functools import partial
 from racer.api import Frame
 from racer.game.gfx.panel import Panel
 from racer.game.hud.code.code_view import CodeView
+from racer.game.hud.figure_clock import TextStage
 from racer.game.hud.held_text import HeldTextPanel
 from racer.game.hud.overlays.overlay_host import Overlays, OverlayState
 from racer.game.hud.panel_set import PanelSet
@@ -18,6 +19,8 @@ class CodeDock:
         self.view = view
         self._overlays = overlays
         overlays.dock_overlay = view
+        self._next_frame: Frame | None = None
+        """The frame whose figures the other panels have taken, until this one has too."""
 
     @property
     def state(self) -> OverlayState:
@@ -45,14 +48,19 @@ class CodeDock:
         state = self.state
         view = self.view
         panel = state.panel
+        stage = panels.text_stage
+        if panels.renew_text:
+            self._next_frame = frame
         if panel is None or (panel.width, panel.height, panel.scale) != (*size, scale):
-            panel = HeldTextPanel(*size, scale, 255)
+            panel = HeldTextPanel(*size, scale, 255, moves=False)
             state.panel = panel
-        elif not (panels.renew_text or view.is_stale):
-            return panel
-        self._overlays.options(state, frame)
-        shown = frame if panels.renew_text or not view.frame else view.frame
-        panel.repaint(partial(view.draw, frame=shown), renew_text=True)
+            view.is_stale = True
+            stage = TextStage.SHOWN
+        if (self._next_frame or view.is_stale) and stage is not TextStage.WORDING:
+            self._overlays.options(state, frame)
+            panel.record(partial(view.draw, frame=self._next_frame or view.frame or frame), renew_text=True)
+            self._next_frame = None
+        panel.update(stage)
         return panel
 
     def before_ticks(self, frame: Frame) -> None:

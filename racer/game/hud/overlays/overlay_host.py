@@ -286,10 +286,12 @@ class Overlays:
         self._guarded(state, lambda: show(lambda canvas: state.overlay.draw(canvas, frame)))
         state.seconds = perf_counter() - began
 
-    def draw_world(self, canvas: Canvas, frame: Frame, renew_text: bool) -> None:
-        """Draw the overlays that lie on the ground. Unless `renew_text`, their labels keep their wording."""
+    def draw_world(self, canvas: Canvas, frame: Frame, panels: PanelSet) -> None:
+        """Draw the overlays that lie on the ground. Their labels' wording changes with that of `panels`."""
         for state in reversed(self._active(frame, in_world=True)):
-            self._draw(state, frame, partial(state.world_text.draw, canvas, renew_text=renew_text))
+            self._draw(
+                state, frame, partial(state.world_text.draw, canvas, panels.renew_text, panels.text_stage)
+            )
 
     def panel_overlays(self, frame: Frame) -> list[OverlayState]:
         """Return the overlays that have a panel to show for the car in `frame`."""
@@ -315,7 +317,7 @@ class Overlays:
             scale,
         ):
             state.panel = HeldTextPanel(*size, scale)
-            panels.needs_text = not panels.renew_text
+            panels.needs_text = not panels.renews_at_once
         if state.overlay.stretches:
             state.overlay.size = size
         self._draw(state, frame, partial(panels.repaint, state.panel))

@@ -1,0 +1,67 @@
+"""The text of one HUD panel, which is worded, rendered and shown in separate steps."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from racer.game.gfx.marks import Mark
+from racer.game.gfx.panel import Panel
+
+Label: TypeAlias = tuple[Callable[..., None], tuple[Any, ...]]
+"""A method of `Panel` that draws words, and its hashable arguments."""
+
+
+class _MarkRecorder(Panel):
+    """A panel that returns the marks of a call, and draws nothing."""
+
+    def __init__(self, scale: float, limit: float) -> None:
+        super().__init__(1, 1, scale)
+        self._limit = limit
+        self._marks: list[Mark] = []
+
+    def marks_of(self, label: Label) -> list[Mark]:
+        method, arguments = label
+        self._marks = []
+        method(self, *arguments)
+        return self._marks
+
+    def _draw(self, mark: Mark) -> None:
+        self._marks.append(mark)
+
+
+class HeldLabels:
+    """The labels that a panel shows, and any that are waiting to replace them.
+
+    `scale` and `limit` are the panel's own.
+    """
+
+    def __init__(self, scale: float, limit: float) -> None:
+        self.shown: list[Label] = []
+        self.marks: list[Mark] = []
+        """The marks that draw the labels in `shown`."""
+        self._recorder = _MarkRecorder(scale, limit)
+        self._unrendered: list[Label] | None = None
+        self._rendered: tuple[list[Label], list[Mark]] | None = None
+        self._marks_by_label: dict[Label, list[Mark]] = {}
+
+    def replace(self, labels: list[Label]) -> None:
+        """Take the labels that the next call of `show` will show."""
+        self._unrendered = labels
+        self._rendered = None
+
+    def render(self) -> None:
+        """Render any waiting labels now, so that `show` has less to do. Most are the same as before."""
+        labels = self._unrendered
+        if labels is None:
+            return
+        self._unrendered = None
+        known = self._marks_by_label
+        groups = [known.get(label) or self._recorder.marks_of(label) for label in labels]
+        self._marks_by_label = dict(zip(labels, groups, strict=True))
+        self._rendered = labels, [mark for group in groups for mark in group]
+
+    def show(self) -> None:
+        """Make any waiting labels the shown ones."""
+        self.render()
+        if self._rendered:
+            self.shown, self.marks = self._rendered
+            self._rendered = None
