@@ -41,7 +41,7 @@ def draw_lane(
             colors = [Palette.TEXT if names[0] == TIME_LOST else A_COLOR]
     units = [shown_unit(frame, name, laps) for name in names]
     plotted = [*zip(lines, units, strict=True), *zip(others, units, strict=False)]
-    values = [unit.factor * end(map(_Y, line)) for line, unit in plotted if line for end in (min, max)]
+    values = [unit.factor * end for line, unit in plotted for end in _extent(line)]
     # Channels that share an axis are there to be compared, so the axis fits them closely.
     fits_closely = len(names) > 1 or (names[0] in (TIME_LOST, "speed", "ground_speed") and bool(others))
     if not (fits_closely and values):
@@ -77,6 +77,12 @@ def draw_lane(
         if cursor_x is not None and name in frame:
             below_top = high - unit.factor * frame[name]
             canvas.circle((cursor_x, y + height * below_top / (high - low or 1)), 3, color)
+
+
+def _extent(line: Sequence[Point]) -> Sequence[float]:
+    """Return a line's lowest and highest values, or nothing if it has no points."""
+    values = [*map(_Y, line)]
+    return (min(values), max(values)) if values else ()
 
 
 def _x_at(span: Point, value: float, left: float, width: float) -> float:

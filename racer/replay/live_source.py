@@ -44,6 +44,7 @@ class LiveSource:
         """
         self._interpolated_tick = -1
         self._loose_read_tick = -1
+        self._loose: list[PropPose] | None = None
         self._wear = CarWear(self._vehicles)
         self.interpolate(1.0)
 
@@ -68,6 +69,7 @@ class LiveSource:
         self._before = self._now
         for cache in (self._frames, self._scrapes, self._resting):
             cache.clear()
+        self._loose = None
         self._wear.go_back(self.race.ticks, self._vehicles)
         self.interpolate(1.0)
 
@@ -126,6 +128,8 @@ class LiveSource:
 
     def loose(self) -> list[PropPose]:
         """Return the current position of each movable prop, such as a cone or a bale."""
+        if self._loose is not None and self._loose_read_tick == self.race.ticks:
+            return self._loose
         # A prop that was asleep at the last call and is asleep now has not moved, unless the gap was long.
         recent = self.race.ticks - self._loose_read_tick <= SAMPLE_TICKS
         self._loose_read_tick = self.race.ticks
@@ -135,6 +139,7 @@ class LiveSource:
             place = self._resting.get(index) if asleep and recent else None
             places.append(place or PropPose(kind, *body.position, body.angle))
             self._resting[index] = places[-1] if asleep else None
+        self._loose = places
         return places
 
     def frame(self, car: int) -> Frame:

@@ -172,7 +172,7 @@ class Debugger(Observer):
         """
         if not self.logs:
             return frame
-        channels = dict(frame)
+        channels = dict(zip(frame, frame.values(), strict=True))
         for position, log in self.logs.items():
             if trace := log.at(frame["time"]):
                 log.numbers |= trace.numbers()

@@ -26,7 +26,7 @@ def tuner():
 @pytest.fixture
 def texts(monkeypatch):
     """Return a function that gives the (text, box) pairs that are on a panel's image now."""
-    draw_text, clear, repaint = Panel.text, Panel.clear, HeldTextPanel.repaint
+    draw_text, clear, make = Panel.text, Panel.clear, Panel.__init__
 
     def note_text(panel, at, text, color=Palette.TEXT, size=13.0, align="left"):
         draw_text(panel, at, text, color, size, align)
@@ -38,14 +38,21 @@ def texts(monkeypatch):
         clear(panel)
         panel.texts = []
 
-    def repaint_panel(panel, draw, renew_text):
-        if renew_text:
+    def make_panel(panel, *arguments, **named):
+        make(panel, *arguments, **named)
+        if not isinstance(panel, HeldTextPanel):
             panel.texts = []
-        repaint(panel, draw, renew_text)
+
+    def shown_texts(panel):
+        copy = Panel(panel.width, panel.height, panel.scale)
+        for method, arguments in panel.labels.shown:
+            method(copy, *arguments)
+        return copy.texts
 
     monkeypatch.setattr(Panel, "text", note_text)
     monkeypatch.setattr(Panel, "clear", clear_panel)
-    monkeypatch.setattr(HeldTextPanel, "repaint", repaint_panel)
+    monkeypatch.setattr(Panel, "__init__", make_panel)
+    monkeypatch.setattr(HeldTextPanel, "texts", property(shown_texts), raising=False)
     return lambda hud, *names: [text for name in names for text, _ in panel_of(hud, name).texts]
 
 

@@ -5,7 +5,7 @@ import pytest
 from racer.api import Frame
 from racer.game.gfx import chores as module
 from racer.game.gfx.chores import Chores
-from racer.game.hud.figure_clock import INTERVAL_S, MAX_DELAY_S, FigureClock
+from racer.game.hud.figure_clock import INTERVAL_S, MAX_DELAY_S, FigureClock, TextStage
 
 
 class Loop:
@@ -105,3 +105,13 @@ def test_new_figures_wait_briefly_for_a_frame_with_room(has_room, wait_s):
         if clock.take(now, lambda: has_room):
             renewed.append(now)
     assert renewed[:3] == pytest.approx([0, wait_s, 2 * wait_s], abs=0.003)
+
+
+def test_a_gear_that_changes_in_every_frame_does_not_hold_the_old_figures_on_screen():
+    clock = FigureClock()
+    stages = []
+    for step in range(20):
+        clock.observe(Frame({"time": 1.0, "gear": step}), Frame({"time": 1.0, "gear": step + 1}), step / 60)
+        assert clock.take(step / 60, lambda: True, in_stages=True)
+        stages.append(clock.stage)
+    assert stages == [TextStage.SHOWN, TextStage.WORDING] * 10

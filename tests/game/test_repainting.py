@@ -20,6 +20,11 @@ def difference(image, other):
     return np.abs(first.astype(int) - second).max()
 
 
+def repaint(panel, draw, renew_text=True):
+    panel.record(draw, renew_text)
+    panel.update()
+
+
 def painter(step):
     """Return a painter whose shapes overlap, move, come and go, and change places."""
 
@@ -43,25 +48,25 @@ def test_a_repainted_panel_matches_a_fresh_one(scale):
     for step in range(24):
         fresh = HeldTextPanel(200, 100, scale)
         for each in (panel, fresh):
-            each.repaint(painter(step), renew_text=True)
+            repaint(each, painter(step))
         assert difference(panel.image, fresh.image) <= 2
 
 
 def test_the_workbench_matches_one_that_is_painted_from_nothing(monkeypatch):
-    repaint = HeldTextPanel.repaint
+    update = HeldTextPanel.update
     differences = []
 
-    def compare(panel, draw, renew_text):
-        repaint(panel, draw, renew_text)
+    def compare(panel, stage):
+        update(panel, stage)
         image = panel._blank.copy()
-        for _, function, arguments in panel._shapes + panel._labels:
+        for _, function, arguments in panel._shapes + panel.labels.marks:
             function(image, *arguments)
         differences.append(difference(panel.image, image))
 
     game = RaceHarness(activity=FreeDrive())
     game.tap("3", "4")
     game.send(pygame.KEYDOWN, "UP", "LEFT")
-    monkeypatch.setattr(HeldTextPanel, "repaint", compare)
+    monkeypatch.setattr(HeldTextPanel, "update", compare)
     for _ in range(15):
         game.app.update(1 / 10)
         game.app.draw()
@@ -75,7 +80,7 @@ def test_only_what_changed_since_a_panel_was_last_shown_is_uploaded(monkeypatch)
     panel = HeldTextPanel(200, 100, 1.0)
 
     def paint(x):
-        panel.repaint(lambda canvas: canvas.rect((x, 10, 5, 5), Palette.LOCK), renew_text=True)
+        repaint(panel, lambda canvas: canvas.rect((x, 10, 5, 5), Palette.LOCK))
 
     for x in (10, 10.2):
         paint(x)
@@ -99,15 +104,17 @@ def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
         panel.rect((5, 5, 9, 9), Palette.LOCK, 1e30)
         with pytest.raises(ValueError, match="color"):
             panel.line((0, 0), (9, 9), (300, 0, 0))
+        with pytest.raises(ValueError, match="color"):
+            panel.text((0, 0), "late", (300, 0, 0))
 
-    HeldTextPanel(200, 100, 1.0).repaint(draw, renew_text=True)
+    repaint(HeldTextPanel(200, 100, 1.0), draw)
 
 
 def test_a_symbol_is_held_with_the_text_that_says_the_same():
     panel = HeldTextPanel(40, 40, 1.0)
 
     def shown(tip_y, renew_text):
-        panel.repaint(lambda on: on.symbol([(5, 20), (35, 20), (20, tip_y)], (255, 255, 255)), renew_text)
+        repaint(panel, lambda on: on.symbol([(5, 20), (35, 20), (20, tip_y)], (255, 255, 255)), renew_text)
         return pygame.image.tobytes(panel.image, "RGBA")
 
     assert shown(2, True) == shown(38, False) != shown(38, True)
@@ -123,7 +130,7 @@ def test_shapes_that_are_reused_are_painted_once_and_look_the_same():
     panel = HeldTextPanel(60, 40, 1.0)
     images = []
     for x in (10, 40, 10):
-        panel.repaint(lambda on, x=x: on.reuse(dot, x), renew_text=True)
+        repaint(panel, lambda on, x=x: on.reuse(dot, x))
         images.append(pygame.image.tobytes(panel.image, "RGBA"))
     assert painted == [10, 40]
     assert images[0] == images[2] != images[1]
@@ -133,7 +140,7 @@ def test_shapes_that_are_reused_are_painted_once_and_look_the_same():
 def test_a_grid_fills_its_box_with_rows_from_the_top(scale):
     colors = [[Palette.LOCK, Palette.BAD, Palette.GOOD], [Palette.TORQUE, Palette.TEXT, Palette.DIM]]
     panel = HeldTextPanel(100, 60, scale)
-    panel.repaint(lambda on: on.grid((20, 10, 60, 40), colors), renew_text=True)
+    repaint(panel, lambda on: on.grid((20, 10, 60, 40), colors))
 
     def color_at(x, y):
         return tuple(panel.image.get_at((round(x * scale), round(y * scale))))[:3]

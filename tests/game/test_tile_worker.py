@@ -216,3 +216,14 @@ def test_every_tile_is_forecast_well_before_a_racing_car_sees_it(view):
         for _ in range(12):
             player.app.update(1 / 30)
         assert set(tiles_in_view(camera)) <= expected.keys()
+
+
+def test_zooming_right_out_makes_no_new_texture_for_the_ground(worker, monkeypatch):
+    monkeypatch.setattr(display(), "software", False)
+    tiles = TileCache(display(), level(route=ring()), 4, worker)
+    camera = camera_at(60, 0)
+    tiles.draw(camera)
+    monkeypatch.setattr(display(), "opaque_picture", None)
+    camera.scale = camera.farthest_scale
+    assert picture(tiles, camera) != bytes(len(picture(tiles, camera)))
+    assert all(tiles._tiles[key].picture for key in tiles_in_view(camera))

@@ -173,7 +173,7 @@ def test_the_pause_menu_and_a_long_toast_stay_inside_the_race(monkeypatch):
     game.screen.menus.pause()
     game.app.toasts.say("A plugin could not be loaded. " * 10, warning=True)
     boxes = {}
-    monkeypatch.setattr(Panel, "show_over", lambda panel, display, box, alpha=255: boxes.update({panel: box}))
+    monkeypatch.setattr(Panel, "show_over", lambda panel, display, box, *rest: boxes.update({panel: box}))
     game.app.draw()
     race = game.screen.run.hud.workbench.race_box
     assert race.contains(boxes[game.screen.modal._panel])

@@ -144,21 +144,15 @@ class Display:
 
     @staticmethod
     def draw(
-        picture: Picture,
-        box: Box,
-        degrees: float = 0.0,
-        alpha: int = 255,
-        tint: Color = _WHITE,
-        part: pygame.Rect | None = None,
+        picture: Picture, box: Box, degrees: float = 0.0, alpha: int = 255, part: pygame.Rect | None = None
     ) -> None:
         """Draw a picture, or a `part` of it, over `box`, rotated clockwise about its centre by `degrees`."""
         picture.alpha = alpha
-        picture.color = tint
         picture.draw(part, box, degrees)
 
     @staticmethod
     def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:
-        """Draw many untinted pictures, each over its box and with any new opacity, quicker than `draw`."""
+        """Draw many pictures, each over its box and with any new opacity, quicker than `draw`."""
         if alphas is None:
             for picture, box in zip(pictures, boxes, strict=True):
                 picture.draw(None, box)
@@ -276,7 +270,8 @@ class Display:
             self._circles[stored, ring] = self.picture(_white_circle(stored, ring))
         picture = self._circles[stored, ring]
         side = picture.width * radius / stored
-        self.draw(picture, (x - side / 2, y - side / 2, side, side), tint=color)
+        picture.color = color
+        picture.draw(None, (x - side / 2, y - side / 2, side, side))
 
     def fill_opaque(self, polygons: Iterable[tuple[Sequence[Point], Color]], smooth: bool = False) -> None:
         """Draw opaque convex polygons, each given as (points, colour).

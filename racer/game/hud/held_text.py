@@ -106,10 +106,10 @@ class HeldTextPanel(Panel):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         if self.takes_text:
-            self._new_labels.append((Panel.text, (tuple(at), str(text), tuple(color), size, align)))
             # A bad argument must fail here, so that the fault names the painter's own line.
             round(at[0] + at[1] + size + ALIGNED[align])
             pygame.Color(color)
+            self._new_labels.append((Panel.text, (tuple(at), str(text), tuple(color), size, align)))
 
     def symbol(self, points: Sequence[Point], color: Color) -> None:
         if self.takes_text:

@@ -93,6 +93,8 @@ class CarSprite(VehicleSprite):
         self._tyre = Sprite(display, self._images.tyre, pixels_per_m, 3.0)
         self._wear = [0.0] * 5
         """The dirt and the four dents that the body should show."""
+        self._amounts: tuple[float, ...] = ()
+        """The same, as the last pose gave them, before rounding."""
         self._bodies = {braking: self._painted(braking) for braking in (False, True)}
         self._outdated: list[bool] = []
         """The keys of `_bodies` that do not show `_wear` yet, the more urgent last."""
@@ -112,8 +114,11 @@ class CarSprite(VehicleSprite):
 
     def _body(self, pose: Pose) -> Sprite:
         amounts = (pose.dirt, pose.dent_front, pose.dent_rear, pose.dent_left, pose.dent_right)
-        wear = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts]
         braking = pose.brake > 0.1
+        if amounts == self._amounts:
+            return self._bodies[braking]
+        self._amounts = amounts
+        wear = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts]
         if wear != self._wear:
             self._wear = wear
             self._outdated = [not braking, braking]

@@ -25,7 +25,8 @@ class CodeDock:
     @property
     def state(self) -> OverlayState:
         """The view's key, visibility and options."""
-        return next(state for state in self._overlays.slots if state.fills_dock)
+        assert self._overlays.dock_state
+        return self._overlays.dock_state
 
     @property
     def needs_workbench(self) -> bool:

@@ -75,7 +75,6 @@ class MessageLayer:
         source = self._source
         layout = self._layout
         scale = self.scale
-        road = road_ahead(source.poses[self._car], source.level.route, camera)
         frame = content.frame
         wants_notes = content.settings.pace_notes or bool(content.panels_at("prompt"))
         has_notes = wants_notes and not content.panels_at("goal")
@@ -108,6 +107,7 @@ class MessageLayer:
             box = layout.claim("banner", banner.panel.image.get_rect(midtop=(layout.area.centerx, top)))
             self._panels.show(banner.panel, box.scale_by(banner.zoom), banner.opacity)
         elif words := notices.notice(frame, source, rescue, rescue_cost, lap_praise):
+            road = road_ahead(source.poses[self._car], source.level.route, camera)
             layout.show_notice("notice", notices.notice_panel(*words, scale), top, road)
 
     def draw_status(self, state: HudState, key_hints: Panel | None, text_scale: float) -> None:

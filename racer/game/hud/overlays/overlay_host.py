@@ -85,6 +85,7 @@ class Overlays:
         self.cursor = TimeCursor(self._recent)
         self.dock_overlay: Overlay | None = None
         """An overlay that needs a workbench's dock, and has its own key. `load` adds it to the others."""
+        self.dock_state: OverlayState | None = None
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
@@ -119,6 +120,8 @@ class Overlays:
                 state.picks = dict(saved.options)
             state.initial = old.initial if old else state.settings
             self.slots.append(state)
+            if fills_dock:
+                self.dock_state = state
             free = [other for other in free if other != key]
         for state in self.slots:
             if not state.key and free:
