@@ -227,3 +227,19 @@ def test_zooming_right_out_makes_no_new_texture_for_the_ground(worker, monkeypat
     camera.scale = camera.farthest_scale
     assert picture(tiles, camera) != bytes(len(picture(tiles, camera)))
     assert all(tiles._tiles[key].picture for key in tiles_in_view(camera))
+
+
+def test_the_road_far_ahead_of_the_view_comes_with_the_tiles(worker, monkeypatch):
+    track = level(**shipped_level("pine_hollow").written.model_dump(exclude_unset=True))
+    road = track.route.road
+    camera = camera_at(*road.pose(0)[:2])
+    camera.velocity = (1, 0)
+    tiles = TileCache(display(), track, 4, worker)
+    for s in (0, 60):
+        camera.x, camera.y, _ = road.pose(s)
+        settle(tiles, camera)
+    monkeypatch.setattr(track.ground, "baker", None)
+    ahead = [road.pose(s)[:2] for s in range(130, 200, 5)]
+    expected = shipped_level("pine_hollow").ground
+    assert not any(camera.sees(x, y, 20) for x, y in ahead)
+    assert [track.ground.at(*place) for place in ahead] == [expected.at(*place) for place in ahead]

@@ -10,6 +10,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import ceil, floor
 from typing import NamedTuple
 
 import pygame
@@ -22,6 +23,7 @@ from racer.game.render.tile_baker import Key, Mark, TileBaker, clear_sprites, ne
 from racer.game.scenery import SceneryItem
 from racer.track.level import Level
 from racer.track.reversed_level import ReversedLevel
+from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.ground import Baked
 
 NICENESS = 10
@@ -30,6 +32,10 @@ ART_REMEMBERED = 200
 """Number of images of tall scenery that the process remembers having sent, and so does not send again."""
 TILES_REMEMBERED = 600
 """Number of tiles whose tall scenery the process remembers having sent."""
+CHUNKS_AHEAD = 40
+"""Number of the road's chunks of ground that are sent ahead of the tiles, for cars that are out of sight."""
+CHUNKS_PER_TILE = 2
+ROAD_STEP_M = 4
 
 TileOrder = tuple[Key, tuple[Mark, ...]]
 """A tile to bake, and the skid marks to draw on it."""
@@ -45,11 +51,11 @@ class BakingJob:
         self.pixels_per_m = pixels_per_m
         self.flat = flat
 
-    def make_baker(self) -> TileBaker:
-        """Build the level again, and return a baker for it."""
+    def make_level(self) -> Level:
+        """Build the level again."""
         level = Level(TomlDocument(self._file.model_dump(exclude_unset=True, exclude_none=True)))
         level.id = self._id
-        return TileBaker(ReversedLevel(level) if self._is_reversed else level, self.pixels_per_m, self.flat)
+        return ReversedLevel(level) if self._is_reversed else level
 
 
 class BakedTile(NamedTuple):
@@ -68,13 +74,28 @@ class BakedTile(NamedTuple):
     tall_art: dict[SceneryItem, TallArt]
     """The images of those items by their `sprite_key`, except any that were sent recently."""
     chunks: dict[Key, Baked]
-    """The heights and surfaces that wheels read under this tile, unless they were sent recently."""
+    """The heights and surfaces under this tile and along the road, unless they were sent recently."""
+
+
+def _road_chunks(level: Level) -> list[Key]:
+    """Return the chunks of ground that the edges of a level's main road cross, from its start to its end."""
+    if level.route is None:
+        return []
+    road = level.route.road
+    chunks = []
+    for s in range(0, ceil(road.length), ROAD_STEP_M):
+        index = road.index_at(s)
+        for offset in (road.lefts[index], -road.rights[index]):
+            x, y, _ = road.pose(s, offset)
+            chunks.append((floor(x / CHUNK_M), floor(y / CHUNK_M)))
+    return list(dict.fromkeys(chunks))
 
 
 @dataclass
 class _Bakery:
     job: BakingJob
     baker: TileBaker
+    road_chunks: list[Key]
     art_sent: set[SceneryItem] = field(default_factory=set)
     items_sent: set[Key] = field(default_factory=set)
     chunks_sent: set[Key] = field(default_factory=set)
@@ -87,10 +108,9 @@ class _Bakery:
             self.art_sent.clear()
             self.items_sent.clear()
             self.chunks_sent.clear()
-        chunk = chunk_under(*key)
-        if chunk not in self.chunks_sent:
+        for chunk in self._chunks_to_send(chunk_under(*key)):
             tile.chunks[chunk] = self.baker.ground.bake_whole(chunk)
-            self.chunks_sent.add(chunk)
+        self.chunks_sent.update(tile.chunks)
         scenery = self.baker.scenery
         needed: set[SceneryItem] = set()
         for near in set(neighbourhood(key)) - self.items_sent:
@@ -102,6 +122,14 @@ class _Bakery:
         self.art_sent |= needed
         self.items_sent.update(tile.tall_items)
         return tile
+
+    def _chunks_to_send(self, under: Key) -> set[Key]:
+        """Return those of the chunk `under` a tile and of the next on the road that are still to send."""
+        first = self.road_chunks.index(under) if under in self.road_chunks else len(self.road_chunks)
+        ahead = [
+            chunk for chunk in self.road_chunks[first : first + CHUNKS_AHEAD] if chunk not in self.chunks_sent
+        ]
+        return {under, *ahead[:CHUNKS_PER_TILE]} - self.chunks_sent
 
 
 def _pack_image(image: pygame.Surface) -> tuple[Callable[..., pygame.Surface], tuple[object, ...]]:
@@ -120,7 +148,9 @@ def serve() -> None:
         message = pickle.load(sys.stdin.buffer)
         if isinstance(message, BakingJob):
             clear_sprites()
-            bakery = _Bakery(message, message.make_baker())
+            level = message.make_level()
+            baker = TileBaker(level, message.pixels_per_m, message.flat)
+            bakery = _Bakery(message, baker, _road_chunks(level))
         else:
             for key, marks in message:
                 replies.write(pickle.dumps(bakery.bake(key, marks), pickle.HIGHEST_PROTOCOL))

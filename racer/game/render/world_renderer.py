@@ -33,8 +33,6 @@ CAR_DETAIL = 1.5
 Cars need more detail because rotating an image blurs it.
 """
 CAR_REACH_M = 6.0
-PREPARED_AHEAD_M = 30.0
-"""Distance ahead of the leader at which the road's heights are computed in advance, in metres."""
 MIN_FLIGHT_M = 0.15
 SHOW_THROUGH_OPACITY = 0.7
 """Opacity of the followed car when it is under a tree or a gantry, from 0 to 1."""
@@ -134,19 +132,6 @@ class WorldRenderer:
     def follow(self, poses: Sequence[Pose], time: float) -> None:
         """Emit skid marks and particles for the cars' `poses`, sampled at the race time `time`."""
         self.wheel_effects.follow(self._source.entrants, poses, self.tiles, time)
-        if self._display.chores.deferred:
-            self._display.chores.add(self._prepare_road)
-
-    def _prepare_road(self) -> None:
-        """Have the heights of the road ahead of the leader computed, so that no tick has to wait for them."""
-        level = self._source.level
-        if level.route:
-            road = level.route.road
-            s = max(pose.distance for pose in self._source.poses) + PREPARED_AHEAD_M
-            index = road.index_at(s)
-            for offset in (road.lefts[index], -road.rights[index]):
-                x, y, _ = road.pose(s, offset)
-                level.ground.at(x, y)
 
     def draw(self, camera: Camera, followed: int, line: Sequence[LineMark] = ()) -> None:
         """Draw the world as `camera` sees it, following the car `followed`, whose braking line is `line`."""
