@@ -23,6 +23,9 @@ ENDLESS_BYTES = 1_000_000_000
 """Size in bytes at which the recording of an endless race drops its earlier half."""
 START_POINT_TICKS = 60 * TICK_HZ
 """Number of ticks between the `StartPoint` snapshots, at which a shortened recording can begin."""
+FLUSH_TICKS = TICK_HZ // 2
+FLUSH_PHASE = FLUSH_TICKS - SAMPLE_TICKS // 2
+"""The tick within each `FLUSH_TICKS` that stores a block. It has no sample, snapshot or keyframe to make."""
 
 
 class StartPoint(NamedTuple):
@@ -44,6 +47,8 @@ class RecorderMark(NamedTuple):
 
     ticks: int
     position: int
+    pending: tuple[Piece, ...]
+    """The ticks after `position`, which had not been stored as a block yet."""
     loose: Sequence[PropPose]
     stopped: bool
     players: list[PlayerMark]
@@ -108,9 +113,10 @@ class Recorder:
             pieces += self._sample(poses, before)
         # A tick is added in one step, so that Ctrl+C cannot leave half of it.
         self._pending += pieces
-        if self._ticks % TICK_HZ == 0:
+        is_start_point = self._ticks % START_POINT_TICKS == 0
+        if self._ticks % FLUSH_TICKS == FLUSH_PHASE or is_start_point:
             self.flush(with_standings=self._copy is not None)
-        if poses and self._ticks % START_POINT_TICKS == 0 and not self.error:
+        if poses and is_start_point and not self.error:
             self._start_points.append(self._start_point(poses))
             if self._race.is_endless and self._blocks.end - self._blocks.start > ENDLESS_BYTES:
                 self._drop_earlier_half()
@@ -211,16 +217,17 @@ class Recorder:
 
     def mark(self) -> RecorderMark:
         """Return a bookmark of the recording's current end, to pass to `truncate` later."""
-        self.flush(with_standings=False)
         players = [player.mark for player in self._players]
-        return RecorderMark(self._ticks, self._blocks.end, self._loose, self.stopped, players)
+        return RecorderMark(
+            self._ticks, self._blocks.end, tuple(self._pending), self._loose, self.stopped, players
+        )
 
     def truncate(self, mark: RecorderMark) -> None:
         """Cut the recording back to `mark`. Call this after restoring the race to the same tick.
 
         `mark` and earlier marks stay valid. Later marks become invalid.
         """
-        self._pending = []
+        self._pending = list(mark.pending)
         self._ticks = mark.ticks
         self._loose = mark.loose
         self.stopped = mark.stopped

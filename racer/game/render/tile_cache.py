@@ -85,7 +85,8 @@ class TileCache:
             self._show_upright(tiles, camera)
         for _ in range(len(self._to_upload) // UPLOAD_BACKLOG):
             self._upload_next()
-        self._display.chores.add(self._receive_all)
+        if self._worker and self._worker.has_tiles:
+            self._display.chores.add(self._receive_next)
         if frame % FORECAST_EVERY == 1:
             self._display.chores.add(self._plan)
 
@@ -106,6 +107,14 @@ class TileCache:
         if self._worker:
             for baked in self._worker.collect(self._job):
                 self._receive(baked)
+
+    def _receive_next(self) -> bool:
+        """Take one tile from the worker, and return whether others are waiting."""
+        assert self._worker
+        tiles = self._worker.collect(self._job, 1)
+        for baked in tiles:
+            self._receive(baked)
+        return bool(tiles) and self._worker.has_tiles
 
     def _receive(self, baked: BakedTile) -> None:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""

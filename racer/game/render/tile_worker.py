@@ -71,13 +71,18 @@ class TileWorker:
             if self._orders:
                 self._changed.notify()
 
-    def collect(self, job: BakingJob) -> list[BakedTile]:
-        """Return the tiles of `job` that have been baked since the last call."""
+    @property
+    def has_tiles(self) -> bool:
+        """Whether any baked tiles are waiting to be collected."""
+        return bool(self._baked)
+
+    def collect(self, job: BakingJob, limit: int | None = None) -> list[BakedTile]:
+        """Return the baked tiles of `job` that have not been collected, or the first `limit` of them."""
         with self._changed:
             if job is not self._job:
                 return []
-            baked = self._baked
-            self._baked = []
+            baked = self._baked[:limit]
+            del self._baked[:limit]
             self._begun.difference_update(tile.key for tile in baked)
             return baked
 
