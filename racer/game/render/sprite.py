@@ -4,9 +4,8 @@ With no GPU, pygame makes a copy at the required size and angle, and the copy is
 That is several times quicker than SDL's software renderer.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import repeat
 from math import exp, log
 from operator import attrgetter
 
@@ -26,6 +25,7 @@ COPIES_KEPT = 4
 This is enough for one copy per split-screen view, or one per wheel of a car.
 """
 BATCH_COPIES_KEPT = 2000
+FADED_COPIES_KEPT = 3000
 ALPHA_STEP = 8
 BLURRED_ROWS = 220
 """Approximate height of the low-resolution layer into which soft sprites are blended, in pixels."""
@@ -156,18 +156,23 @@ def _copies(
     that cached images can be reused.
     """
     whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
-    opacities: Iterable[int] = repeat(255)
-    if alphas is not None:
-        opacities = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
     half = whole / 2
     # Making a list for each corner would trigger the garbage collector.
     sizes, left, top = np.rint((whole, x - half, y - half)).astype(int).tolist()
-    return zip(map(_resized, sprites, sizes, opacities), zip(left, top, strict=True), strict=True)
+    images = map(_resized, sprites, sizes)
+    if alphas is not None:
+        opacities = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
+        images = map(_faded, sprites, sizes, opacities)
+    return zip(images, zip(left, top, strict=True), strict=True)
 
 
 @lru_cache(maxsize=BATCH_COPIES_KEPT)
-def _resized(sprite: Sprite, side: int, alpha: int) -> pygame.Surface:
-    copy = pygame.transform.smoothscale(sprite.premultiplied, (side, side))
-    if alpha < 255:
-        copy.fill((alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
+def _resized(sprite: Sprite, side: int) -> pygame.Surface:
+    return pygame.transform.smoothscale(sprite.premultiplied, (side, side))
+
+
+@lru_cache(maxsize=FADED_COPIES_KEPT)
+def _faded(sprite: Sprite, side: int, alpha: int) -> pygame.Surface:
+    copy = _resized(sprite, side).copy()
+    copy.fill((alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
     return copy
