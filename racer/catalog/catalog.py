@@ -144,7 +144,7 @@ class Catalog:
             self.faults += [*self._search.faults, *misplaced_plugins(home / "plugins")]
         self.hooks = HookRunner()
         self.parts: dict[str, PartSpec] = {}
-        self.tyres = {kind.id: kind for kind in shipped_tyres()}
+        self._tyres: dict[str, TyreKind] = {}
         self.cars: dict[str, Path] = {}
         self.levels: dict[str, Path] = {}
         self.challenges: dict[str, Path] = {}
@@ -167,6 +167,12 @@ class Catalog:
             self._add_files(kind, listed, self.hooks.gather(f"racer_{kind}s", Path, report))
             if home:
                 self._add_files(kind, listed, toml_files(home / f"{kind}s"))
+
+    @property
+    def tyres(self) -> dict[str, TyreKind]:
+        """Every kind of tyre, by id. The game's own are read when first needed."""
+        self._tyres = self._tyres or {kind.id: kind for kind in shipped_tyres()}
+        return self._tyres
 
     def _add_declared(self, kind: str, listed: dict[str, Declared], new: Declared) -> None:
         """Add a part or a tyre to `listed`, under its id."""

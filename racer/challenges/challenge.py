@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from racer.api import POSITIONS
 from racer.api.specs import RACE_SLOTS, ChannelSpec
@@ -21,12 +21,14 @@ from racer.files.errors import InputError, look_up, match_name
 from racer.files.toml_document import TomlDocument
 from racer.race.rules import Rules
 from racer.session.medal_order import MEDALS_ASCENDING
-from racer.session.race_config import RaceConfig
 from racer.session.regulations import Regulations
-from racer.track.level import Level
 from racer.track.mirror import mirrored
 from racer.vehicle.car_spec import CarSpec
 from racer.vehicle.constants import KMH
+
+if TYPE_CHECKING:
+    from racer.session.race_config import RaceConfig
+    from racer.track.level import Level
 
 SetupData = dict[str, Any]
 
@@ -109,20 +111,26 @@ class Challenge:
         return [position for position in POSITIONS if self.regulations.allows_changes_to(position)]
 
     @cached_property
-    def level(self) -> Level:
+    def level(self) -> "Level":
         """The challenge's level as written in its file. Some runs use a mirror image of it instead."""
-        level = Level(self.document.section({"name": self.name} | self.file.level, "level"))
+        level = self._level_of({"name": self.name} | self.file.level)
         if level.route is None:
             raise self.document.error(("level",), "a challenge's level needs a route")
         return level
 
     @cached_property
-    def _mirrored_level(self) -> Level:
-        data = {"name": self.level.name} | mirrored(self.file.level)
+    def _mirrored_level(self) -> "Level":
+        return self._level_of({"name": self.level.name} | mirrored(self.file.level))
+
+    def _level_of(self, data: dict[str, Any]) -> "Level":
+        from racer.track.level import Level  # It is slow to import, and listing challenges does not need it.
+
         return Level(self.document.section(data, "level"))
 
-    def config(self, run: int = 0, setups: Sequence[TomlDocument] = ()) -> RaceConfig:
+    def config(self, run: int = 0, setups: Sequence[TomlDocument] = ()) -> "RaceConfig":
         """Return the race config for the run with index `run`, with the player's `setups` applied."""
+        from racer.session.race_config import RaceConfig  # It imports the whole simulation.
+
         document = self.document
         table = self.file.runs[run]
         fixed = (
@@ -189,7 +197,7 @@ class Challenge:
         self.regulations.enforce(stock, spec)
         return differences(stock, spec)
 
-    def practice(self, setups: Sequence[TomlDocument]) -> RaceConfig:
+    def practice(self, setups: Sequence[TomlDocument]) -> "RaceConfig":
         """Return the race config of the first run, changed so that a person drives it, with a countdown."""
         return replace(self.config(0, setups), driver=None, rules=Rules(1))
 

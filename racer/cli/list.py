@@ -1,5 +1,6 @@
 """`racer list`: lists parts, tyres, cars, levels, game modes, challenges, plugins or saved setups."""
 
+import gc
 from importlib import import_module
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import print_json
 from racer.cli.subcommand import subcommand
 from racer.cli.tables import print_table
+from racer.files.garbage_collector import collector_paused
 
 KINDS = ("parts", "tyres", "cars", "levels", "modes", "challenges", "setups", "plugins")
 
@@ -19,7 +21,10 @@ KINDS = ("parts", "tyres", "cars", "levels", "modes", "challenges", "setups", "p
 @plugins_option
 @json_option
 def command(kind: str, plugins: tuple[Path, ...], as_json: bool) -> None:
-    listing = import_module(f"racer.cli.listings.{kind}")
+    with collector_paused():
+        listing = import_module(f"racer.cli.listings.{kind}")
+        # As with the command's own modules, no collection needs to look at these, not even the one at exit.
+        gc.freeze()
     # The game's own levels are not in plugins.
     with using_catalog(plugins, skip_shipped_plugins=kind == "levels") as catalog:
         rows = listing.rows(catalog)

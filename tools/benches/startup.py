@@ -13,7 +13,15 @@ from racer.game.gfx.display import has_display
 
 ROUNDS = 5
 ROOT = Path(__file__).parents[2]
-QUICK_COMMANDS = ("--help", "list parts", "list cars", "list levels", "probe wrc_active", "new-plugin mine")
+QUICK_COMMANDS = (
+    "--help",
+    "list parts",
+    "list cars",
+    "list levels",
+    "list challenges",
+    "probe wrc_active",
+    "new-plugin mine",
+)
 # This script runs the real command, and prints the times at which the title and the grid are first shown.
 WATCHED_GAME = """
 import os, sys, time
