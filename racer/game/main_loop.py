@@ -1,8 +1,6 @@
 """The window's main loop, with its garbage collection."""
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import count
 from time import perf_counter
 
@@ -14,36 +12,44 @@ from racer.game.app import App
 from racer.game.frame_pacer import FramePacer
 from racer.game.gfx.display import refresh_rate
 
-NEW_OBJECTS = 250
-"""The main loop collects garbage when objects created outnumber objects freed by more than this."""
-OLDEST_EVERY = 1000
-"""Generation 2 is collected once in this many collections."""
+YOUNG_EVERY = 4
+"""Frames between collections of new objects. Their count is no guide, as a race frees as many as it makes."""
+FULL_EVERY_S = 60.0
+FULL_IN_RACE_EVERY_S = 900.0
+"""Seconds between full collections while a race is on screen. Each drops a few frames, and finds little."""
 
 
-@contextmanager
-def manual_collection() -> Iterator[Callable[[], None]]:
-    """Turn automatic garbage collection off, and yield a function that collects instead.
+class GarbageCollection:
+    """Collects garbage in the main loop's chores. Python's own collection must be turned off meanwhile.
 
     Python collects on whichever thread happens to allocate, such as an editor or plugin thread. That could
     free textures on that thread, but SDL's renderer may only be used on the thread that created it.
     """
-    collections = count(1)
 
-    def collect() -> None:
-        # Objects that waited in generation 1 would be scanned twice, the second time in one long pause.
-        gc.collect(2 if next(collections) % OLDEST_EVERY == 0 else 1)
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._full_at_s = app.display.clock_s
 
-    with collector_paused():
-        yield collect
+    def collect(self) -> None:
+        """Collect new objects, or all objects if that is due."""
+        app = self._app
+        waited_s = app.display.clock_s - self._full_at_s
+        is_racing = any(screen.cars_in_view for screen in app.screens[-1:])
+        if waited_s > (FULL_IN_RACE_EVERY_S if is_racing else FULL_EVERY_S):
+            self._full_at_s = app.display.clock_s
+            gc.collect()
+        else:
+            # Objects that waited in generation 1 would be scanned twice, the second time in one long pause.
+            gc.collect(1)
 
 
 def run_window(app: App) -> None:
     """Handle events and draw frames until the last screen is closed."""
-    with manual_collection() as collect_garbage, stopping_hangs(WINDOW_LIMIT_S):
-        _main_loop(app, collect_garbage)
+    with collector_paused(), stopping_hangs(WINDOW_LIMIT_S):
+        _main_loop(app)
 
 
-def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
+def _main_loop(app: App) -> None:
     pygame.key.stop_text_input()
     app.draw()
     # Everything loaded so far lives to the end, and scanning it for garbage would drop frames.
@@ -51,6 +57,8 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
     pacer = FramePacer(refresh_rate())
     chores = app.display.chores
     chores.deferred = True
+    garbage = GarbageCollection(app)
+    frames = count()
     try:
         while not app.done:
             app.display.present()
@@ -64,8 +72,8 @@ def _main_loop(app: App, collect_garbage: Callable[[], None]) -> None:
             chores.note_update(perf_counter() - now)
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
-            if gc.get_count()[0] > NEW_OBJECTS:
-                chores.add(collect_garbage)
+            if next(frames) % YOUNG_EVERY == 0:
+                chores.add(garbage.collect)
             chores.run(now)
     finally:
         chores.deferred = False

@@ -71,10 +71,11 @@ def test_a_chore_that_is_known_to_be_long_lets_a_short_one_pass(loop):
     assert loop.done == ["long", "short", "long"]
 
 
-def test_a_chore_that_fits_in_no_frame_is_still_done_within_a_second(loop):
+@pytest.mark.parametrize("milliseconds", [5, 50])
+def test_a_chore_that_fits_in_no_frame_is_still_done_within_half_a_second(loop, milliseconds):
     loop.settle(3)
-    loop.chores.add(loop.chore("a", steps=2, milliseconds=5))
-    for _ in range(60):
+    loop.chores.add(loop.chore("a", steps=2, milliseconds=milliseconds))
+    for _ in range(30):
         loop.frame(3)
     assert loop.done == ["a", "a"]
 

@@ -15,9 +15,9 @@ from pytest import approx
 
 from racer.game import frame_pacer
 from racer.game.app import Screen
-from racer.game.main_loop import run_window
+from racer.game.main_loop import GarbageCollection, run_window
 
-from support.game_harness import GameHarness, display
+from support.game_harness import GameHarness, RaceHarness, display
 
 
 def paced(monkeypatch, rate, work_s, true_rate=None, frames=600):
@@ -108,3 +108,18 @@ def test_bluetooth_rumble_is_asked_for_only_once_it_is_chosen(monkeypatch):
         game.app.connect()
         assert [os.environ.get(f"SDL_JOYSTICK_HIDAPI_PS{n}_RUMBLE") for n in (4, 5)] == [expected] * 2
         game.choose("Settings", "Bluetooth rumble")
+
+
+@pytest.mark.parametrize(
+    ("racing", "waited_s", "is_full"),
+    [(False, 59, False), (False, 61, True), (True, 800, False), (True, 901, True)],
+)
+def test_a_full_collection_seldom_interrupts_a_race(monkeypatch, racing, waited_s, is_full):
+    app = RaceHarness().app if racing else GameHarness().app
+    garbage = GarbageCollection(app)
+    generations = []
+    monkeypatch.setattr(gc, "collect", lambda generation=2: generations.append(generation))
+    monkeypatch.setattr(app.display, "clock_s", app.display.clock_s + waited_s)
+    garbage.collect()
+    garbage.collect()
+    assert generations == [2 if is_full else 1, 1]

@@ -16,6 +16,8 @@ URGENCY = 0.03
 """For each frame that a chore has waited, the share by which it may overrun that allowance."""
 COST_MEMORY = 0.9
 """The share of a chore's expected cost that is left after a quick turn."""
+MAX_COST_S = 0.002
+"""The limit on an expected cost, so that one slow turn does not keep a chore waiting for seconds."""
 
 
 class Chores:
@@ -82,4 +84,5 @@ class Chores:
         if chore():
             self.add(chore)
         name = chore.__qualname__
-        self._costs_s[name] = max(perf_counter() - began, COST_MEMORY * self._costs_s.get(name, 0.0))
+        cost_s = min(perf_counter() - began, MAX_COST_S)
+        self._costs_s[name] = max(cost_s, COST_MEMORY * self._costs_s.get(name, 0.0))
