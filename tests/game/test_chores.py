@@ -5,7 +5,7 @@ import pytest
 from racer.api import Frame
 from racer.game.gfx import chores as module
 from racer.game.gfx.chores import Chores
-from racer.game.hud.figure_clock import INTERVAL_S, MAX_DELAY_S, FigureClock, TextStage
+from racer.game.hud.figure_clock import INTERVAL_S, MAX_DELAY_S, STAGES, FigureClock, TextStage
 
 
 class Loop:
@@ -113,6 +113,6 @@ def test_a_gear_that_changes_in_every_frame_does_not_hold_the_old_figures_on_scr
     stages = []
     for step in range(20):
         clock.observe(Frame({"time": 1.0, "gear": step}), Frame({"time": 1.0, "gear": step + 1}), step / 60)
-        assert clock.take(step / 60, lambda: True, in_stages=True)
+        assert clock.take(step / 60, lambda: True, stages=STAGES)
         stages.append(clock.stage)
     assert stages == [TextStage.SHOWN, TextStage.WORDING] * 10

@@ -263,12 +263,17 @@ def test_the_rear_free_chip_is_clear_of_the_figures_round_it(texts, monkeypatch)
     assert chips[-1].inflate(2, 2).collidelist(boxes) == -1
 
 
-def test_a_renewal_that_is_spread_over_frames_shows_one_tick_in_each(texts, world_labels, monkeypatch):
+@pytest.mark.parametrize(("style", "delay"), [("race", 2), ("engineer", 3)])
+def test_a_renewal_that_is_spread_over_frames_shows_one_tick_in_each(
+    texts, world_labels, monkeypatch, style, delay
+):
     game = RaceHarness(activity=FreeDrive())
     hud = game.screen.run.hud
     frames = Telemetry(game.screen.run.session).frames
     game.tap("2", "3", "4")
-    hud.code.open()
+    game.screen.view.hud_style = style
+    if style == "engineer":
+        hud.code.open()
     game.hold(0.4, "UP")
     game.send(pygame.KEYDOWN, "UP", "LEFT")
     game.app.draw()
@@ -282,7 +287,10 @@ def test_a_renewal_that_is_spread_over_frames_shows_one_tick_in_each(texts, worl
         game.app.draw()
         shown = tick_on_screen(texts, hud, frames)
         assert world_labels == wanted_labels(shown)
-        assert f"tick at {shown['time']:.3f} s" in " ".join(text for text, _ in hud.code.state.panel.texts)
+        if hud.is_docked:
+            assert f"tick at {shown['time']:.3f} s" in " ".join(
+                text for text, _ in hud.code.state.panel.texts
+            )
         assert hud.figures_time == shown["time"]
         ages.append(frames[-1]["time"] - shown["time"])
-    assert min(ages[20:]) == approx(3 / 60, abs=0.01) and max(ages) < 0.28
+    assert min(ages[20:]) == approx(delay / 60, abs=0.005) and max(ages) < 0.28

@@ -14,7 +14,7 @@ from racer.game.hud.code.code_dock import CodeDock
 from racer.game.hud.code.code_view import CodeView
 from racer.game.hud.drivetrain.car_arrows import draw_car_arrows
 from racer.game.hud.drivetrain.readings import HudReadings
-from racer.game.hud.figure_clock import FigureClock, TextStage
+from racer.game.hud.figure_clock import STAGES, STAGES_WITH_CODE, FigureClock, TextStage
 from racer.game.hud.held_text import HeldWorldText
 from racer.game.hud.hud_layout import MARGIN, HudContent, HudLayout
 from racer.game.hud.hud_state import HudState
@@ -183,9 +183,11 @@ class Hud:
         if layout != self._drawn_layout or at_cursor or self.panels.needs_text:
             self._figures.is_due = True
         chores = self._display.chores
-        # The workbench has too much text to renew in one frame. A racer's few figures must not lag.
-        in_stages = self.is_docked and chores.deferred
-        self.panels.renew_text = self._figures.take(self._display.clock_s, chores.claim_frame, in_stages)
+        has_code = self.is_docked and "code" in self.workbench.boxes
+        stages = STAGES_WITH_CODE if has_code else STAGES
+        self.panels.renew_text = self._figures.take(
+            self._display.clock_s, chores.claim_frame, stages if chores.deferred else ()
+        )
         self.panels.text_stage = self._figures.stage
         if self.panels.renew_text:
             self._worded_time = frame["time"]

@@ -1,7 +1,7 @@
 """Decides when the HUD's numbers and words change. They all change together, so they describe one tick."""
 
-from collections.abc import Callable
-from enum import Enum
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
 from math import ceil, inf
 
 from racer.api import Frame
@@ -18,11 +18,15 @@ _FLICK_CHANNELS = ("handbrake", "center.disconnect", "center.declutch")
 class TextStage(Enum):
     """The part of a renewal that a screen frame does. The old text stays on screen until the last."""
 
-    WORDING = 0
-    LISTING = 1
+    WORDING = auto()
+    LISTING = auto()
     """The code view is painted in this frame."""
-    RENDERING = 2
-    SHOWN = 3
+    RENDERING = auto()
+    SHOWN = auto()
+
+
+STAGES = (TextStage.WORDING, TextStage.RENDERING)
+STAGES_WITH_CODE = (TextStage.WORDING, TextStage.LISTING, TextStage.RENDERING)
 
 
 def _announced(frame: Frame) -> list[float]:
@@ -45,6 +49,7 @@ class FigureClock:
         self._has_news = False
         """Whether the next screen frame must begin a renewal, though it need not finish it."""
         self.stage = TextStage.SHOWN
+        self._later_stages: Iterator[TextStage] = iter(())
         self._renewed_at = -inf
         self._flick_at = -inf
 
@@ -64,15 +69,14 @@ class FigureClock:
             if frame.get("gear") != before.get("gear"):
                 self._has_news = True
 
-    def take(self, now: float, claim_frame: Callable[[], bool], in_stages: bool = False) -> bool:
+    def take(self, now: float, claim_frame: Callable[[], bool], stages: Sequence[TextStage] = ()) -> bool:
         """Return whether the screen frame that is about to be drawn words new text, and update `stage`.
 
-        `claim_frame` returns whether this frame has room for work that could wait. If `in_stages`, a renewal
-        that is not due is spread over several frames.
+        `claim_frame` returns whether this frame has room for work that could wait. A renewal that is not
+        due is spread over a frame for each of `stages`, and one more that shows it.
         """
         is_under_way = self.stage is not TextStage.SHOWN
-        if is_under_way:
-            self.stage = TextStage(self.stage.value + 1)
+        self.stage = next(self._later_stages, TextStage.SHOWN)
         must_renew = self.is_due or self._has_news
         if not must_renew and (is_under_way or not self._is_stale):
             return False
@@ -80,8 +84,8 @@ class FigureClock:
         if not (must_renew or has_room or now - self._renewed_at >= INTERVAL_S + MAX_DELAY_S):
             return False
         # Starting again in stages could keep the old text on screen for ever.
-        is_staged = in_stages and not (self.is_due or is_under_way)
-        self.stage = TextStage.WORDING if is_staged else TextStage.SHOWN
+        self._later_stages = iter(() if self.is_due or is_under_way else stages)
+        self.stage = next(self._later_stages, TextStage.SHOWN)
         self.is_due = False
         self._has_news = False
         self._is_stale = False

@@ -76,7 +76,7 @@ class LiveParticles(NamedTuple):
 
 
 class _Swarm(NamedTuple):
-    """Particles of one kind as every view draws them, in world coordinates."""
+    """Particles as every view draws them, in world coordinates."""
 
     sprites: NDArray[np.object_]
     x: Floats
@@ -173,8 +173,8 @@ class Particles:
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
         self._sprites: dict[ParticleBuffer, NDArray[np.object_]] = {}
         """The sprites of each kind of particle, indexed by colour and then by shape."""
-        self._swarms: dict[ParticleBuffer, tuple[object, _Swarm]] = {}
-        """The latest swarm of each kind with its cache key, which the views of a split screen share."""
+        self._swarms: dict[tuple[ParticleBuffer, ...], tuple[object, _Swarm]] = {}
+        """The latest swarm of some kinds with its cache key, which the views of a split screen share."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
         # Painting dust takes long enough to be noticed in a race, so every surface's is done now.
@@ -201,19 +201,18 @@ class Particles:
 
     def draw_under_cars(self, camera: Camera, time: float, effects: Effects) -> None:
         """Draw the dust and the stones."""
-        if time < self.puffs.last_dies:
-            self._draw_puffs(camera, time, effects)
-        if time < self.flecks.last_dies:
-            draw_batch(self._display, *self._swarm(self.flecks, time, effects).in_view(camera))
+        kinds = tuple(kind for kind in (self.puffs, self.flecks) if time < kind.last_dies)
+        if self._display.software and self.puffs in kinds:
+            self._draw_blurred_puffs(camera, time, effects)
+            kinds = kinds[1:]
+        if kinds:
+            draw_batch(self._display, *self._swarm(kinds, time, effects).in_view(camera))
 
-    def _draw_puffs(self, camera: Camera, time: float, effects: Effects) -> None:
-        if not self._display.software:
-            draw_batch(self._display, *self._swarm(self.puffs, time, effects).in_view(camera))
-            return
+    def _draw_blurred_puffs(self, camera: Camera, time: float, effects: Effects) -> None:
         margin = round(DUST_MARGIN * camera.height)
 
         def make() -> BlurredLayer:
-            sprites, (x, y), sides, alphas = self._swarm(self.puffs, time, effects).in_view(camera)
+            sprites, (x, y), sides, alphas = self._swarm((self.puffs,), time, effects).in_view(camera)
             size = camera.width + 2 * margin, camera.height + 2 * margin
             return blurred_batch(size, sprites, (x + margin, y + margin), sides, alphas)
 
@@ -221,13 +220,18 @@ class Particles:
         shift = round(x) - margin, round(y) - margin
         self._display.blit_premultiplied((part, box.move(shift).topleft) for box, part in layer.bands if box)
 
-    def _swarm(self, kind: ParticleBuffer, time: float, effects: Effects) -> _Swarm:
-        key = time, effects.share, kind.added
-        if kind not in self._swarms or self._swarms[kind][0] != key:
-            live = kind.live(time, effects.share)
-            swarm = self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live)
-            self._swarms[kind] = key, swarm
-        return self._swarms[kind][1]
+    def _swarm(self, kinds: tuple[ParticleBuffer, ...], time: float, effects: Effects) -> _Swarm:
+        """Return the particles of `kinds` as one swarm, so that each view culls and draws only one."""
+        key = time, effects.share, [kind.added for kind in kinds]
+        if kinds not in self._swarms or self._swarms[kinds][0] != key:
+            swarms = []
+            for kind in kinds:
+                live = kind.live(time, effects.share)
+                swarms.append(
+                    self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live)
+                )
+            self._swarms[kinds] = key, _Swarm(*map(np.concatenate, zip(*swarms, strict=True)))
+        return self._swarms[kinds][1]
 
     def _dust_swarm(self, puffs: LiveParticles, effects: Effects) -> _Swarm:
         new, old = PUFF_WIDTHS_M
