@@ -104,8 +104,11 @@ def test_a_bad_colour_fails_in_the_painters_own_call_and_far_points_do_not():
         panel.rect((5, 5, 9, 9), Palette.LOCK, 1e30)
         with pytest.raises(ValueError, match="color"):
             panel.line((0, 0), (9, 9), (300, 0, 0))
+        panel.is_for_plugin = True
         with pytest.raises(ValueError, match="color"):
             panel.text((0, 0), "late", (300, 0, 0))
+        with pytest.raises(TypeError):
+            panel.text((1e30, 0), "far")
 
     repaint(HeldTextPanel(200, 100, 1.0), draw)
 

@@ -77,6 +77,8 @@ class Panel(LiveImage, CanvasBase):
 
     takes_text = True
     """Whether text that is drawn now will be shown. If not, a painter can save the work of wording it."""
+    is_for_plugin = False
+    """Whether a plugin draws on the panel. Text is then rendered at once, so a fault names its line."""
 
     def __init__(self, width: float, height: float, scale: float, opacity: int = OPACITY) -> None:
         self.width = width

@@ -48,14 +48,19 @@ class HeldLabels:
         self._unrendered = labels
         self._rendered = None
 
+    def render_one(self, label: Label) -> list[Mark]:
+        """Return a label's marks, and keep them for the next call of `render`."""
+        marks = self._marks_by_label.get(label) or self._recorder.marks_of(label)
+        self._marks_by_label[label] = marks
+        return marks
+
     def render(self) -> None:
         """Render any waiting labels now, so that `show` has less to do. Most are the same as before."""
         labels = self._unrendered
         if labels is None:
             return
         self._unrendered = None
-        known = self._marks_by_label
-        groups = [known.get(label) or self._recorder.marks_of(label) for label in labels]
+        groups = [self.render_one(label) for label in labels]
         self._marks_by_label = dict(zip(labels, groups, strict=True))
         self._rendered = labels, [mark for group in groups for mark in group]
 

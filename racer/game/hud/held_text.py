@@ -13,7 +13,6 @@ from pygame import Rect
 
 from racer.api import Align, Box, Canvas, Color, Palette, Point
 from racer.game.gfx.display import Display
-from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.marks import Mark, changed_boxes, joined, repaint_areas
 from racer.game.gfx.panel import OPACITY, Arguments, Panel
 from racer.game.gfx.scrolling_line import Axes, ScrollingLines
@@ -106,10 +105,10 @@ class HeldTextPanel(Panel):
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"
     ) -> None:
         if self.takes_text:
-            # A bad argument must fail here, so that the fault names the painter's own line.
-            round(at[0] + at[1] + size + ALIGNED[align])
-            pygame.Color(color)
-            self._new_labels.append((Panel.text, (tuple(at), str(text), tuple(color), size, align)))
+            label = Panel.text, (tuple(at), str(text), tuple(color), size, align)
+            if self.is_for_plugin:
+                self.labels.render_one(label)
+            self._new_labels.append(label)
 
     def symbol(self, points: Sequence[Point], color: Color) -> None:
         if self.takes_text:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pygame import Rect
@@ -26,6 +27,11 @@ SMALL_MINIMAP = 0.7
 
 def _draw_placeholder(panel: Panel) -> None:
     panel.text((panel.width / 2, panel.height / 2), "Shown at the present only", Palette.DIM, 12, "center")
+
+
+def _draw_mode(runner: ModeRunner, car: int, panel: Panel) -> None:
+    panel.is_for_plugin = True
+    runner.draw(panel, car)
 
 
 class HudContent(NamedTuple):
@@ -119,7 +125,9 @@ class HudLayout(ABC):
             )
         runner = content.mode_runner
         if runner and (size := runner.panel_size()):
-            found.append(content.for_now(HudPanel("mode", "goal", size, lambda p: runner.draw(p, self._car))))
+            found.append(
+                content.for_now(HudPanel("mode", "goal", size, partial(_draw_mode, runner, self._car)))
+            )
         return found
 
     def _minimap_panel(self, share: float) -> Panel:

@@ -320,6 +320,7 @@ class Overlays:
             scale,
         ):
             state.panel = HeldTextPanel(*size, scale)
+            state.panel.is_for_plugin = True
             panels.needs_text = not panels.renews_at_once
         if state.overlay.stretches:
             state.overlay.size = size
