@@ -205,7 +205,7 @@ def test_an_endless_drive_keeps_its_latest_part_and_says_so(tmp_path, small_limi
             run(session, 21)
         unfinished = read_replay(tmp_path / "a.replay")
     replay, reference = read_replay(tmp_path / "a.replay"), whole.recorder.replay()
-    assert replay.begins > 8 and replay.ends == pytest.approx(21) and 20.5 < unfinished.ends <= 21
+    assert replay.begins > 8 and replay.ends == unfinished.ends == pytest.approx(21)
     assert f"keeps only its latest hours, so it begins at 0:{replay.begins:05.2f}" in capsys.readouterr().err
     assert not output_failures.failed
     assert np.array_equal(replay.poses, reference.poses[-len(replay.poses) :])
