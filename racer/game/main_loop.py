@@ -15,6 +15,7 @@ from racer.game.gfx.display import refresh_rate
 YOUNG_EVERY = 4
 """Frames between collections of new objects. Their count is no guide, as a race frees as many as it makes."""
 FULL_EVERY_S = 60.0
+"""Seconds between full collections while no race is on screen."""
 FULL_IN_RACE_EVERY_S = 900.0
 """Seconds between full collections while a race is on screen. Each drops a few frames, and finds little."""
 
@@ -32,15 +33,20 @@ class GarbageCollection:
 
     def collect(self) -> None:
         """Collect new objects, or all objects if that is due."""
-        app = self._app
-        waited_s = app.display.clock_s - self._full_at_s
-        is_racing = any(screen.cars_in_view for screen in app.screens[-1:])
-        if waited_s > (FULL_IN_RACE_EVERY_S if is_racing else FULL_EVERY_S):
-            self._full_at_s = app.display.clock_s
+        if self._is_full_due():
+            self._full_at_s = self._app.display.clock_s
             gc.collect()
         else:
             # Objects that waited in generation 1 would be scanned twice, the second time in one long pause.
             gc.collect(1)
+
+    def _is_full_due(self) -> bool:
+        waited_s = self._app.display.clock_s - self._full_at_s
+        if waited_s <= FULL_EVERY_S:
+            return False
+        screens = self._app.screens
+        is_racing = bool(screens and screens[-1].cars_in_view)
+        return waited_s > FULL_IN_RACE_EVERY_S or not is_racing
 
 
 def run_window(app: App) -> None:

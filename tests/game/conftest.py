@@ -7,6 +7,7 @@ from racer.api import Palette
 from racer.game.gfx.font import ALIGNED
 from racer.game.gfx.panel import Panel
 from racer.game.hud.car_hud import Hud
+from racer.game.hud.held_labels import HeldLabels
 from racer.game.hud.held_text import HeldTextPanel
 from racer.game.render.world_canvas import WorldCanvas
 
@@ -27,6 +28,7 @@ def tuner():
 def texts(monkeypatch):
     """Return a function that gives the (text, box) pairs that are on a panel's image now."""
     draw_text, clear, make = Panel.text, Panel.clear, Panel.__init__
+    replace, show = HeldLabels.replace, HeldLabels.show
 
     def note_text(panel, at, text, color=Palette.TEXT, size=13.0, align="left"):
         draw_text(panel, at, text, color, size, align)
@@ -43,15 +45,25 @@ def texts(monkeypatch):
         if not isinstance(panel, HeldTextPanel):
             panel.texts = []
 
+    def replace_labels(held, labels):
+        replace(held, labels)
+        held.waiting = labels
+
+    def show_labels(held):
+        show(held)
+        held.shown = getattr(held, "waiting", [])
+
     def shown_texts(panel):
         copy = Panel(panel.width, panel.height, panel.scale)
-        for method, arguments in panel.labels.shown:
+        for method, arguments in getattr(panel.labels, "shown", []):
             method(copy, *arguments)
         return copy.texts
 
     monkeypatch.setattr(Panel, "text", note_text)
     monkeypatch.setattr(Panel, "clear", clear_panel)
     monkeypatch.setattr(Panel, "__init__", make_panel)
+    monkeypatch.setattr(HeldLabels, "replace", replace_labels)
+    monkeypatch.setattr(HeldLabels, "show", show_labels)
     monkeypatch.setattr(HeldTextPanel, "texts", property(shown_texts), raising=False)
     return lambda hud, *names: [text for name in names for text, _ in panel_of(hud, name).texts]
 

@@ -126,7 +126,7 @@ class ScrollingLine:
             pygame.draw.aalines(image, self._color, False, pixels)
 
     def _parts(self, first: int, end: int) -> list[tuple[int, Rect]]:
-        """Return the one or two parts of the ring that hold some columns, each with its first's number."""
+        """Return (first column, rectangle) for each part of the ring that holds columns `first` to `end`."""
         width, height = self._ring.image.size
         place = (first - self._ring_start) % width
         count = min(end - first, width - place)

@@ -35,12 +35,11 @@ class HeldLabels:
     """
 
     def __init__(self, scale: float, limit: float) -> None:
-        self.shown: list[Label] = []
         self.marks: list[Mark] = []
-        """The marks that draw the labels in `shown`."""
+        """The marks that draw the labels that are shown."""
         self._recorder = _MarkRecorder(scale, limit)
         self._unrendered: list[Label] | None = None
-        self._rendered: tuple[list[Label], list[Mark]] | None = None
+        self._rendered: list[Mark] | None = None
         self._marks_by_label: dict[Label, list[Mark]] = {}
 
     def replace(self, labels: list[Label]) -> None:
@@ -62,11 +61,11 @@ class HeldLabels:
         self._unrendered = None
         groups = [self.render_one(label) for label in labels]
         self._marks_by_label = dict(zip(labels, groups, strict=True))
-        self._rendered = labels, [mark for group in groups for mark in group]
+        self._rendered = [mark for group in groups for mark in group]
 
     def show(self) -> None:
         """Make any waiting labels the shown ones."""
         self.render()
-        if self._rendered:
-            self.shown, self.marks = self._rendered
+        if self._rendered is not None:
+            self.marks = self._rendered
             self._rendered = None

@@ -174,7 +174,7 @@ class Particles:
         self._sprites: dict[ParticleBuffer, NDArray[np.object_]] = {}
         """The sprites of each kind of particle, indexed by colour and then by shape."""
         self._swarms: dict[tuple[ParticleBuffer, ...], tuple[object, _Swarm]] = {}
-        """The latest swarm of some kinds with its cache key, which the views of a split screen share."""
+        """The latest swarm and its cache key, by the kinds in it. The views of a split screen share it."""
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
         # Painting dust takes long enough to be noticed in a race, so every surface's is done now.

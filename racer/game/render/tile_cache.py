@@ -19,6 +19,7 @@ from racer.track.level import Level
 
 MAX_PIXELS_KEPT = 14_000_000
 MAX_PIXELS_RESERVED = 32_000_000
+"""The limit on the total size of the textures that are made before they are needed."""
 SPARE_TILES = 30
 """Number of tiles that are kept besides those that cameras see or may soon see, even over the pixel limit."""
 FORECAST_EVERY = 5
@@ -26,7 +27,7 @@ FORECAST_EVERY = 5
 UPLOAD_AHEAD_S = 0.5
 """Tiles that could come into view within this many seconds get their textures in advance."""
 UPLOAD_BACKLOG = 16
-"""For each this many tiles that are waiting for a texture, one gets it in every frame, however busy."""
+"""The number of tiles waiting for a texture that forces one more upload in each frame, however busy."""
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
@@ -75,7 +76,8 @@ class TileCache:
             self._reserve_pictures()
         keys = tiles_in_view(camera)
         if any(key not in self._tiles for key in keys):
-            self._receive_all()
+            while self._receive_next():
+                pass
         tiles = {key: self._tile(key, frame) for key in keys}
         if camera.turn:
             for (column, row), tile in tiles.items():
@@ -103,18 +105,12 @@ class TileCache:
         count = min(wanted, MAX_PIXELS_RESERVED // side**2) - owned
         self._spare_pictures += [self._display.opaque_picture(blank) for _ in range(count)]
 
-    def _receive_all(self) -> None:
-        if self._worker:
-            for baked in self._worker.collect(self._job):
-                self._receive(baked)
-
     def _receive_next(self) -> bool:
-        """Take one tile from the worker, and return whether others are waiting."""
-        assert self._worker
-        tiles = self._worker.collect(self._job, 1)
+        """Take one tile from the worker, and return whether there was one."""
+        tiles = self._worker.collect(self._job, 1) if self._worker else []
         for baked in tiles:
             self._receive(baked)
-        return bool(tiles) and self._worker.has_tiles
+        return bool(tiles)
 
     def _receive(self, baked: BakedTile) -> None:
         """Store a tile from the worker, and add the skid marks that were made while it was being baked."""

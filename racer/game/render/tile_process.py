@@ -124,7 +124,7 @@ class _Bakery:
         return tile
 
     def _chunks_to_send(self, under: Key) -> set[Key]:
-        """Return those of the chunk `under` a tile and of the next on the road that are still to send."""
+        """Return the unsent chunks to go with a tile: the one `under` it, and the next few along the road."""
         first = self.road_chunks.index(under) if under in self.road_chunks else len(self.road_chunks)
         ahead = [
             chunk for chunk in self.road_chunks[first : first + CHUNKS_AHEAD] if chunk not in self.chunks_sent
@@ -150,7 +150,7 @@ def serve() -> None:
             clear_sprites()
             level = message.make_level()
             baker = TileBaker(level, message.pixels_per_m, message.flat)
-            bakery = _Bakery(message, baker, _road_chunks(level))
+            bakery = _Bakery(message, baker, [] if message.flat else _road_chunks(level))
         else:
             for key, marks in message:
                 replies.write(pickle.dumps(bakery.bake(key, marks), pickle.HIGHEST_PROTOCOL))

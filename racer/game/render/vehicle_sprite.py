@@ -94,7 +94,7 @@ class CarSprite(VehicleSprite):
         self._wear = [0.0] * 5
         """The dirt and the four dents that the body should show."""
         self._amounts: tuple[float, ...] = ()
-        """The same, as the last pose gave them, before rounding."""
+        """The dirt and the dents of the last pose drawn, before rounding."""
         self._bodies = {braking: self._painted(braking) for braking in (False, True)}
         self._outdated: list[bool] = []
         """The keys of `_bodies` that do not show `_wear` yet, the more urgent last."""

@@ -86,6 +86,7 @@ class Overlays:
         self.dock_overlay: Overlay | None = None
         """An overlay that needs a workbench's dock, and has its own key. `load` adds it to the others."""
         self.dock_state: OverlayState | None = None
+        """The state of `dock_overlay`, once it has been loaded."""
 
     def load(self, overlays: Iterable[Overlay], restarted: bool) -> None:
         """Replace the overlays. An overlay with the same title as before keeps its visibility and options.
