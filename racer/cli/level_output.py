@@ -8,12 +8,8 @@ import click
 
 from racer.cli.common_flags import json_option, option_group
 from racer.cli.output_paths import OUTPUT
-from racer.cli.plugin_loading import using_catalog
 from racer.cli.printing import command_line, print_json, print_lines
 from racer.files.text import save_text_with_backup
-from racer.files.toml_document import TomlDocument
-from racer.track.level import Level
-from racer.track.level_writer import level_text, save_new_level
 
 new_level_options = option_group(
     click.option(
@@ -35,6 +31,12 @@ def save_and_report(
     The level goes to `out`, or else to the user's levels folder. `changes` are sentences that say what was
     adjusted. `extra` holds more keys for the JSON; its `plot`, if any, is also listed as a written file.
     """
+    # These are slow to import, and a file that is refused never needs them.
+    from racer.cli.plugin_loading import using_catalog
+    from racer.files.toml_document import TomlDocument
+    from racer.track.level import Level
+    from racer.track.level_writer import level_text, save_new_level
+
     level = Level(TomlDocument(data))
     assert level.route
     backup = None

@@ -8,6 +8,7 @@ import pytest
 
 from racer.files.errors import InputError
 from racer.track.importing import detect_format, file_limits, geojson_file, kml_file, osm_file
+from racer.track.importing.xml_elements import XmlReader
 
 
 def osm(*ways):
@@ -41,7 +42,7 @@ def low_limit(monkeypatch):
     ],
 )
 def test_too_many_roads_are_refused_unparsed(monkeypatch, ways):
-    monkeypatch.delattr(osm_file, "each_element")
+    monkeypatch.delattr(XmlReader, "read")
     with pytest.raises(InputError, match="limit of 3 lines"):
         osm_file.read_osm(osm(*ways), Path("town.osm"))
 
@@ -59,7 +60,7 @@ TRACK = "<gx:Track><gx:coord>6 50 0</gx:coord><gx:coord>6 50.1 0</gx:coord></gx:
 
 @pytest.mark.parametrize("shape", [TRACK, f"<gx:MultiTrack>{TRACK}</gx:MultiTrack>"])
 def test_too_many_recorded_tracks_are_refused_unparsed(monkeypatch, shape):
-    monkeypatch.delattr(kml_file, "each_element")
+    monkeypatch.delattr(XmlReader, "read")
     placemarks = f"<Placemark>{shape}</Placemark>" * 4
     with pytest.raises(InputError, match="limit of 3 lines"):
         kml_file.read_kml([f"<kml>{placemarks}</kml>".encode()], Path("year.kml"))
@@ -88,3 +89,19 @@ def test_no_garbage_is_collected_while_a_map_is_read(monkeypatch, tmp_path):
     with pytest.raises(InputError, match="collecting: False"):
         detect_format.read_routes(path)
     assert gc.isenabled() == was_on
+
+
+def test_a_way_finds_nodes_that_follow_it_and_skips_deleted_or_absent_ones():
+    raw = b"""<osm><way id="9"><nd ref="-1"/><nd ref="2"/><nd ref="3"/><nd ref="4"/></way>
+    <node id="-1" lat="50" lon="6"><tag k="raceway" v="start"/></node>
+    <node id="2" lat="51" lon="7" action="delete"><tag k="raceway" v="start"/></node>
+    <node id="3" lat="52" lon="8"/></osm>"""
+    way, mark = osm_file.read_osm(raw, Path("edited.osm"))
+    assert way.points[:, :2].tolist() == [[6, 50], [8, 52]]
+    assert mark.points[:, :2].tolist() == [[6, 50]]
+
+
+@pytest.mark.parametrize("element", ['<node id="a" lat="1" lon="1"/>', '<node id="1" lat="1"/>'])
+def test_a_broken_node_is_refused_with_its_line(element):
+    with pytest.raises(InputError, match="line 2: its nodes and ways are not as OpenStreetMap"):
+        osm_file.read_osm(f"<osm>\n{element}</osm>".encode(), Path("town.osm"))

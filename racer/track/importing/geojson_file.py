@@ -135,7 +135,7 @@ def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
         if isinstance(data, dict) and "elements" in data and "features" not in data:
-            return osm_ways(data["elements"], path), True
+            return osm_ways(data["elements"], path, {}), True
         system = _coordinate_system(data)
         shapes = []
         for shape in _shapes(data, Way("", np.empty((0, 3))), 0):

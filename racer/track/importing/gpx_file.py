@@ -5,21 +5,25 @@ from pathlib import Path
 
 import numpy as np
 
+from racer.api import Point
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError
+from racer.track.importing import file_limits
 from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
 from racer.track.importing.source import ImportedRoute, check_degrees, names_a_start
-from racer.track.importing.xml_elements import Attributes, EndHandler, StartHandler, each_element
+from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
 from racer.track.spline import Floats
 
-_POINTS = ("trkpt", "rtept", "wpt")
-_LINES = ("trk", "rte")
+_POINTS = {"trkpt", "rtept", "wpt"}
+_LINES = {"trk", "rte"}
+_COMMON = {*_POINTS, "ele", "time"}
 
 
-class _GpxReader:
-    """Gathers routes from the elements of a GPX file. Its methods are handlers for `each_element`."""
+class _GpxReader(XmlReader):
+    """Gathers routes from the elements of a GPX file."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.routes: list[ImportedRoute] = []
         self.start_marks: list[Floats] = []
         self.waypoints: list[float] = []
@@ -30,31 +34,44 @@ class _GpxReader:
         self._name = ""
         self._is_timed = False
 
-    def start_point(self, tags: list[str], attributes: Attributes) -> None:
-        if "lat" not in attributes or "lon" not in attributes:
-            raise InputError(f"a {tags[-1]} needs lat and lon")
-        longitude, latitude = parse_number(attributes["lon"]), parse_number(attributes["lat"])
-        check_degrees(longitude, latitude)
-        self._latest = self._points if tags[-1] != "wpt" and tags[1] in _LINES else self.waypoints
-        self._latest += longitude, latitude, nan
-
-    def start_time(self, tags: list[str], _: Attributes) -> None:
-        if tags[-2] == "trkpt":
+    def start(self, written: str, attributes: Attributes) -> None:
+        tags = self._tags
+        tag = written if written in _COMMON else local_name(written)
+        if len(tags) == MAX_NESTING:
+            raise InputError(TOO_DEEP)
+        tags.append(tag)
+        self._pieces.clear()
+        if tag in _POINTS:
+            try:
+                longitude, latitude = float(attributes["lon"]), float(attributes["lat"])
+            except (KeyError, ValueError):
+                longitude, latitude = nan, nan
+            if not (-180.0 <= longitude <= 180.0 and -90.0 <= latitude <= 90.0):
+                longitude, latitude = _unusual_position(tag, attributes)
+            self._latest = self._points if tag != "wpt" and tags[1] in _LINES else self.waypoints
+            self._latest += longitude, latitude, nan
+        elif tag == "time" and tags[-2] == "trkpt":
             self._is_timed = True
 
-    def end_height(self, tags: list[str], text: str) -> None:
-        if text and tags[-2] in _POINTS:
-            self._latest[-1] = parse_number(text)
+    def end(self, written: str) -> None:
+        tags = self._tags
+        tag = tags.pop()
+        if tag == "ele":
+            text = self._text()
+            if text and tags[-1] in _POINTS:
+                self._latest[-1] = parse_number(text)
+        elif tag == "name":
+            self._end_name(tags[-1], self._text())
+        elif tag in _LINES and len(tags) == 1:
+            self._end_line()
 
-    def end_name(self, tags: list[str], text: str) -> None:
-        if tags[-2] == "wpt" and names_a_start(text):
+    def _end_name(self, parent: str, text: str) -> None:
+        if parent == "wpt" and names_a_start(text):
             self.start_marks.append(np.array(self._latest[-3:-1]))
-        elif tags[-2] in _LINES:
+        elif parent in _LINES:
             self._name = self._name or text
 
-    def end_line(self, tags: list[str], _: str) -> None:
-        if len(tags) != 2:
-            return
+    def _end_line(self) -> None:
         if self._points:
             self.routes.append(_route(self._name, self._points, self._is_timed))
         check_route_count(len(self.routes))
@@ -63,8 +80,18 @@ class _GpxReader:
         self._is_timed = False
 
 
+def _unusual_position(tag: str, attributes: Attributes) -> Point:
+    """Return the longitude and latitude of a point that is not written plainly, or say what is wrong."""
+    lowered = {name.lower(): value for name, value in attributes.items()}
+    if "lat" not in lowered or "lon" not in lowered:
+        raise InputError(f"a {tag} needs lat and lon")
+    longitude, latitude = parse_number(lowered["lon"]), parse_number(lowered["lat"])
+    check_degrees(longitude, latitude)
+    return longitude, latitude
+
+
 def _route(name: str, numbers: list[float], is_timed: bool) -> ImportedRoute:
-    table = np.array(numbers).reshape(-1, 3)
+    table = np.fromiter(numbers, float, len(numbers)).reshape(-1, 3)
     return ImportedRoute(name, table[:, :2], True, heights=table[:, 2], is_recording=is_timed)
 
 
@@ -73,15 +100,12 @@ def read_gpx(raw: bytes, path: Path) -> list[ImportedRoute]:
 
     If the file has no tracks and no routes, its waypoints are returned as one route.
     """
-    check_point_count(sum(map(raw.count, (b"<trkpt", b"<rtept", b"<wpt "))), path)
+    # One search of the file shows that most have no need of these three.
+    if raw.count(b"pt ") > file_limits.MAX_POINTS:
+        check_point_count(sum(map(raw.count, (b"<trkpt", b"<rtept", b"<wpt "))), path)
     check_route_count(count_matches(rb"<(?:trk|rte)>", raw), path)
     reader = _GpxReader()
-    on_start: dict[str, StartHandler] = dict.fromkeys(_POINTS, reader.start_point)
-    on_start["time"] = reader.start_time
-    on_end: dict[str, EndHandler] = dict.fromkeys(_LINES, reader.end_line)
-    on_end["ele"] = reader.end_height
-    on_end["name"] = reader.end_name
-    each_element(raw, path, on_start, on_end)
+    reader.read(raw, path)
     routes = reader.routes or [_route("", reader.waypoints, False)]
     for route in routes:
         route.start_marks = reader.start_marks

@@ -124,7 +124,9 @@ def _in_metres(source: ImportedRoute, options: ImportOptions, changes: list[str]
         if len(known):
             heights = np.interp(np.arange(count), known, source.heights[known])
     widths = np.full((count, 2), np.nan) if source.widths is None or options.width_m else source.widths
-    rows: Floats = np.column_stack([points, widths, heights]).clip(-1e15, 1e15) * options.factor
+    rows: Floats = np.column_stack([points, widths, heights])
+    rows.clip(-1e15, 1e15, out=rows)
+    rows *= options.factor
     return rows[::-1][:, [0, 1, RIGHT, LEFT, HEIGHT]] if options.reverse else rows
 
 

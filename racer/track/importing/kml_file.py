@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from math import nan
 from pathlib import Path, PurePosixPath
 
@@ -13,7 +14,7 @@ from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.track.importing.file_limits import MAX_BYTES, check_point_count, check_route_count, count_matches
 from racer.track.importing.source import Way, check_degrees, names_a_start
-from racer.track.importing.xml_elements import EndHandler, each_element
+from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
 
 MAX_KMZ_FILES = 2_000
 MAX_SPAN_DEGREES = 5.0
@@ -99,10 +100,11 @@ def read_kml(documents: list[bytes], path: Path) -> list[Way]:
     return [way for document in documents for way in _read_document(document, path)]
 
 
-class _KmlReader:
-    """Gathers ways from the elements of one KML document. Each `end_` method is the handler of some tags."""
+class _KmlReader(XmlReader):
+    """Gathers ways from the elements of one KML document."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.ways: list[Way] = []
         self.has_links = False
         self._names: dict[int, str] = {}
@@ -112,36 +114,58 @@ class _KmlReader:
         self._point_text = ""
         self._fixes: list[list[float]] = []
         self._above_ground = False
+        self._on_end: dict[str, Callable[[list[str], str], None]] = {
+            **dict.fromkeys(_NAMED, self._end_named),
+            "name": self._end_name,
+            "coordinates": self._end_coordinates,
+            "coord": self._end_fix,
+            "track": self._end_track,
+            "multitrack": self._end_track,
+            "altitudemode": self._end_altitude_mode,
+            "href": self._end_link,
+        }
+        """For each tag that is read, a function of the element's path from the root and of its text."""
 
-    def end_name(self, tags: list[str], text: str) -> None:
+    def start(self, written: str, attributes: Attributes) -> None:
+        if len(self._tags) == MAX_NESTING:
+            raise InputError(TOO_DEEP)
+        self._tags.append(local_name(written))
+        self._pieces.clear()
+
+    def end(self, written: str) -> None:
+        if self._tags[-1] in self._on_end:
+            self._on_end[self._tags[-1]](self._tags, self._text())
+        self._tags.pop()
+
+    def _end_name(self, tags: list[str], text: str) -> None:
         if text and _parent(tags) in _NAMED:
             self._names[len(tags) - 1] = text
 
-    def end_coordinates(self, tags: list[str], text: str) -> None:
+    def _end_coordinates(self, tags: list[str], text: str) -> None:
         parent = _parent(tags)
         if parent in ("linestring", "linearring") and "innerboundaryis" not in tags:
             self._shapes.append((parent, _positions(text)))
         elif parent == "point":
             self._point_text = text
 
-    def end_fix(self, _: list[str], text: str) -> None:
+    def _end_fix(self, _: list[str], text: str) -> None:
         if text:
             numbers = text.split() if " " in text and ", " not in text else text.split(",")
             self._fixes.append(_position(numbers))
 
-    def end_track(self, tags: list[str], _: str) -> None:
+    def _end_track(self, tags: list[str], _: str) -> None:
         if _parent(tags) != "multitrack":
             self._shapes.append(("track", self._fixes))
             self._fixes = []
 
-    def end_altitude_mode(self, _: list[str], text: str) -> None:
+    def _end_altitude_mode(self, _: list[str], text: str) -> None:
         self._above_ground = text.lower().startswith("relative")
 
-    def end_link(self, tags: list[str], text: str) -> None:
+    def _end_link(self, tags: list[str], text: str) -> None:
         if "networklink" in tags and "//" in text:
             self.has_links = True
 
-    def end_named(self, tags: list[str], _: str) -> None:
+    def _end_named(self, tags: list[str], _: str) -> None:
         name = self._names[max(self._names)] if self._names else ""
         if self._point_text and names_a_start(name):
             self._shapes.append(("point", _positions(self._point_text)))
@@ -162,17 +186,7 @@ def _parent(tags: list[str]) -> str:
 def _read_document(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in one KML document, each named after its placemark or folder."""
     reader = _KmlReader()
-    handlers: dict[str, EndHandler] = {
-        **dict.fromkeys(_NAMED, reader.end_named),
-        "name": reader.end_name,
-        "coordinates": reader.end_coordinates,
-        "coord": reader.end_fix,
-        "track": reader.end_track,
-        "multitrack": reader.end_track,
-        "altitudemode": reader.end_altitude_mode,
-        "href": reader.end_link,
-    }
-    each_element(raw, path, {}, handlers)
+    reader.read(raw, path)
     if reader.has_links and not reader.ways:
         raise InputError("it only links to a map on the web; export the map again with its data in it", path)
     return reader.ways

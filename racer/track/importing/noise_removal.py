@@ -84,6 +84,8 @@ def without_stale_ends(line: Floats) -> Floats:
         return line
     legs = np.hypot(*polyline.legs(line, False).T)
     jumps = np.flatnonzero(legs > JUMP_LEGS * np.quantile(legs, 0.9))
+    if not len(jumps):
+        return line
     pieces = np.split(line, jumps + 1)
     sizes = [float(np.ptp(piece[:, :2], axis=0).max()) for piece in pieces]
     largest = int(np.argmax(sizes))

@@ -1,78 +1,92 @@
 """Reads the ways of OpenStreetMap's own formats: `.osm` XML, and the JSON of the Overpass API."""
 
 import re
+from itertools import chain
 from math import nan
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from racer.api import Point
 from racer.files.errors import InputError, quote
+from racer.track.importing import file_limits
 from racer.track.importing.file_limits import check_point_count, check_route_count
 from racer.track.importing.source import Way, check_degrees, names_a_start, rows_off_earth
-from racer.track.importing.xml_elements import Attributes, StartHandler, each_element
+from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
 from racer.track.spline import Floats
 
-_ELEMENTS = ("node", "way", "relation")
+_NOT_OSM = "its nodes and ways are not as OpenStreetMap writes them"
 _TRACK_VALUES = (b'"raceway"', b"'raceway'", b'"circuit"', b"'circuit'")
 """The tag values that can mark a race track, in either kind of quotes."""
 
+Positions = dict[int, Point]
+"""The longitude and latitude of each node, by its id."""
 
-class _OsmReader:
-    """Turns the elements of an `.osm` file into those of the Overpass API's JSON.
 
-    Its methods are handlers for `each_element`.
-    """
+class _OsmReader(XmlReader):
+    """Gathers the positions in an `.osm` file, and the rest in the form of the Overpass API's JSON."""
 
     def __init__(self) -> None:
+        super().__init__()
+        self.positions: Positions = {}
         self.elements: list[dict[str, Any]] = []
+        """The ways, the relations, and those nodes that have tags."""
         self._latest: dict[str, Any] = {}
         """The node, way or relation that the parser is inside."""
-        self._member_points: list[Attributes] = []
 
-    def start_element(self, tags: list[str], attributes: Attributes) -> None:
-        if len(tags) != 2:
-            return
-        if tags[1] == "node":
-            self._latest = attributes
-        else:
-            self._latest = {**attributes, "nodes": [], "geometry": [], "members": []}
-        if attributes.get("action") != "delete":
-            self.elements.append(self._latest)
+    def start(self, written: str, attributes: Attributes) -> None:
+        tags = self._tags
+        tag = local_name(written)
+        if len(tags) == MAX_NESTING:
+            raise InputError(TOO_DEEP)
+        tags.append(tag)
+        try:
+            if tag == "node" and len(tags) == 2:
+                self._latest = attributes
+                if "lat" in attributes and attributes.get("action") != "delete":
+                    self.positions[int(attributes["id"])] = float(attributes["lon"]), float(attributes["lat"])
+            elif tag == "nd" and tags[-2] == "way" and len(tags) == 3:
+                if "ref" in attributes:
+                    self._latest["nodes"].append(int(attributes["ref"]))
+                if "lat" in attributes:
+                    self._latest["geometry"].append(attributes)
+            else:
+                self._start_other(tag, attributes)
+        except (KeyError, ValueError):
+            raise InputError(_NOT_OSM) from None
 
-    def start_point(self, tags: list[str], attributes: Attributes) -> None:
-        if tags[-2] == "way" and len(tags) == 3:
-            self._latest["nodes"].append(attributes.get("ref"))
-            if "lat" in attributes:
-                self._latest["geometry"].append(attributes)
-        elif tags[-2] == "member":
-            self._member_points.append(attributes)
+    def end(self, written: str) -> None:
+        self._tags.pop()
 
-    def start_member(self, tags: list[str], attributes: Attributes) -> None:
-        self._member_points = []
-        if tags[1:] == ["relation", "member"]:
-            self._latest["members"].append({**attributes, "geometry": self._member_points})
-
-    def start_tag(self, tags: list[str], attributes: Attributes) -> None:
-        if len(tags) == 3 and tags[1] in _ELEMENTS:
+    def _start_other(self, tag: str, attributes: Attributes) -> None:
+        parents = self._tags[1:-1]
+        if tag in ("way", "relation") and not parents:
+            self._latest = {**attributes, "nodes": [], "geometry": [], "members": [], "tags": {}}
+            self._keep_latest()
+        elif tag == "member" and parents == ["relation"]:
+            self._latest["members"].append({**attributes, "geometry": []})
+        elif tag == "nd" and parents == ["relation", "member"]:
+            self._latest["members"][-1]["geometry"].append(attributes)
+        elif tag == "tag" and parents in (["node"], ["way"], ["relation"]):
             if not isinstance(self._latest.get("tags"), dict):
                 self._latest["tags"] = {}
+                self._keep_latest()
             self._latest["tags"][attributes.get("k")] = attributes.get("v")
+
+    def _keep_latest(self) -> None:
+        if self._latest.get("action") != "delete":
+            self.elements.append(self._latest)
 
 
 def read_osm(raw: bytes, path: Path) -> list[Way]:
     """Return the ways in an `.osm` XML file."""
     check_point_count(raw.count(b" lat="), path)
-    check_route_count(_least_routes(raw), path)
+    if raw.count(b"<way ") > file_limits.MAX_ROUTES:
+        check_route_count(_least_routes(raw), path)
     reader = _OsmReader()
-    on_start: dict[str, StartHandler] = {
-        **dict.fromkeys(_ELEMENTS, reader.start_element),
-        "nd": reader.start_point,
-        "member": reader.start_member,
-        "tag": reader.start_tag,
-    }
-    each_element(raw, path, on_start, {})
-    return osm_ways(reader.elements, path)
+    reader.read(raw, path, with_text=False)
+    return osm_ways(reader.elements, path, reader.positions)
 
 
 def _least_routes(raw: bytes) -> int:
@@ -106,37 +120,50 @@ def _track_relations(elements: Any, way_ids: set[str]) -> list[Any]:
     return circuits
 
 
-def _table(nodes: list[Any]) -> Floats:
-    """Return a row for each node: its longitude and latitude, and nan for its unknown height."""
-    table = np.full((len(nodes), 3), nan)
-    table[:, 0] = [float(node["lon"]) for node in nodes]
-    table[:, 1] = [float(node["lat"]) for node in nodes]
+def _position(node: Any) -> Point:
+    return float(node["lon"]), float(node["lat"])
+
+
+def _table(positions: list[Point]) -> Floats:
+    """Return a row for each position: its longitude and latitude, and nan for its unknown height."""
+    table = np.full((len(positions), 3), nan)
+    table[:, :2] = np.fromiter(chain.from_iterable(positions), float).reshape(-1, 2)
     for row in rows_off_earth(table):
         check_degrees(*table[row, :2])
     return table
 
 
-def _start_marks(nodes: dict[str, Any], relations: list[Any]) -> list[Way]:
+def _points_of(way: Any, positions: Positions) -> Floats:
+    """Return the points of a way. Those that lie outside the file's area are left out."""
+    if way.get("geometry"):
+        return _table([_position(point) for point in way["geometry"] if point])
+    return _table([point for point in map(positions.get, way.get("nodes", ())) if point])
+
+
+def _start_marks(nodes: list[Any], positions: Positions, relations: list[Any]) -> list[Way]:
     """Return a way of one point for each node that a relation's role or its own tag marks as a start line."""
-    marks = [
-        nodes.get(str(member["ref"]), member)
-        for relation in relations
-        for member in relation["members"]
-        if member["type"] == "node" and names_a_start(member.get("role"))
-    ]
-    tagged = [node for node in nodes.values() if "tags" in node]
-    marks += [node for node in tagged if names_a_start(node["tags"].get("raceway"))]
-    return [Way("Start", _table([mark])) for mark in marks if "lat" in mark]
+    marks = []
+    for relation in relations:
+        for member in relation["members"]:
+            if member["type"] == "node" and names_a_start(member.get("role")):
+                if int(member["ref"]) in positions:
+                    marks.append(positions[int(member["ref"])])
+                elif "lat" in member:
+                    marks.append(_position(member))
+    tagged = [node for node in nodes if "tags" in node]
+    marks += [_position(node) for node in tagged if names_a_start(node["tags"].get("raceway"))]
+    return [Way("Start", _table([mark])) for mark in marks]
 
 
-def osm_ways(elements: Any, path: Path) -> list[Way]:
+def osm_ways(elements: Any, path: Path, positions: Positions) -> list[Way]:
     """Return the map lines that form race tracks, and any start marks, from OpenStreetMap elements.
 
     The lines are the ways that are tagged as raceways or that belong to a track's relation. If there are
-    none, they are every road, or failing that every way.
+    none, they are every road, or failing that every way. The nodes among `elements` are added to `positions`.
     """
     try:
-        nodes = {str(each["id"]): each for each in elements if "lat" in each}
+        nodes = [each for each in elements if "lat" in each]
+        positions.update((int(node["id"]), _position(node)) for node in nodes)
         ways = {str(each["id"]): each for each in elements if each.get("nodes") or each.get("geometry")}
         layouts: dict[str, list[str]] = {}
         roles: dict[str, str] = {}
@@ -154,7 +181,7 @@ def osm_ways(elements: Any, path: Path) -> list[Way]:
                     roles[key] = roles.get(key) or str(member.get("role", "")).strip()
                     if about.get("type") == "circuit":
                         in_circuits.add(key)
-        marks = _start_marks(nodes, relations)
+        marks = _start_marks(nodes, positions, relations)
         roads = {key: way.get("tags", {}).get("highway") for key, way in ways.items()}
         keys = [key for key in ways if roads[key] == "raceway" or key in layouts]
         if not keys:
@@ -165,8 +192,7 @@ def osm_ways(elements: Any, path: Path) -> list[Way]:
         found = []
         for key in keys:
             way = ways[key]
-            points = way.get("geometry") or [nodes.get(str(node)) for node in way.get("nodes", ())]
-            table = _table([point for point in points if point])
+            table = _points_of(way, positions)
             tags = {str(name): str(value) for name, value in way.get("tags", {}).items()}
             tags |= {"@id": f"way/{key}", "role": roles.get(key, "")}
             name = tags.get("name") or tags["@id"]
@@ -174,7 +200,7 @@ def osm_ways(elements: Any, path: Path) -> list[Way]:
                 Way(name, table, False, tags, layouts.get(key, []), is_in_circuit=key in in_circuits)
             )
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        raise InputError("its nodes and ways are not as OpenStreetMap writes them", path) from None
+        raise InputError(_NOT_OSM, path) from None
     except InputError as error:
         raise InputError(error.problem, path) from None
     if found and not any(len(way.points) for way in found):

@@ -1,7 +1,7 @@
 """Parses XML one element at a time. Deep nesting and entity declarations are rejected."""
 
 import re
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -10,13 +10,10 @@ from xml.parsers import expat
 from racer.files.errors import InputError
 
 MAX_NESTING = 50
+TOO_DEEP = f"it has more than the limit of {MAX_NESTING} levels of nesting"
 _XML_START = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 
 Attributes = dict[str, str]
-StartHandler = Callable[[list[str], Attributes], None]
-"""A function of an element's path of tags from the root, and its attributes."""
-EndHandler = Callable[[list[str], str], None]
-"""A function of an element's path of tags from the root, and its text."""
 
 
 class _RootFoundError(Exception):
@@ -34,7 +31,7 @@ def root_tag(raw: bytes, path: Path) -> str:
 
     def start(tag: str, _: dict[str, str]) -> None:
         nonlocal root
-        root = _local_name(tag)
+        root = local_name(tag)
         raise _RootFoundError
 
     parser = expat.ParserCreate()
@@ -45,7 +42,8 @@ def root_tag(raw: bytes, path: Path) -> str:
 
 
 @lru_cache(maxsize=256)
-def _local_name(tag: str) -> str:
+def local_name(tag: str) -> str:
+    """Return a tag in lower case, and without its namespace."""
     return tag.rpartition(":")[2].lower()
 
 
@@ -72,37 +70,35 @@ def _parse(parser: expat.XMLParserType, raw: bytes, path: Path) -> None:
         raise InputError(error.problem, path, parser.CurrentLineNumber + skipped) from None
 
 
-def each_element(
-    raw: bytes, path: Path, on_start: Mapping[str, StartHandler], on_end: Mapping[str, EndHandler]
-) -> None:
-    """Parse an XML file's bytes, and call the handlers for each element's tag as it starts and as it ends.
+class XmlReader(ABC):
+    """The base of a reader that is told when each element of a file starts and ends.
 
-    Tags and attribute names are in lower case, and tags have no namespace.
+    The parser calls `start` and `end` with nothing in between, since a file may have millions of elements.
     """
-    tags: list[str] = []
-    pieces: list[str] = []
-    known = on_start.keys() | on_end.keys()
 
-    def start(written: str, attributes: Attributes) -> None:
-        tag = written if written in known else _local_name(written)
-        tags.append(tag)
-        if len(tags) > MAX_NESTING:
-            raise InputError(f"it has more than the limit of {MAX_NESTING} levels of nesting")
-        pieces.clear()
-        if tag in on_start:
-            if attributes and not "".join(attributes).islower():
-                attributes = {name.lower(): value for name, value in attributes.items()}
-            on_start[tag](tags, attributes)
+    def __init__(self) -> None:
+        self._tags: list[str] = []
+        """The path from the root to the current element, as local names. Subclasses keep it up to date."""
+        self._pieces: list[str] = []
+        """The text that has been read since a subclass last cleared this list."""
 
-    def end(_: str) -> None:
-        if tags[-1] in on_end:
-            on_end[tags[-1]](tags, "".join(pieces).strip())
-        tags.pop()
+    @abstractmethod
+    def start(self, written: str, attributes: Attributes) -> None:
+        """Begin an element, whose tag is spelt `written` in the file."""
 
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    if on_end:
-        parser.CharacterDataHandler = pieces.append
-        parser.buffer_text = True
-    _parse(parser, raw, path)
+    @abstractmethod
+    def end(self, written: str) -> None:
+        """Finish the current element."""
+
+    def read(self, raw: bytes, path: Path, with_text: bool = True) -> None:
+        """Parse a file's bytes. Its text is skipped unless `with_text` is true."""
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self.start
+        parser.EndElementHandler = self.end
+        if with_text:
+            parser.CharacterDataHandler = self._pieces.append
+            parser.buffer_text = True
+        _parse(parser, raw, path)
+
+    def _text(self) -> str:
+        return "".join(self._pieces).strip()
