@@ -282,4 +282,5 @@ class App:
         if self.screens:
             screen = self.screens[-1]
             screen.draw()
-            self.toasts.draw(screen.race_area, screen.cars_in_view)
+            if self.toasts.has_messages:
+                self.toasts.draw(screen.race_area, screen.cars_in_view)

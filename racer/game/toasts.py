@@ -55,6 +55,11 @@ class Toasts:
         seconds = (WARNING_S if warning else NOTE_S) + READING_S * len(text)
         self._shown = [*kept, _Toast(text, warning, seconds)][-MAX_SHOWN:]
 
+    @property
+    def has_messages(self) -> bool:
+        """Whether there is anything to draw."""
+        return bool(self._shown)
+
     def update(self, seconds: float) -> None:
         """Age the messages by `seconds` of real time."""
         for toast in self._shown:

@@ -82,6 +82,9 @@ class CollisionSpace:
             wall.filter = _FIXED
         space.add(*walls)
         self.loose = [(p.kind, self._add_loose(p)) for p in level.file.props if p.kind in LOOSE_PROPS]
+        self._awake = set(range(len(self.loose)))
+        """The loose props that may have moved since `_motions` was last brought up to date."""
+        self._motions = [self.prop_motion(prop) for prop in range(len(self.loose))]
         space.on_collision(pre_solve=self._collect)
 
     def add(self, vehicle: Vehicle) -> None:
@@ -127,6 +130,16 @@ class CollisionSpace:
         vx, vy = body.velocity
         return x, y, body.angle, vx, vy, body.angular_velocity
 
+    def prop_motions(self) -> list[Motion]:
+        """Return the `prop_motion` of every loose prop. While all are asleep, the list stays the same one."""
+        if self._awake:
+            self._motions = self._motions.copy()
+        for prop in list(self._awake):
+            self._motions[prop] = self.prop_motion(prop)
+            if self.loose[prop][1].is_sleeping:
+                self._awake.remove(prop)
+        return self._motions
+
     def move_prop(self, prop: int, motion: Motion) -> None:
         """Set the position and velocity of loose prop number `prop`."""
         body = self.loose[prop][1]
@@ -136,6 +149,7 @@ class CollisionSpace:
         body.velocity = vx, vy
         body.angular_velocity = spin
         self.space.reindex_shapes_for_body(body)
+        self._awake.add(prop)
 
     @property
     def props_are_asleep(self) -> bool:
@@ -186,6 +200,7 @@ class CollisionSpace:
     def _collect(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
         """Record a contact that pymunk found, and stop pymunk's own solver from resolving it."""
         arbiter.process_collision = False
+        self._awake.update(self._props[shape] for shape in arbiter.shapes if shape in self._props)
         found = arbiter.contact_point_set
         one, other = map(self._number_of, arbiter.shapes)
         normal = -found.normal

@@ -182,7 +182,7 @@ class PhysicsWorld(Stateful):
     @property
     def loose_motions(self) -> list[Motion]:
         """Each loose prop's position and velocity."""
-        return [self.collisions.prop_motion(prop) for prop in range(len(self.collisions.loose))]
+        return self.collisions.prop_motions().copy()
 
     @loose_motions.setter
     def loose_motions(self, motions: list[Motion]) -> None:

@@ -9,6 +9,7 @@ from racer.race.rules import Rules
 from racer.replay.car_wear import CarWear
 from racer.replay.race_source import IN_THE_AIR, SAMPLE_TICKS, TELEPORT_M, Entrant, Pose, PropPose
 from racer.vehicle.constants import DT
+from racer.vehicle.rigid_body import Motion
 from racer.vehicle.vehicle import Vehicle
 from racer.vehicle.wheel import Wheel
 from racer.vehicle.wheeled_car_physics import WheeledVehicle
@@ -37,14 +38,10 @@ class LiveSource:
         self._frames: dict[int, Frame] = {}
         self._scrapes: dict[int, tuple[float, float, float]] = {}
         """Each car's latest body contact since the last pose sample, as (x, y, speed), by car index."""
-        self._resting: dict[int, PropPose | None] = {}
-        """Cached poses of the movable props that the physics engine has put to sleep, by prop index.
-
-        The value is None for a prop that was awake when it was last read.
-        """
         self._interpolated_tick = -1
-        self._loose_read_tick = -1
-        self._loose: list[PropPose] | None = None
+        self._motions: list[Motion] = []
+        """The movable props' motions from which `_loose` was made."""
+        self._loose: list[PropPose] = []
         self._wear = CarWear(self._vehicles)
         self.interpolate(1.0)
 
@@ -67,9 +64,8 @@ class LiveSource:
         """Clear everything cached from the race. Call this after loading a saved state into the race."""
         self._now = self._positions()
         self._before = self._now
-        for cache in (self._frames, self._scrapes, self._resting):
-            cache.clear()
-        self._loose = None
+        self._frames.clear()
+        self._scrapes.clear()
         self._wear.go_back(self.race.ticks, self._vehicles)
         self.interpolate(1.0)
 
@@ -128,19 +124,13 @@ class LiveSource:
 
     def loose(self) -> list[PropPose]:
         """Return the current position of each movable prop, such as a cone or a bale."""
-        if self._loose is not None and self._loose_read_tick == self.race.ticks:
-            return self._loose
-        # A prop that was asleep at the last call and is asleep now has not moved, unless the gap was long.
-        recent = self.race.ticks - self._loose_read_tick <= SAMPLE_TICKS
-        self._loose_read_tick = self.race.ticks
-        places = []
-        for index, (kind, body) in enumerate(self.race.world.collisions.loose):
-            asleep = body.is_sleeping
-            place = self._resting.get(index) if asleep and recent else None
-            places.append(place or PropPose(kind, *body.position, body.angle))
-            self._resting[index] = places[-1] if asleep else None
-        self._loose = places
-        return places
+        collisions = self.race.world.collisions
+        motions = collisions.prop_motions()
+        if motions is not self._motions:
+            self._motions = motions
+            props = zip(collisions.loose, motions, strict=True)
+            self._loose = [PropPose(kind, x, y, angle) for (kind, _), (x, y, angle, *_) in props]
+        return self._loose
 
     def frame(self, car: int) -> Frame:
         """Return a car's frame after the last tick. The frame is built once and then cached."""

@@ -294,7 +294,7 @@ class Vehicle(Stateful, ABC):
             "reverse": float(controls.reverse),
         }
         self._add_channels(channels)
-        turnable = list(dials(self.hosts))
+        turnable = dials(self.hosts)
         for host, name, param in turnable:
             channels[f"{host.position}.dial.{name}"] = reading(param, host.values[name])
             channels["dial_index"] = float(controls.dial_index % len(turnable))

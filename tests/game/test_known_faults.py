@@ -56,7 +56,7 @@ def test_handling_and_speed_are_the_same_after_twenty_restarts():
 def test_skid_marks_do_not_stretch_at_low_frame_rates(monkeypatch):
     def marks(rate):
         player, left = RaceHarness(plain("gravel")), []
-        monkeypatch.setattr(player.app.ground.tiles, "mark", left.append)
+        monkeypatch.setattr(player.app.ground.tiles, "mark", lambda mark, can_wait: left.append(mark))
         player.screen.player.vehicle.place(0, 0, 0, 30)
         player.screen.quit_when = lambda race: race.ticks == 240
         player.send(pygame.KEYDOWN, "LEFT", "SPACE")

@@ -78,7 +78,7 @@ def test_the_faintest_skid_mark_is_even_and_stronger_than_the_painted_wear(surfa
 def test_a_skid_mark_fades_in_and_out_and_bridges_a_moment_of_grip(monkeypatch):
     run, marks = RaceHarness(plain("gravel")).screen.run, []
     renderer = run.split_screen.renderer
-    monkeypatch.setattr(renderer.tiles, "mark", marks.append)
+    monkeypatch.setattr(renderer.tiles, "mark", lambda mark, can_wait: marks.append(mark))
     for step, slide in enumerate([1] * 8 + [0] + [1] * 4 + [0] * 9):
         renderer.follow([run.live.poses[0]._replace(x=step, y=0, heading=0, slide_rl=slide)], step / 30)
     assert all(one[1] == following[0] for one, following in pairwise(marks))

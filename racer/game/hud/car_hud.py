@@ -174,9 +174,7 @@ class Hud:
     def begin_drawing(self, camera: Camera, scale: float) -> None:
         """Decide whether this screen frame's numbers and words are renewed. Call before `draw_world`."""
         frame = self._shown_readings().frame
-        overlays = [
-            (id(each.overlay), self.overlays.is_on(each), *each.picks.items()) for each in self.overlays.slots
-        ]
+        overlays = [(id(each.overlay), *each.picks.items()) for each in self.overlays.turned_on()]
         scrolls = self.workbench.left.scroll, self.workbench.right.scroll
         at_cursor = self.overlays.cursor.frame is not None
         layout = (self.style, self.settings, camera.width, camera.height, scale, overlays, at_cursor, scrolls)

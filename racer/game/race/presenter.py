@@ -140,11 +140,12 @@ class RacePresenter:
                     LoopPanel(lambda: self.rewind.loop, lambda: self._app.settings),
                 ]
             hud.overlays.load(overlays, restarted)
+        slots = self.hud.overlays.slots
+        self._shadows_state = next(each for each in slots if each.overlay is self._shadows_overlay)
 
     @property
     def _shows_shadows(self) -> bool:
-        overlays = self.hud.overlays
-        return any(each.overlay is self._shadows_overlay and overlays.is_on(each) for each in overlays.slots)
+        return self.hud.overlays.is_on(self._shadows_state)
 
     def _after_jump(self) -> None:
         self._unfollowed = None

@@ -240,10 +240,15 @@ class Camera:
     def project_all(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Return the pixels at which many world positions appear, as an x array and a y array."""
         left, top = self.project(0.0, 0.0)
-        c, s = self.scale * self._cos, self.scale * self._sin
+        c, s = self.east
         right = left + x * c
         down = top - y * c
         return (right + y * s, down + x * s) if s else (right, down)
+
+    @property
+    def east(self) -> Point:
+        """The distance that a metre eastwards covers, in pixels right and down."""
+        return self.scale * self._cos, self.scale * self._sin
 
     @property
     def eye(self) -> Point:
@@ -290,11 +295,11 @@ class Camera:
 
     def sees(self, x: float, y: float, margin_m: float) -> bool:
         """Return whether a world position is in the view, or within `margin_m` of the view."""
-        right, up = self._to_screen_axes(x - self.x, y - self.y)
-        return (
-            abs(right) - margin_m < self.width / 2 / self.scale
-            and abs(up) - margin_m < self.height / 2 / self.scale
-        )
+        right, up = x - self.x, y - self.y
+        if self.turn:
+            right, up = self._to_screen_axes(right, up)
+        across = 2.0 * self.scale
+        return across * (abs(right) - margin_m) < self.width and across * (abs(up) - margin_m) < self.height
 
     def bounds(self, margin_m: float = 0.0) -> tuple[float, float, float, float]:
         """Return the west, south, east and north limits of the visible ground, in metres."""

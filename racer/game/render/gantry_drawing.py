@@ -15,6 +15,8 @@ from racer.game.scenery.gantries import BEAM_WIDTH_M, HEIGHT_M, Gantry
 BEAM_DEPTH_M = 1.1
 PANEL_M = 2.2
 FLAG_M = 1.3
+FLAG_GAP = 0.09
+"""The share of the line between two knots that is bare at each end of a flag."""
 SAG_M = 1.2
 POLE_RADIUS_M = 0.13
 _LEG_SHADE = lit(STEEL, -0.5)
@@ -59,19 +61,17 @@ def draw_gantry(display: Display, camera: Camera, gantry: Gantry, board: Sprite 
 
 def _draw_bunting(display: Display, pixel: _Projection, span_m: float, time: float) -> None:
     count = round(span_m / FLAG_M)
-    knots = []
-    for i in range(count + 1):
-        sag_m = 4 * SAG_M * i / count * (1 - i / count)
-        knots.append((span_m * i / count, HEIGHT_M - sag_m))
+    heights = [HEIGHT_M - 4 * SAG_M * i / count * (1 - i / count) for i in range(count + 1)]
+    knots = [pixel(span_m * i / count, 0, height) for i, height in enumerate(heights)]
     flags = []
-    for flag, ((start, high), (end, next_high)) in enumerate(pairwise(knots)):
+    for flag, ((x0, y0), (x1, y1)) in enumerate(pairwise(knots)):
         sway = 0.15 * sin(7 * time + flag)
         reach = 1.0 + 0.15 * sin(9 * time + 2 * flag)
-        tip = pixel((start + end) / 2 + sway, reach, high - 0.4)
-        corners = [pixel(start + 0.12, 0, high), pixel(end - 0.12, 0, next_high), tip]
-        flags.append((corners, TEAM_COLORS[flag % 4]))
+        tip = pixel(span_m * (flag + 0.5) / count + sway, reach, heights[flag] - 0.4)
+        gap_x, gap_y = FLAG_GAP * (x1 - x0), FLAG_GAP * (y1 - y0)
+        flags.append(([(x0 + gap_x, y0 + gap_y), (x1 - gap_x, y1 - gap_y), tip], TEAM_COLORS[flag % 4]))
     display.fill_opaque(flags)
-    display.hairline([pixel(along, 0, height) for along, height in knots], DARK)
+    display.hairline(knots, DARK)
 
 
 def _draw_beam(display: Display, camera: Camera, gantry: Gantry, pixel: _Projection, span_m: float) -> None:

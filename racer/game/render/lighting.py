@@ -129,11 +129,9 @@ class Lighting:
             tail.draw(camera.project(*middle), camera.scale, camera.degrees(pose.heading))
             # A rival needs no headlamp glow, since its beam shows where the headlamps are.
             if entrant.player:
-                lamps = (
-                    body_position(entrant, pose, 0.47 * body.length_m, side * body.width_m)
-                    for side in (-0.3, 0.3)
-                )
-                self._head.draw_each([camera.project(*lamp) for lamp in lamps], camera.scale)
+                for side in (-0.3, 0.3):
+                    lamp = body_position(entrant, pose, 0.47 * body.length_m, side * body.width_m)
+                    self._head.draw(camera.project(*lamp), camera.scale)
 
     def _tail(self, driver: str, apart_m: float, reach_m: float) -> Sprite:
         """Return the sprite of a car's lit tail lamps. Each driver has one, to cache its rotation."""

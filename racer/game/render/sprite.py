@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from math import exp, log
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -45,6 +46,8 @@ class Sprite:
         self._display = display
         self.image = image
         self.pixels_per_m = pixels_per_m
+        self._width_m = image.width / pixels_per_m
+        self._height_m = image.height / pixels_per_m
         self._step = degrees_step
         self._copies: dict[tuple[int, int], pygame.Surface] = {}
 
@@ -64,22 +67,14 @@ class Sprite:
 
     def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
         """Draw the sprite centred on the pixel `at`, at `scale` pixels per metre, rotated clockwise."""
-        self.draw_each((at,), scale, degrees, alpha)
-
-    def draw_each(
-        self, places: Sequence[Point], scale: float, degrees: float = 0.0, alpha: int = 255
-    ) -> None:
-        """Draw the sprite centred on each pixel of `places`, at `scale` pixels per metre."""
-        if self._display.software:
+        display = self._display
+        if display.software:
             copy = self.copy(scale, degrees)
             copy.set_alpha(alpha)
-            across, down = copy.width / 2, copy.height / 2
-            self._display.blit_images([(copy, (round(x - across), round(y - down))) for x, y in places])
+            display.blit_images([(copy, (round(at[0] - copy.width / 2), round(at[1] - copy.height / 2)))])
             return
-        zoom = scale / self.pixels_per_m
-        width, height = zoom * self.image.width, zoom * self.image.height
-        for x, y in places:
-            self._display.draw(self.picture, (x - width / 2, y - height / 2, width, height), degrees, alpha)
+        width, height = scale * self._width_m, scale * self._height_m
+        display.draw(self.picture, (at[0] - width / 2, at[1] - height / 2, width, height), degrees, alpha)
 
     def copy(self, scale: float, degrees: float) -> pygame.Surface:
         """Return a cached copy of the image at approximately this scale and clockwise angle."""
@@ -107,63 +102,53 @@ class BlurredSprite(Sprite):
         return pygame.transform.rotate(pygame.transform.scale_by(self.image, zoom), degrees)
 
 
-def draw_batch(
-    display: Display,
-    sprites: Sequence[Sprite],
-    at: tuple[Floats, Floats],
-    sides: Floats,
-    alphas: Floats | None = None,
-    size_step: float = SIZE_STEP,
-) -> None:
-    """Draw square sprites in order, unrotated, with centres `at` and widths `sides`, in pixels."""
-    x, y = at
-    if not sprites:
-        return
-    if display.software:
-        display.blit_premultiplied(_copies(sprites, x, y, sides, alphas, size_step))
-        return
-    widths = sides.tolist()
-    halves = sides / 2
-    boxes = zip((x - halves).tolist(), (y - halves).tolist(), widths, widths, strict=True)
-    opacities = None if alphas is None else alphas.round().astype(int).tolist()
-    display.draw_all(map(_PICTURE, sprites), boxes, opacities)
+class SpriteBatch(NamedTuple):
+    """Square sprites to be drawn in order, unrotated."""
 
+    sprites: Sequence[Sprite]
+    boxes: Floats
+    """A column for each sprite: its left, top and width in pixels."""
+    alphas: Floats | None = None
+    """The opacities, from 0 to 255."""
 
-def blurred_batch(
-    size: tuple[int, int], sprites: Sequence[Sprite], at: tuple[Floats, Floats], sides: Floats, alphas: Floats
-) -> BlurredLayer:
-    """Blend large, soft sprites into one low-resolution layer, for a view of `size` pixels.
+    def draw(self, display: Display, size_step: float = SIZE_STEP) -> None:
+        """Draw the sprites. With no GPU, their sizes are rounded to fractions of about `size_step`."""
+        if not self.sprites:
+            return
+        if display.software:
+            display.blit_premultiplied(self._copies(size_step))
+            return
+        lefts, tops, sides = self.boxes.tolist()
+        opacities = None if self.alphas is None else self.alphas.astype(int).tolist()
+        display.draw_all(map(_PICTURE, self.sprites), zip(lefts, tops, sides, sides, strict=True), opacities)
 
-    `at` and `sides` are the sprites' centres and widths in the view's pixels, and `alphas` are their
-    opacities from 0 to 255. The returned layer has premultiplied alpha.
-    """
-    x, y = at
-    shrink = max(2, round(size[1] / BLURRED_ROWS))
-    image = pygame.Surface([side // shrink + 2 for side in size], pygame.SRCALPHA)
-    image.fblits(
-        _copies(sprites, x / shrink, y / shrink, sides / shrink, alphas, 0.07),
-        pygame.BLEND_PREMULTIPLIED,
-    )
-    return BlurredLayer(image, shrink, (0, 0, 0, 0))
+    def blurred(self, size: tuple[int, int], margin: int) -> BlurredLayer:
+        """Blend large, soft sprites into one low-resolution layer, which has premultiplied alpha.
 
+        The layer covers a view of `size` pixels, and `margin` pixels more on each side.
+        """
+        shrink = max(2, round((size[1] + 2 * margin) / BLURRED_ROWS))
+        image = pygame.Surface([(side + 2 * margin) // shrink + 2 for side in size], pygame.SRCALPHA)
+        boxes = self.boxes / shrink
+        boxes[:2] += margin / shrink
+        image.fblits(self._replace(boxes=boxes)._copies(0.07), pygame.BLEND_PREMULTIPLIED)
+        return BlurredLayer(image, shrink, (0, 0, 0, 0))
 
-def _copies(
-    sprites: Sequence[Sprite], x: Floats, y: Floats, sides: Floats, alphas: Floats | None, size_step: float
-) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
-    """Return (image, top left pixel) for each sprite, ready to blit with premultiplied alpha.
+    def _copies(self, size_step: float) -> Iterator[tuple[pygame.Surface, Sequence[int]]]:
+        """Return (image, top left pixel) for each sprite, ready to blit with premultiplied alpha.
 
-    Each image is centred on `x` and `y`. Its width from `sides` and its opacity from `alphas` are rounded, so
-    that cached images can be reused.
-    """
-    whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
-    half = whole / 2
-    # Making a list for each corner would trigger the garbage collector.
-    sizes, left, top = np.rint((whole, x - half, y - half)).astype(int).tolist()
-    images = map(_resized, sprites, sizes)
-    if alphas is not None:
-        opacities = np.minimum(np.rint(alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
-        images = map(_faded, sprites, sizes, opacities)
-    return zip(images, zip(left, top, strict=True), strict=True)
+        Widths and opacities are rounded, so that cached images can be reused.
+        """
+        lefts, tops, sides = self.boxes
+        whole = np.maximum(np.rint(np.exp(np.rint(np.log(sides) / size_step) * size_step)), 1)
+        inset = (sides - whole) / 2
+        # Making a list for each corner would trigger the garbage collector.
+        sizes, left, top = np.rint((whole, lefts + inset, tops + inset)).astype(int).tolist()
+        images = map(_resized, self.sprites, sizes)
+        if self.alphas is not None:
+            opacities = np.minimum(np.rint(self.alphas / ALPHA_STEP) * ALPHA_STEP, 255).astype(int).tolist()
+            images = map(_faded, self.sprites, sizes, opacities)
+        return zip(images, zip(left, top, strict=True), strict=True)
 
 
 @lru_cache(maxsize=BATCH_COPIES_KEPT)

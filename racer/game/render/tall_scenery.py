@@ -19,7 +19,8 @@ from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.gantry_drawing import draw_gantry
 from racer.game.render.recent_items import RecentItems
-from racer.game.render.sprite import Sprite, draw_batch
+from racer.game.render.sprite import Sprite
+from racer.game.render.sprite_field import SpriteField, raised_terms
 from racer.game.render.tall_art import Face, TallArt, lamp_of, paint_tall, tall_items
 from racer.game.render.tall_sprites import sprite_key, walls_of
 from racer.game.render.tile_baker import Key
@@ -49,17 +50,30 @@ class _TallSprites(NamedTuple):
 class _TallItems:
     """The tall scenery and the lamps on one or more tiles."""
 
-    slices: Floats
-    """The horizontal slices that trees are drawn from, as an array with one column per slice.
-
-    The six rows are x, y, height and width in metres, a flag that is 1 if the slice is drawn even at low
-    effects quality, and a number that stands for the tree's colour.
-    """
-    sprites: NDArray[np.object_]
-    """The `Sprite` for each horizontal tree slice, in the same order as the columns of `slices`."""
+    slices: SpriteField
+    """The horizontal slices that trees are drawn from."""
+    order: Floats
+    """For each slice, a number that sorts it by height, and by colour among those that are equally high."""
+    is_essential: NDArray[np.bool_]
+    """Whether each slice is drawn even at low effects quality."""
     buildings: list[SceneryItem]
     gantries: list[Gantry]
     lamps: list[tuple[Point, Lamp]]
+
+
+def _joined(tiles: list[_TallItems]) -> _TallItems:
+    order = np.concatenate([tile.order for tile in tiles])
+    upwards = order.argsort(kind="stable")
+    sprites = np.concatenate([tile.slices.sprites for tile in tiles])
+    terms = np.concatenate([tile.slices.terms for tile in tiles], axis=1)
+    return _TallItems(
+        SpriteField(sprites[upwards], terms.take(upwards, axis=1)),
+        order[upwards],
+        np.concatenate([tile.is_essential for tile in tiles])[upwards],
+        [building for tile in tiles for building in tile.buildings],
+        [gantry for tile in tiles for gantry in tile.gantries],
+        [lamp for tile in tiles for lamp in tile.lamps],
+    )
 
 
 class TallScenery:
@@ -122,33 +136,25 @@ class TallScenery:
                     if layer.height and not (layer.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
                         height_m = item.radius * layer.height
-                        slices.append((item.x, item.y, height_m, width_m, layer.essential, hash(item.color)))
+                        slices.append(
+                            (item.x, item.y, height_m, width_m, layer.essential, int.from_bytes(item.color))
+                        )
                         sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
             if lamp := lamp_of(item):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
-        return _TallItems(
-            np.array(slices).reshape(-1, 6).T, np.array(sprites, object), buildings, gantries, lamps
-        )
+        x, y, heights_m, widths_m, essential, colors = np.array(slices).reshape(-1, 6).T
+        field = SpriteField(np.array(sprites, object), raised_terms(x, y, widths_m, heights_m))
+        # A GPU draws a run of one sprite in a single call, so equally high slices go by colour.
+        return _TallItems(field, heights_m + 1e-13 * colors, essential > 0, buildings, gantries, lamps)
 
     def _near(self, camera: Camera) -> _TallItems:
         """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
         keys = tiles_in_view(camera, REACH_M)
         if camera not in self._views or self._views[camera][0] != keys:
-            tiles = [self._on_tile(key) for key in keys]
-            slices = np.concatenate([tile.slices for tile in tiles], axis=1)
-            # A GPU draws a run of one sprite in a single call, so equally high slices go by colour.
-            order = np.lexsort((slices[5], slices[2]))
-            nearby = _TallItems(
-                slices.take(order, axis=1),
-                np.concatenate([tile.sprites for tile in tiles])[order],
-                [building for tile in tiles for building in tile.buildings],
-                [gantry for tile in tiles for gantry in tile.gantries],
-                [lamp for tile in tiles for lamp in tile.lamps],
-            )
-            self._views[camera] = (keys, nearby)
+            self._views[camera] = keys, _joined([self._on_tile(key) for key in keys])
         return self._views[camera][1]
 
     def lamps(self, camera: Camera) -> list[tuple[Point, Lamp]]:
@@ -162,7 +168,7 @@ class TallScenery:
         # A building leans over the buildings that are further from the eye, so the furthest is drawn first.
         for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
             self._draw_building(camera, item, effects)
-        if near.sprites.size:
+        if near.order.size:
             self._draw_trees(camera, near, effects)
         for gantry in near.gantries:
             if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):
@@ -170,16 +176,10 @@ class TallScenery:
                 draw_gantry(self._display, camera, gantry, board, time)
 
     def _draw_trees(self, camera: Camera, near: _TallItems, effects: Effects) -> None:
-        east, north, heights, widths, essential, _ = near.slices
-        growth = camera.growth(heights)
-        x, y = camera.lifted(*camera.project_all(east, north), growth)
-        sides = widths * camera.scale * growth
-        visible = camera.shows(x, y, sides / 2)
+        slices = near.slices
         if effects.low:
-            visible &= essential > 0
-        shown = np.flatnonzero(visible)
-        sprites = near.sprites[shown].tolist()
-        draw_batch(self._display, sprites, (x[shown], y[shown]), sides[shown], size_step=TREE_SIZE_STEP)
+            slices = SpriteField(slices.sprites[near.is_essential], slices.terms[:, near.is_essential])
+        slices.in_view(camera).draw(self._display, TREE_SIZE_STEP)
 
     def _draw_building(self, camera: Camera, item: SceneryItem, effects: Effects) -> None:
         (roof,), faces = self._sprites_of(sprite_key(item))

@@ -19,6 +19,7 @@ JUMP_MISFIT = 0.25
 """If most copies are missing or the wrong size by this fraction, the camera has jumped."""
 ZOOM_LEAD = 0.025
 """Fraction by which a tile is rescaled beyond the size needed while the camera zooms, so that it lasts."""
+_OPAQUE = pygame.Surface((1, 1), depth=32)
 
 
 @dataclass
@@ -36,6 +37,25 @@ class Tile:
     """The tile's previous `version` token, and the area of `image` that has changed since then."""
     uploaded_version: object = None
     """The version of the tile that was last uploaded to `picture`."""
+    wanted_in_plan: int = 0
+    """The number of the cache's latest plan in which a camera could soon see the tile."""
+
+    def note_marks(self, area: pygame.Rect) -> None:
+        """Note that skid marks have been drawn on an `area` of the image."""
+        if area:
+            self.unshown = area.union(self.unshown) if self.unshown else area
+
+    def show_marks(self) -> None:
+        """Make a new version of the tile, which has the marks that were not on screen yet."""
+        if self.unshown:
+            self.change = self.version, self.unshown
+            self.unshown = None
+            self.version = object()
+
+    def drop_alpha(self) -> None:
+        """Remove the alpha channel that the worker's images have, which is slow to draw with no GPU."""
+        if self.image.get_flags() & pygame.SRCALPHA:
+            self.image = self.image.convert(_OPAQUE)
 
 
 class _Copy(NamedTuple):

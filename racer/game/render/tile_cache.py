@@ -30,8 +30,8 @@ UPLOAD_BACKLOG = 16
 """The number of tiles waiting for a texture that forces one more upload in each frame, however busy."""
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
+MARKS_IN_A_CHORE = 12
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
-_OPAQUE = pygame.Surface((1, 1), depth=32)
 
 
 class TileCache:
@@ -65,7 +65,9 @@ class TileCache:
         """Textures that tiles have given up. Reusing one is quicker than making one."""
         self._to_upload: list[Key] = []
         """Tiles that will soon need a texture, the most urgent last."""
+        self._plans = 0
         self.marks = SkidMarks()
+        self._unpainted: list[tuple[Tile, Key, Mark]] = []
         self._capacity = MAX_PIXELS_KEPT // (TILE_M * pixels_per_m) ** 2
 
     def draw(self, camera: Camera) -> None:
@@ -74,11 +76,12 @@ class TileCache:
         self._cameras[camera] = frame
         if frame == 1 and self._uploads_ahead:
             self._reserve_pictures()
-        keys = tiles_in_view(camera)
-        if any(key not in self._tiles for key in keys):
-            while self._receive_next():
-                pass
-        tiles = {key: self._tile(key, frame) for key in keys}
+        tiles = {key: self._tiles.get(key) or self._awaited(key) for key in tiles_in_view(camera)}
+        for key, tile in tiles.items():
+            if tile.unshown and self._may_refresh_marks(key, frame):
+                tile.show_marks()
+            if self._display.software:
+                tile.drop_alpha()
         if camera.turn:
             for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
@@ -131,6 +134,7 @@ class TileCache:
         """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""
         if not self._cameras:
             return
+        self._plans += 1
         due_s: dict[Key, float] = {}
         for camera in self._cameras:
             for key, seconds in (forecast(camera) | dict.fromkeys(tiles_in_view(camera), 0.0)).items():
@@ -147,10 +151,13 @@ class TileCache:
                     self._spare_pictures.append(tile.picture)
                 tile.picture = None
                 unwanted.append(key)
-            elif tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and self._uploads_ahead:
+                continue
+            tile.wanted_in_plan = self._plans
+            if tile.picture is None and due_s[key] < UPLOAD_AHEAD_S and self._uploads_ahead:
                 soon.append(key)
         self._to_upload = sorted(soon, key=due_s.__getitem__, reverse=True)
         spare = max(SPARE_TILES, self._capacity - len(due_s))
+        unwanted.sort(key=lambda key: self._tiles[key].wanted_in_plan)
         for key in unwanted[:-spare]:
             del self._tiles[key]
         if self._to_upload:
@@ -166,33 +173,27 @@ class TileCache:
         """Draw tiles with north up. Neighbours share whole-pixel corners, so that no seam opens."""
         west, south = camera.project(0.0, 0.0)
         side = TILE_M * camera.scale
-        images = {}
-        if self._display.software:
-            images = self._scaled.setdefault(camera, ScaledTiles()).fitted(tiles, ceil(side))
-        for (column, row), tile in tiles.items():
-            left, right = round(west + column * side), round(west + (column + 1) * side)
-            top, bottom = round(south - (row + 1) * side), round(south - row * side)
-            box = left, top, right - left, bottom - top
-            if images:
-                self._display.stretch_image(images[column, row], pygame.Rect(box))
-            else:
-                self._display.draw(self._picture(tile), box)
+        boxes = []
+        for column, row in tiles:
+            left, top = round(west + column * side), round(south - (row + 1) * side)
+            boxes.append(
+                (left, top, round(west + (column + 1) * side) - left, round(south - row * side) - top)
+            )
+        if not self._display.software:
+            self._display.draw_all(map(self._picture, tiles.values()), boxes, None)
+            return
+        images = self._scaled.setdefault(camera, ScaledTiles()).fitted(tiles, ceil(side))
+        for image, box in zip(images.values(), boxes, strict=True):
+            self._display.stretch_image(image, pygame.Rect(box))
 
-    def _tile(self, key: Key, frame: int) -> Tile:
+    def _awaited(self, key: Key) -> Tile:
+        """Return a tile that is in view but not in the cache. It is baked now, unless the worker has it."""
+        while self._receive_next():
+            pass
         if key not in self._tiles:
             self._tiles[key] = Tile(self._baker.bake(key, self.marks.on(key)))
             self.baked_in_frames += 1
-        # Reinserting the tile keeps the dictionary in order of use.
-        tile = self._tiles.pop(key)
-        self._tiles[key] = tile
-        if self._display.software and tile.image.get_flags() & pygame.SRCALPHA:
-            # The worker's images have an alpha channel, which makes them slow to draw with no GPU.
-            tile.image = tile.image.convert(_OPAQUE)
-        if tile.unshown and self._may_refresh_marks(key, frame):
-            tile.change = tile.version, tile.unshown
-            tile.unshown = None
-            tile.version = object()
-        return tile
+        return self._tiles[key]
 
     def _may_refresh_marks(self, key: Key, frame: int) -> bool:
         """Return whether the tile `key` may show its new skid marks in a camera's frame number `frame`.
@@ -214,18 +215,24 @@ class TileCache:
         tile.uploaded_version = tile.version
         return tile.picture
 
-    def mark(self, mark: Mark) -> None:
-        """Store a skid mark, and draw the mark on the cached tiles that it crosses."""
+    def mark(self, mark: Mark, can_wait: bool = False) -> None:
+        """Store a skid mark, and draw it on the cached tiles that it crosses, as a chore if it `can_wait`."""
         (x0, y0), (x1, y1), _, _ = mark
         r = MARK_WIDTH_M
         for key in tiles_within((min(x0, x1) - r, min(y0, y1) - r, max(x0, x1) + r, max(y0, y1) + r)):
             self.marks.add(key, mark)
             tile = self._tiles.get(key)
-            if tile is None:
-                continue
-            changed = self._baker.draw_skid_mark(tile.image, key, mark)
-            if changed:
-                tile.unshown = changed.union(tile.unshown) if tile.unshown else changed
+            if tile and can_wait:
+                self._unpainted.append((tile, key, mark))
+                self._display.chores.add(self._paint_waiting_marks)
+            elif tile:
+                tile.note_marks(self._baker.draw_skid_mark(tile.image, key, mark))
+
+    def _paint_waiting_marks(self) -> bool:
+        for tile, key, mark in self._unpainted[:MARKS_IN_A_CHORE]:
+            tile.note_marks(self._baker.draw_skid_mark(tile.image, key, mark))
+        del self._unpainted[:MARKS_IN_A_CHORE]
+        return bool(self._unpainted)
 
     def clear_cache(self) -> None:
         """Free everything cached for this level. The caches are rebuilt on demand."""

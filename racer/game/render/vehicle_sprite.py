@@ -1,5 +1,6 @@
 """The sprites of cars and hover craft."""
 
+import cmath
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from math import cos, sin, tanh
@@ -126,23 +127,23 @@ class CarSprite(VehicleSprite):
         return self._bodies[braking]
 
     def draw(self, camera: Camera, pose: Pose) -> None:
-        body = self.entrant.body
-        center_x = self.entrant.center_x
         size = _growth(pose)
+        middle = complex(*camera.project(pose.x, pose.y))
+        # Multiplying by this converts metres ahead and to the right into pixels.
+        ahead = cmath.rect(camera.scale, camera.turn - pose.heading)
+        alpha = _alpha(pose)
         axles = [(1, pose.steer_angle)]
         # The body's image includes rear wheels that point straight ahead, which is enough for most rivals.
         if self.entrant.player or pose.rear_steer_angle:
             axles.append((-1, REAR_STEER_SHOWN * pose.rear_steer_angle))
-        left = size * (body.width_m / 2 - 0.13)
+        center_x = self.entrant.center_x
+        along_m = self.entrant.body.wheelbase_m / 2
+        across_m = self.entrant.body.width_m / 2 - 0.13
         for axle, steer in axles:
-            ahead = center_x + axle * size * body.wheelbase_m / 2
-            hubs = (
-                camera.project(*_world_position(pose, ahead, -left)),
-                camera.project(*_world_position(pose, ahead, left)),
-            )
-            self._tyre.draw_each(
-                hubs, camera.scale * size, camera.degrees(pose.heading + steer), _alpha(pose)
-            )
+            turned = camera.degrees(pose.heading + steer)
+            for side in (1, -1):
+                hub = middle + ahead * complex(center_x + size * axle * along_m, size * side * across_m)
+                self._tyre.draw((hub.real, hub.imag), camera.scale * size, turned, alpha)
         self.draw_body(camera, pose, 1.0)
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:

@@ -7,7 +7,7 @@ from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.particles import WIND
-from racer.game.render.sprite import Sprite, draw_batch
+from racer.game.render.sprite import Sprite, SpriteBatch
 from racer.game.render.wheel_effects import WET
 from racer.track.level import Level
 
@@ -69,4 +69,5 @@ class Weather:
         alphas = 250 * (8 * np.minimum(height, 1 - height)).clip(0, 1).round(1)
         sides = (FLAKE_M * camera.scale * growth**1.6).clip(3)
         flakes = [self._flake] * int(seen.sum())
-        draw_batch(self._display, flakes, (x[seen], y[seen]), sides[seen], alphas[seen])
+        boxes = np.array((x - sides / 2, y - sides / 2, sides))
+        SpriteBatch(flakes, boxes[:, seen], alphas[seen]).draw(self._display)

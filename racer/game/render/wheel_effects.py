@@ -7,6 +7,7 @@ from random import Random
 from racer.api import Point, clamp
 from racer.game.art.brush import WHITE
 from racer.game.render.particles import FLECK_LIFE_S, PUFF_LIFE_S, SPARK_LIFE_S, Particles
+from racer.game.render.tile_baker import Mark
 from racer.game.render.tile_cache import TileCache
 from racer.replay.race_source import IN_THE_AIR, SAMPLE_S, Entrant, Pose
 from racer.track.surfaces import Surface
@@ -109,8 +110,8 @@ class WheelEffects:
             left = side * body.track_m / 2
             at = (pose.x + ahead * c - left * s, pose.y + ahead * s + left * c)
             surface = tiles.level.ground.at(*at)[3]
-            if marking:
-                self._mark((car, wheel), at, surface, clamp(slide), tiles)
+            if marking and (mark := self._next_mark((car, wheel), at, surface, clamp(slide))):
+                tiles.mark(mark, can_wait=not entrant.player)
             # Dry tarmac smokes only in a hard slide. Water and loose ground fly up at any speed.
             dry = surface.paved and surface.id != WET
             if wheel == dust_wheel:
@@ -119,9 +120,8 @@ class WheelEffects:
             if slide > 0 and not dry:
                 self._emit_debris(at, pose, slide * (1.0 if entrant.player else RIVAL_DEBRIS), surface)
 
-    def _mark(
-        self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float, tiles: TileCache
-    ) -> None:
+    def _next_mark(self, wheel: tuple[int, int], at: Point, surface: Surface, slide: float) -> Mark | None:
+        """Return the next segment of a wheel's skid mark, if the wheel has moved far enough for one."""
         last, last_alpha = self._last.get(wheel, (at, 0))
         length = dist(last, at)
         if wheel not in self._last or length > MAX_MARK_LENGTH_M:
@@ -131,10 +131,10 @@ class WheelEffects:
             wanted = faint + (dark - faint) * slide if slide > 0 else 0
             alpha = round(clamp(wanted, last_alpha - MARK_FADE, last_alpha + MARK_FADE))
             if alpha > 0:
-                tiles.mark((last, at, surface.mark, alpha))
                 self._last[wheel] = at, alpha
-            else:
-                del self._last[wheel]
+                return last, at, surface.mark, alpha
+            del self._last[wheel]
+        return None
 
     def _emit_debris(self, at: Point, pose: Pose, slide: float, surface: Surface) -> None:
         """Emit the debris that a wheel tears up: backwards under power, and outwards in a slide."""

@@ -122,8 +122,9 @@ class WorldRenderer:
         return sprite
 
     def _draw_loose(self, camera: Camera) -> None:
+        west, south, east, north = camera.bounds(2.0)
         for kind, x, y, angle in self._source.loose():
-            if camera.sees(x, y, 2.0):
+            if west < x < east and south < y < north:
                 for picture, fall in zip(self._loose[kind], (0.25, 0.0), strict=True):
                     side = picture.width / self._loose_detail
                     box = camera.box(x - SUN[0] * fall, y - SUN[1] * fall, side, side)

@@ -1,6 +1,6 @@
 """Dials: parameters that the driver can turn while driving."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from racer.api import ParamSpec, Value, clamp
 from racer.vehicle.parts.part_runner import PartHost
@@ -12,15 +12,12 @@ A dial is a part's parameter that the driver can adjust while driving.
 """
 
 
-def dials(hosts: Mapping[str, PartHost]) -> Iterator[tuple[PartHost, str, ParamSpec]]:
-    """Yield each of a vehicle's dials: the part parameters that the driver can adjust while driving.
+def dials(hosts: Mapping[str, PartHost]) -> list[tuple[PartHost, str, ParamSpec]]:
+    """Return a vehicle's dials: the part parameters that the driver can adjust while driving.
 
     Each item is (the `PartHost` that runs the part, the parameter's name, the parameter's declaration).
     """
-    for host in hosts.values():
-        for name, param in host.configured.spec.params.items():
-            if param.dial and param.applies_in(host.position):
-                yield host, name, param
+    return [(host, name, param) for host in hosts.values() for name, param in host.dials]
 
 
 def turned(param: ParamSpec, value: Value, clicks: int) -> Value:
@@ -49,6 +46,6 @@ def turn_dial(hosts: Mapping[str, PartHost], index: int, clicks: int) -> None:
 
     An `index` past the last dial wraps around to the first.
     """
-    if found := list(dials(hosts)):
+    if found := dials(hosts):
         host, name, param = found[index % len(found)]
         host.turn(name, turned(param, host.values[name], clicks))

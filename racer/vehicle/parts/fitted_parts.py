@@ -1,6 +1,6 @@
 """The running parts of one vehicle, by position."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 
 from racer.api import POSITIONS, CarFacts, Signals
 from racer.files.faults import Fault
@@ -54,6 +54,16 @@ class FittedParts(Stateful, Mapping[str, PartHost]):
 
     def __len__(self) -> int:
         return len(self._running)
+
+    # The views that `Mapping` supplies would make a call for each part, and every frame reads them.
+    def keys(self) -> KeysView[str]:
+        return self._running.keys()
+
+    def values(self) -> ValuesView[PartHost]:
+        return self._running.values()
+
+    def items(self) -> ItemsView[str, PartHost]:
+        return self._running.items()
 
     def save_state(self) -> State:
         return {position: host.save_state() for position, host in self._running.items()}

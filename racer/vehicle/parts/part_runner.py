@@ -84,6 +84,12 @@ class PartHost(Stateful):
         self.configured = configured
         """The part that is running."""
         self.channel_names = ChannelNames(configured.spec, self.position)
+        self.dials = [
+            (name, param)
+            for name, param in configured.spec.params.items()
+            if param.dial and param.applies_in(self.position)
+        ]
+        """The name and declaration of each parameter that the driver can adjust while driving."""
         self._has_run = False
         try:
             self.part: Any = configured.spec.cls(_PARAMS(self.values), self.position, self._car)

@@ -69,9 +69,9 @@ class CodeDock:
         overlays = self._overlays
         if self.view.take_new_fault():
             self.open()
-        picks = (pick for state in overlays.slots if overlays.is_on(state) for pick in state.picks.values())
-        positions = {position_of_variable(pick) for pick in picks}
-        if overlays.is_on(self.state):
+        shown = overlays.turned_on()
+        positions = {position_of_variable(pick) for state in shown for pick in state.picks.values()}
+        if self.state in shown:
             overlays.options(self.state, frame)
             positions.add(self.view.chosen["part"])
         self.view.debugger.watch(positions)

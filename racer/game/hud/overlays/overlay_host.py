@@ -26,7 +26,7 @@ FRAMES_KEPT = 1000
 """The number of observed frames that the cursor can go back through, which is at least 30 seconds."""
 
 
-@dataclass
+@dataclass(eq=False)
 class OverlayState:
     """One overlay, with its key, visibility, options and panel."""
 
@@ -150,6 +150,10 @@ class Overlays:
         suits = self.for_engineer or not (state.overlay.engineer_only or state.workbench_only)
         return state.shown and (state.asked or (self.show_defaults and suits))
 
+    def turned_on(self) -> list[OverlayState]:
+        """Return the overlays that are turned on."""
+        return [state for state in self.slots if state.shown and self.is_on(state)]
+
     @staticmethod
     def switch(state: OverlayState, on: bool) -> None:
         """Turn an overlay on or off at the player's request."""
@@ -188,7 +192,7 @@ class Overlays:
 
     def _pass_to_overlays(self, frame: Frame) -> None:
         for state in self.slots:
-            if self.applies(state, frame):
+            if type(state.overlay).observe is not Overlay.observe and self.applies(state, frame):
                 self._guarded(state, partial(state.overlay.observe, frame))
 
     def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
@@ -272,14 +276,12 @@ class Overlays:
         return {state.title: state.settings for state in self.slots if state.settings != state.initial}
 
     def _active(self, frame: Frame, in_world: bool) -> list[OverlayState]:
-        states = (
-            state
-            for state in self.slots
-            if self.is_on(state) and (state.overlay.space == "world") == in_world
-        )
-        if self.cursor.frame:
-            states = (state for state in states if not state.overlay.present_only)
-        return [state for state in states if self.applies(state, frame)]
+        active = []
+        for state in self.turned_on():
+            suits_time = not (state.overlay.present_only and self.cursor.frame)
+            if (state.overlay.space == "world") == in_world and suits_time and self.applies(state, frame):
+                active.append(state)
+        return active
 
     def _draw(
         self, state: OverlayState, frame: Frame, show: Callable[[Callable[[Canvas], None]], None]
@@ -302,7 +304,7 @@ class Overlays:
         active = self._active(frame, in_world=False)
         for state in self.slots:
             # A hidden panel's text would be out of date when it came back.
-            if not any(state is each for each in active):
+            if (state.panel or state.box) and state not in active:
                 state.panel = None
                 state.box = None
         return active
