@@ -1,7 +1,6 @@
 """Marks, which are drawing calls kept as data, so that two paintings of a panel can be compared."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from pygame import Rect, Surface, draw
@@ -21,8 +20,12 @@ def changed_boxes(before: Sequence[Mark], after: Sequence[Mark]) -> list[Rect]:
         same = next((count for count, (old, new) in pairs if old != new), min(len(before), len(after)))
         before = before[: len(before) - same]
         after = after[: len(after) - same]
-    changed = [(old, new) for old, new in zip_longest(before, after) if old is not new and old != new]
-    return [mark[0] for pair in changed for mark in pair if mark]
+    boxes = []
+    for old, new in zip(before, after, strict=False):
+        if old is not new and old != new:
+            # Most marks change in place, or grow at one end.
+            boxes += [old[0].union(new[0])] if old[0].colliderect(new[0]) else [old[0], new[0]]
+    return boxes + [mark[0] for mark in (*before[len(after) :], *after[len(before) :])]
 
 
 def joined(boxes: Iterable[Rect], within: Rect) -> list[Rect]:

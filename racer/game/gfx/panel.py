@@ -111,7 +111,7 @@ class Panel(LiveImage, CanvasBase):
     def reuse(self, paint: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
         """Call `paint` with this panel and `arguments`, unless the panel can remember what that draws.
 
-        `paint` must draw only shapes, which depend on nothing but the arguments.
+        What `paint` draws must depend on nothing but the arguments.
         """
         paint(self, *arguments)
 

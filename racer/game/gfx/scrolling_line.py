@@ -2,9 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from math import floor, inf, isclose
-from operator import itemgetter
+from operator import itemgetter, le
 from typing import NamedTuple
 
 import pygame
@@ -67,7 +66,7 @@ class ScrollingLine:
         is_scrolled = isclose(axes.pixels_per_x, self._axes.pixels_per_x) and left >= self._left
         kept = self._count_kept(points) if looks_same and is_scrolled else 0
         xs = [axes.x_range[0], points[0][0], *map(_X, points[max(0, kept - 1) :]), axes.x_range[1]]
-        if not all(before <= after for before, after in pairwise(xs)):
+        if not all(map(le, xs, xs[1:])):
             return False
         self._axes = axes
         self._color = color

@@ -40,7 +40,7 @@ class HeldTextPanel(Panel):
         self._waiting_shapes: list[Mark] | None = None
         self._new_shapes: list[Mark] = []
         self._new_labels: list[Label] = []
-        self._reused: dict[object, list[Mark]] = {}
+        self._reused: dict[object, tuple[list[Mark], list[Label]]] = {}
         self._lines = ScrollingLines()
 
     def record(self, draw: Callable[[Panel], object], renew_text: bool) -> None:
@@ -92,14 +92,21 @@ class HeldTextPanel(Panel):
         self._new_shapes.append(mark)
 
     def reuse(self, paint: Callable[[Self, *Arguments], None], *arguments: *Arguments) -> None:
-        if marks := self._reused.get((paint, arguments)):
-            self._new_shapes.extend(marks)
+        if known := self._reused.get((paint, arguments)):
+            shapes, labels = known
+            self._new_shapes += shapes
+            self._new_labels += labels
             return
-        start = len(self._new_shapes)
+        first_shape = len(self._new_shapes)
+        first_label = len(self._new_labels)
+        # The text is remembered even if it is not wanted in this frame.
+        takes_text = self.takes_text
+        self.takes_text = True
         paint(self, *arguments)
+        self.takes_text = takes_text
         if len(self._reused) >= MAX_REUSED:
             self._reused.clear()
-        self._reused[paint, arguments] = self._new_shapes[start:]
+        self._reused[paint, arguments] = self._new_shapes[first_shape:], self._new_labels[first_label:]
 
     def text(
         self, at: Point, text: str, color: Color = Palette.TEXT, size: float = 13.0, align: Align = "left"

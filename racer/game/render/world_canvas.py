@@ -37,13 +37,21 @@ class WorldCanvas(CanvasBase):
         self.begin()
 
     def begin(self, min_unit: float = 0.0) -> None:
-        """Start a frame. A unit of text size or line width gets at least `min_unit` pixels, to be legible."""
+        """Start a frame, once the camera is in place.
+
+        A unit of text size or line width gets at least `min_unit` pixels, to be legible.
+        """
         width, height = self._camera.width, self._camera.height
         self._unit = max(min_unit, ui_scale(width, height))
+        self._origin = self._camera.project(0.0, 0.0)
+        self._east = self._camera.east
         self._view = pygame.FRect(-20, -20, width + 40, height + 40)
 
     def _pixel(self, at: Point) -> Point:
-        x, y = self._camera.project(at[0], at[1])
+        x, y = self._origin
+        right, down = self._east
+        x += at[0] * right + at[1] * down
+        y += at[0] * down - at[1] * right
         if abs(x) + abs(y) < FAR_PIXELS:
             return x, y
         if not isfinite(x + y):
@@ -78,7 +86,7 @@ class WorldCanvas(CanvasBase):
         if width:
             self.path([*points, *points[:1]], color, width)
         else:
-            self._display.fill_convex([self._pixel(point) for point in points], color)
+            self._display.fill_convex([*map(self._pixel, points)], color)
 
     def circle(self, center: Point, radius: float, color: Color, width: float = 0.0) -> None:
         """Draw a filled circle, or its outline if `width` is not 0. See `Canvas.circle`."""

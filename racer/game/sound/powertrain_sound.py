@@ -151,7 +151,7 @@ class PowertrainSound:
             stutter = 0.8
         loudness = UNLOADED_GAIN + (1 - UNLOADED_GAIN) * load
         level = ENGINE_GAIN * loudness * (0.4 + 0.6 * clamp(revs)) * clamp(rpm / 400)
-        table = exhaust_cycle(entrant.sound, rpm, load)
+        table = exhaust_cycle(entrant.sound, rpm, load, is_near=entrant.player)
         rate = pitch * rpm / 120 * CYCLE / RATE
         roughness = 0.05 + 0.07 * entrant.sound.rasp
         self._mixer.loop(

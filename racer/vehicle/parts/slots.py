@@ -108,6 +108,9 @@ def required_positions(hover: bool) -> list[str]:
     return [position for position in positions_of(hover) if slot_at(position).required]
 
 
+_HOVER_POSITIONS = frozenset(positions_of(hover=True))
+
+
 def is_hover(positions: Collection[str]) -> bool:
     """Return whether a vehicle with parts in these `positions` is a hover craft."""
-    return any(position in positions for position in positions_of(hover=True))
+    return not _HOVER_POSITIONS.isdisjoint(positions)

@@ -4,6 +4,7 @@ It has a bar or a lamp for each dial (a parameter that the driver can adjust whi
 channel that a part publishes.
 """
 
+from functools import lru_cache
 from math import ceil
 from typing import TypeAlias
 
@@ -153,7 +154,8 @@ def draw_gauges(panel: Panel, frame: Frame, groups: GaugesByPosition, dial_keys:
     top = _TOP
     selected = _selected(frame)
     for position, gauges in groups.items():
-        _draw_heading(panel, frame, position, top + 9)
+        mode = frame.labels.get(f"{position}.mode", "")
+        panel.reuse(_draw_heading, position, frame.parts[position].id, mode, top + 9)
         for index, (name, spec) in enumerate(gauges.items()):
             row, column = divmod(index, _COLUMNS)
             at = _EDGE + column * (_GAUGE_WIDTH + _GAP), top + _HEADING_HEIGHT + row * _ROW_HEIGHT
@@ -179,12 +181,12 @@ def draw_gauges(panel: Panel, frame: Frame, groups: GaugesByPosition, dial_keys:
         top += _height(len(gauges))
 
 
-def _draw_heading(panel: Panel, frame: Frame, position: str, y: float) -> None:
-    mode = panel.fit(frame.labels.get(f"{position}.mode", ""), 11, 150)
+def _draw_heading(panel: Panel, position: str, part_id: str, mode: str, y: float) -> None:
+    mode = panel.fit(mode, 11, 150)
     right = WIDTH - _EDGE - (panel.measure(mode, 11) + 6 if mode else 0)
     title = position.replace("center", "centre").replace("_", " ").rstrip("23456").upper()
     left = _EDGE + panel.measure(title, 10) + 6
-    part = panel.fit(frame.parts[position].id, 11, right - left)
+    part = panel.fit(part_id, 11, right - left)
     panel.text((_EDGE, y), title, size=10)
     panel.text((left, y), part, Palette.DIM, 11)
     if (end := left + panel.measure(part, 11) + 6) < right:
@@ -207,15 +209,23 @@ def _draw_gauge(
     x, y = at
     warning = is_warning(spec, value)
     text = panel.fit(word or _value_text(value, spec), 11, _GAUGE_WIDTH - 24)
-    widest = [text, *(_value_text(end, spec) for end in (spec.min, spec.max))]
-    length = max(20, _GAUGE_WIDTH - max(panel.measure(each, 11) for each in widest) - 7)
-    panel.text((x, y + 7), panel.fit(label, 11, _GAUGE_WIDTH), Palette.BAD if warning else Palette.DIM, 11)
+    widest = max(panel.measure(each, 11) for each in (text, *_end_texts(spec)))
+    length = max(20, _GAUGE_WIDTH - widest - 7)
+    if panel.takes_text:
+        panel.text(
+            (x, y + 7), panel.fit(label, 11, _GAUGE_WIDTH), Palette.BAD if warning else Palette.DIM, 11
+        )
     panel.bar((x, y + 16, length, 6), value, Palette.BAD if warning else color, spec.min, spec.max)
     for level in (spec.warn_below, spec.warn_above):
         if level is not None and spec.max > spec.min:
             mark = x + length * clamp((level - spec.min) / (spec.max - spec.min))
             panel.line((mark, y + 14), (mark, y + 24), Palette.TEXT if warning else Palette.BAD)
     panel.text((x + _GAUGE_WIDTH, y + 19), text, Palette.BAD if warning else Palette.TEXT, 11, "right")
+
+
+@lru_cache(maxsize=200)
+def _end_texts(spec: ChannelSpec) -> tuple[str, str]:
+    return _value_text(spec.min, spec), _value_text(spec.max, spec)
 
 
 def _value_text(value: float, spec: ChannelSpec) -> str:

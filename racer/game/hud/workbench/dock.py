@@ -1,6 +1,7 @@
 """A dock: a strip at the side of the window, whose panels are stacked in columns and can be scrolled."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pygame import Rect
 
@@ -42,6 +43,28 @@ def _rows(sizes: Sequence[Size], width: int, gap: int) -> list[list[Size]]:
     return rows
 
 
+@lru_cache(maxsize=8)
+def _stacked(dock: Size, sizes: tuple[Size, ...], scale: float) -> list[Rect]:
+    """Return each panel's rectangle in a dock of this size, measured from the dock's top left corner."""
+    dock_width, dock_height = dock
+    width = max([round(COLUMN_WIDTH * scale), *(size[0] for size in sizes)])
+    gap = round(GAP * scale)
+    left = 0
+    top = gap
+    boxes = []
+    for row in _rows(sizes, width, gap):
+        height = max(size[1] for size in row)
+        if top > gap and top + height > dock_height and left + 2 * width <= dock_width:
+            left += width
+            top = gap
+        x = left + (width + gap - sum(size[0] + gap for size in row)) // 2
+        for size in row:
+            boxes.append(Rect((x, top), size))
+            x += size[0] + gap
+        top += height + gap
+    return boxes
+
+
 class Dock:
     """The rectangle and scroll position of one dock. It is as tall as the window, whose edges crop it."""
 
@@ -67,24 +90,11 @@ class Dock:
         """
         self.box = box
         self._scale = scale
-        width = max([round(COLUMN_WIDTH * scale), *(size[0] for size in sizes)])
-        gap = round(GAP * scale)
-        left = box.left
-        top = gap
-        boxes = []
-        for row in _rows(sizes, width, gap):
-            height = max(size[1] for size in row)
-            if top > gap and top + height > box.height and left + 2 * width <= box.right:
-                left += width
-                top = gap
-            x = left + (width + gap - sum(size[0] + gap for size in row)) // 2
-            for size in row:
-                boxes.append(Rect((x, top), size))
-                x += size[0] + gap
-            top += height + gap
-        self._content_height = max((each.bottom + gap for each in boxes), default=0)
+        boxes = _stacked(box.size, tuple(sizes), scale)
+        self._content_height = max((each.bottom for each in boxes), default=0) + round(GAP * scale)
         self.scroll_by(0.0)
-        return [each.move(0, -round(self.scroll * scale)) for each in boxes]
+        shift = box.left, -round(self.scroll * scale)
+        return [each.move(shift) for each in boxes]
 
     def scroll_by(self, units: float) -> None:
         """Scroll toward the last panel by this many panel units, or back if `units` is negative."""

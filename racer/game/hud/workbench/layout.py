@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from racer.api import Point, clamp
+from racer.api import Frame, Point, clamp
 from racer.game.gfx.panel import Panel
 from racer.game.hud.code.code_dock import CodeDock
 from racer.game.hud.drivetrain import full_panel, hover_panel, part_gauges
@@ -94,6 +94,8 @@ class Workbench(HudLayout):
         self._items: list[_DockItem] = []
         self._overlay_names: list[tuple[OverlayState, str]] = []
         self._pointer: Point = (-1, -1)
+        self._gauges_key: object = None
+        self._listed_gauges: part_gauges.GaugesByPosition = {}
 
     def _pixels(self, size: tuple[float, float], share: float = 1.0) -> Size:
         return round(size[0] * share * self.scale), round(size[1] * share * self.scale)
@@ -127,13 +129,21 @@ class Workbench(HudLayout):
             item = self._item("diagram", full_panel.SIZE, partial(diagram, readings=content.readings))
             rows = hover_panel.channel_at if is_hover(frame.parts) else partial(full_panel.channel_at, frame)
             car.insert(0, item._replace(channel_at=rows))
-            if gauges := part_gauges.listed(frame, with_race_parts=not goals):
+            if gauges := self._gauges(frame, with_race_parts=not goals):
                 draw = partial(
                     part_gauges.draw_gauges, frame=frame, groups=gauges, dial_keys=content.dial_keys
                 )
                 item = self._item("gauges", part_gauges.size(gauges), draw)
                 car.append(item._replace(channel_at=partial(part_gauges.channel_at, gauges)))
         return [*goals, *car, *timing] if goals else [*timing, *car]
+
+    def _gauges(self, frame: Frame, with_race_parts: bool) -> part_gauges.GaugesByPosition:
+        """Return the gauges to show. They are listed again only if something that they depend on changes."""
+        key = frame.parts, frame.published, len(frame), [*map(bool, frame.labels.values())], with_race_parts
+        if key != self._gauges_key:
+            self._gauges_key = key
+            self._listed_gauges = part_gauges.listed(frame, with_race_parts)
+        return self._listed_gauges
 
     def _overlay_item(self, state: OverlayState, size: Size, share: float, content: HudContent) -> _DockItem:
         name = f"overlay {len(self._overlay_names)}: {state.title}"
