@@ -105,7 +105,7 @@ class App:
         self.catalog = catalog
         self.toasts = Toasts(display)
         self.input = InputState()
-        self.audio = AudioOutput()
+        self.audio = AudioOutput(self.report)
         self.catalog_cache = CatalogCache(catalog)
         self.screens: list[Screen] = []
         self.done = False
@@ -135,8 +135,7 @@ class App:
     def connect(self) -> None:
         """Open the sound device and the gamepads."""
         self.input.pads.start(self.settings.bluetooth_rumble)
-        if problem := self.audio.open():
-            self.report(problem)
+        self.audio.open()
 
     def change_settings(self, **changes: object) -> None:
         """Change the named settings, save them, and apply them to the window and the input devices."""

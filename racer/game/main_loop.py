@@ -85,5 +85,6 @@ def _main_loop(app: App) -> None:
         chores.deferred = False
         app.close(keep=0)
         app.save_pending()
+        app.audio.close()
         if app.ground.worker:
             app.ground.worker.close()

@@ -1,3 +1,5 @@
+import pickle
+from copy import copy
 from random import Random
 
 import numpy as np
@@ -5,15 +7,25 @@ import pygame
 import pytest
 from pytest import approx
 
+from racer.game.preferences.settings import Settings
+from racer.game.render.camera import Camera
+from racer.game.sound import audio_output
 from racer.game.sound.channel_stream import ChannelStream
+from racer.game.sound.listener import Listener
+from racer.game.sound.messages import HeardFrame
 from racer.game.sound.mixer import CHUNK_S, CHUNK_SAMPLES, Mixer
 from racer.game.sound.music_player import BEAT_SAMPLES, MUSIC_CEILING, MusicPlayer
 from racer.game.sound.music_score import FORM, midi, score
+from racer.game.sound.race_sound import RaceSound
+from racer.game.sound.sound_process import FEED_EVERY_S
+from racer.game.sound.speakers import Speakers
+from racer.game.sound.voice_clips import open_mixer
 from racer.game.sound.waveforms import RATE
+from racer.race.rules import Rules
+from racer.session.race_config import RaceConfig
 
-from support.builders import shipped_level
+from support.builders import catalog, shipped_level
 from support.game_harness import RaceHarness
-from support.waiting import wait_until
 
 
 class ModelChannel:
@@ -83,6 +95,29 @@ def channels(monkeypatch):
     pygame.mixer.quit()
 
 
+class DirectLink:
+    """The sound process's work, done in this one and in simulated time."""
+
+    def __init__(self):
+        self.speakers = Speakers()
+        self.sizes = []
+
+    def send(self, message):
+        packed = pickle.dumps(message)
+        self.sizes.append(len(packed))
+        self.speakers.take(pickle.loads(packed))
+
+    def problem(self):
+        return ""
+
+
+@pytest.fixture
+def link(monkeypatch, channels):
+    link = DirectLink()
+    monkeypatch.setattr(audio_output, "SoundLink", lambda: link)
+    return link
+
+
 def steady_chunk():
     return np.full((2, CHUNK_SAMPLES), 0.5, np.float32)
 
@@ -123,44 +158,45 @@ def test_steady_frames_leave_no_gap_and_repeat_nothing(channels):
     assert heard[0] == 0 and heard[200:].min() > 0.49, "it fades in once"
 
 
-def play(game, channels, seconds):
+def play(game, link, channels, seconds):
     """The loudness of the effects and of the music, at the volume that they end with."""
     for _ in range(round(seconds * 20)):
         game.app.update(0.05)
+        link.speakers.feed(0.05)
         for channel in channels:
             channel.run(0.05)
     return [float(np.abs(channel.heard()).max(initial=0)) for channel in channels]
 
 
-def test_music_plays_in_the_menus_at_its_own_volume_and_gives_way_to_a_race(channels):
+def test_music_plays_in_the_menus_at_its_own_volume_and_gives_way_to_a_race(link, channels):
     game = RaceHarness()
     game.app.connect()
-    effects, music = play(game, channels, 0.3)
+    effects, music = play(game, link, channels, 0.3)
     assert effects > 0.01 and music == 0
     race = game.app.screens.pop()
-    play(game, channels, 0.3)
-    effects, music = play(game, channels, 0.6)
+    play(game, link, channels, 0.3)
+    effects, music = play(game, link, channels, 0.6)
     assert effects == 0 and music > 0.05
     game.app.change_settings(music_volume=0)
-    assert play(game, channels, 0.05) == [0, 0] and channels[1].volume == 0
+    assert play(game, link, channels, 0.05) == [0, 0] and channels[1].volume == 0
     game.app.change_settings(music_volume=100, volume=100)
     game.app.screens.append(race)
     for _ in range(15):
-        play(game, channels, 0.05)
+        play(game, link, channels, 0.05)
         assert 0.95 * channels[0].volume + MUSIC_CEILING * channels[1].volume <= 1 + 1e-9
     assert channels[1].volume == 0
     game.tap("M")
-    assert play(game, channels, 0.1) == [0, 0]
+    assert play(game, link, channels, 0.1) == [0, 0]
 
 
 @pytest.mark.parametrize(("settings", "speaks"), [({}, True), ({"pace_notes": False}, False)])
-def test_the_co_driver_speaks_in_the_window(channels, monkeypatch, settings, speaks):
+def test_the_co_driver_speaks_in_the_window(link, channels, monkeypatch, settings, speaks):
     said = []
     monkeypatch.setattr(Mixer, "say", lambda _, speech: said.append(speech))
     game = RaceHarness(shipped_level("mirror_lake"))
     game.app.change_settings(**settings)
     game.app.connect()
-    play(game, channels, 0.2)
+    play(game, link, channels, 0.2)
     assert bool(said) == speaks
 
 
@@ -192,38 +228,66 @@ def test_the_music_plays_round_with_no_gap_and_has_headroom():
     assert np.abs(np.fft.rfft(first_bar)).argmax() * RATE / len(first_bar) == approx(55, abs=1), "A1"
 
 
-@pytest.mark.parametrize(("driver", "works"), [("dummy", True), ("no-such-device", False)])
-def test_the_sound_card_is_fed_or_the_game_says_why_not(monkeypatch, capsys, driver, works):
-    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
-    # A test that wrote a sound file may have left the mixer open.
-    pygame.mixer.quit()
-    player = RaceHarness()
-
-    def is_playing():
-        """The device plays in real time, so it may have run dry between one frame and this check."""
-        player.app.update(0.01)
-        return pygame.mixer.Channel(0).get_busy()
-
-    try:
-        player.app.connect()
-        player.hold(0.05, "UP")
-        assert (pygame.mixer.get_init() is not None) == works
-        if works:
-            wait_until(is_playing)
-        assert (
-            capsys.readouterr().err.count("no audio device") == len(player.app.toasts.messages) == (not works)
-        )
-    finally:
-        pygame.mixer.quit()
-
-
 @pytest.mark.parametrize("rate", [30, 60, 144])
-def test_a_race_is_heard_with_no_gap_at_any_refresh_rate(channels, rate):
+def test_a_race_is_heard_with_no_gap_at_any_refresh_rate(link, channels, rate):
     game = RaceHarness()
     game.app.connect()
     effects = channels[0]
     for _ in range(rate):
         game.app.update(1 / rate)
+        link.speakers.feed(1 / rate)
         effects.run(1 / rate)
         assert effects.sound is not None
     assert len(effects.started) == approx(1 / CHUNK_S, abs=2)
+
+
+def test_a_race_is_heard_through_a_slow_frame_but_not_through_a_hang(link, channels):
+    game = RaceHarness()
+    game.app.connect()
+    play(game, link, channels, 0.3)
+    loudness = []
+    for _ in range(5):
+        for _ in range(round(0.15 / FEED_EVERY_S)):
+            link.speakers.feed(FEED_EVERY_S)
+            channels[0].run(FEED_EVERY_S)
+        loudness.append(np.abs(channels[0].heard()[-CHUNK_SAMPLES:]).max())
+    assert loudness[0] > 0.01 and loudness[-1] == 0 and channels[0].restarts == 0
+    assert play(game, link, channels, 0.2)[0] > 0.01
+
+
+def test_a_restarted_race_is_heard_without_sending_its_level_again(link, channels):
+    game = RaceHarness(shipped_level("mirror_lake"))
+    game.app.connect()
+    play(game, link, channels, 0.1)
+    level_bytes = max(link.sizes)
+    link.sizes.clear()
+    game.screen.running.start()
+    play(game, link, channels, 0.2)
+    assert play(game, link, channels, 0.2)[0] > 0.01 and max(link.sizes) < level_bytes
+
+
+@pytest.mark.parametrize("car", ["wrc", "rx", "hover", "electric", "rally1"])
+def test_the_channels_that_are_sent_sound_the_same_as_whole_frames(channels, car):
+    open_mixer()
+    track = shipped_level("pine_hollow")
+    session = RaceConfig(catalog=catalog(), level=track, car=car, opponents=2, rules=Rules(1, 0)).start()
+    live = session.watch()
+    player = session.race.player.index
+    reported = copy(live)
+    reported.frame = lambda car: HeardFrame.of(live.frame(car), is_followed=car == player).unpacked()
+    mixers = Mixer(), Mixer()
+    sounds = [RaceSound(mixer, source, []) for mixer, source in zip(mixers, (live, reported), strict=True)]
+    loudest = 0.0
+    while session.race.time < 6:
+        for _ in range(12):
+            session.step()
+        live.interpolate(1.0)
+        reported.time = live.time
+        reported.poses = live.poses
+        for sound in sounds:
+            sound.follow(session.sample)
+            sound.update([Listener(player, Camera())], Settings())
+        whole, sent = (mixer.render() for mixer in mixers)
+        assert np.array_equal(whole, sent)
+        loudest = max(loudest, whole.max())
+    assert loudest > 0.1

@@ -104,7 +104,7 @@ def test_bluetooth_rumble_is_asked_for_only_once_it_is_chosen(monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     for expected in (None, "1"):
         game = GameHarness()
-        monkeypatch.setattr(game.app.audio, "open", lambda: "")
+        monkeypatch.setattr(game.app.audio, "open", lambda: None)
         game.app.connect()
         assert [os.environ.get(f"SDL_JOYSTICK_HIDAPI_PS{n}_RUMBLE") for n in (4, 5)] == [expected] * 2
         game.choose("Settings", "Bluetooth rumble")

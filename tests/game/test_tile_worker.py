@@ -201,7 +201,7 @@ def test_the_ground_is_whole_if_no_process_can_start(monkeypatch, tmp_path):
 
 def test_the_process_ends_when_its_input_does(monkeypatch):
     monkeypatch.setattr(tile_worker, "serve", eager_baker.serve)
-    with tile_worker._start_process() as process:
+    with tile_worker.start_helper(tile_worker.serve, can_wait=True) as process:
         process.stdin.close()
         assert process.wait(PATIENCE_S) == 0
 

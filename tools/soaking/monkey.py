@@ -20,6 +20,8 @@ from racer.game.gfx.display import MIN_WINDOW_SIZE, Display
 from racer.game.race import running_race
 from racer.game.race.race_screen import RaceScreen
 from racer.game.screens.title_menu import Title
+from racer.game.sound import audio_output
+from tools.soaking.direct_sound import DirectSoundLink
 from tools.soaking.fixture_files import SPRINT, write_fixtures
 from tools.soaking.invariants import check_race
 from tools.soaking.menu_paths import MENU_PATHS, Stops
@@ -65,7 +67,8 @@ class Monkey:
         self.app = app
         app.random.seed(self._rng.random())
         app.load_settings()
-        app.audio.open()
+        with patch.object(audio_output, "SoundLink", DirectSoundLink):
+            app.audio.open()
         app.open(Title(app))
         self._user = MonkeyUser(app)
 

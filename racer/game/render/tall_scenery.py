@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import cos, dist, radians, sin
+from itertools import product
+from math import cos, dist, floor, radians, sin
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from pygame import Rect
 
 from racer.api import Color, Point
 from racer.game.art.props.lit_brush import GLASS
 from racer.game.art.props.tall import GANTRY_LIGHT, TREES, Lamp
+from racer.game.art.terrain.ground import TILE_M
 from racer.game.art.time_of_day import Daylight
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
@@ -24,12 +27,13 @@ from racer.game.render.sprite_field import SpriteField, raised_terms
 from racer.game.render.tall_art import Face, TallArt, lamp_of, paint_tall, tall_items
 from racer.game.render.tall_sprites import sprite_key, walls_of
 from racer.game.render.tile_baker import Key
-from racer.game.render.tile_forecast import tiles_in_view
 from racer.game.scenery import Gantry, Scenery, SceneryItem
 from racer.track.spline import Floats
 
 REACH_M = 14.0
 """Maximum distance outside the view from which tall scenery can lean into the view, in metres."""
+LEAD_M = 4.0
+"""Scenery is gathered this much further out, so that gathering it again can wait for a light frame."""
 WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
 """Minimum apparent height of a wall for its windows to be drawn, in pixels."""
@@ -59,6 +63,12 @@ class _TallItems:
     buildings: list[SceneryItem]
     gantries: list[Gantry]
     lamps: list[tuple[Point, Lamp]]
+
+
+def _tiles_around(camera: Camera, margin_m: float) -> Rect:
+    """Return the columns and rows of the tiles that are within `margin_m` of the bounds of a view."""
+    west, south, east, north = [floor(side / TILE_M) for side in camera.bounds(margin_m)]
+    return Rect(west, south, east + 1 - west, north + 1 - south)
 
 
 def _joined(tiles: list[_TallItems]) -> _TallItems:
@@ -92,7 +102,9 @@ class TallScenery:
         self._tiles: RecentItems[Key, _TallItems] = RecentItems(MAX_TILES_KEPT)
         self._sprites: RecentItems[SceneryItem, _TallSprites] = RecentItems(MAX_SPRITES_KEPT)
         self._to_upload: list[Sprite] = []
-        self._views: WeakKeyDictionary[Camera, tuple[list[Key], _TallItems]] = WeakKeyDictionary()
+        self._views: WeakKeyDictionary[Camera, tuple[Rect, _TallItems]] = WeakKeyDictionary()
+        """The tiles that have been gathered for each camera, and what is on them."""
+        self._outgrown: set[Camera] = set()
 
     def receive(self, items: dict[Key, list[SceneryItem]], art: dict[SceneryItem, TallArt]) -> None:
         """Store tiles' items and their images, which would otherwise be worked out when first seen."""
@@ -103,7 +115,7 @@ class TallScenery:
                     self._to_upload += stored.sprites
         for key, on_tile in items.items():
             if self._tiles.get(key) is None:
-                self._tiles.add(key, self._gather(key, on_tile))
+                self._tiles.add(key, self._arranged(key, on_tile))
         if self._to_upload:
             self._display.chores.add(self._upload_next)
 
@@ -122,9 +134,11 @@ class TallScenery:
         )
 
     def _on_tile(self, key: Key) -> _TallItems:
-        return self._tiles.get(key) or self._tiles.add(key, self._gather(key, tall_items(self._scenery, key)))
+        return self._tiles.get(key) or self._tiles.add(
+            key, self._arranged(key, tall_items(self._scenery, key))
+        )
 
-    def _gather(self, key: Key, items: list[SceneryItem]) -> _TallItems:
+    def _arranged(self, key: Key, items: list[SceneryItem]) -> _TallItems:
         slices = []
         sprites = []
         buildings = []
@@ -152,10 +166,25 @@ class TallScenery:
 
     def _near(self, camera: Camera) -> _TallItems:
         """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
-        keys = tiles_in_view(camera, REACH_M)
-        if camera not in self._views or self._views[camera][0] != keys:
-            self._views[camera] = keys, _joined([self._on_tile(key) for key in keys])
+        covered = self._views[camera][0] if camera in self._views else None
+        if covered is None or not covered.contains(_tiles_around(camera, REACH_M)):
+            self._gather_for(camera)
+        elif not covered.contains(_tiles_around(camera, REACH_M + LEAD_M)):
+            self._outgrown.add(camera)
+            self._display.chores.add(self._gather_next)
         return self._views[camera][1]
+
+    def _gather_next(self) -> bool:
+        """Gather the scenery for one camera that is near the edge of its own. Return whether others are."""
+        if self._outgrown:
+            self._gather_for(self._outgrown.pop())
+        return bool(self._outgrown)
+
+    def _gather_for(self, camera: Camera) -> None:
+        tiles = _tiles_around(camera, REACH_M + LEAD_M)
+        keys = product(range(tiles.left, tiles.right), range(tiles.top, tiles.bottom))
+        self._views[camera] = tiles, _joined([self._on_tile(key) for key in keys])
+        self._outgrown.discard(camera)
 
     def lamps(self, camera: Camera) -> list[tuple[Point, Lamp]]:
         """Return the lamps in and around a camera's view, each with the centre of its pool of light."""

@@ -15,14 +15,13 @@ from typing import NamedTuple
 
 import pygame
 
-from racer.files.toml_document import TomlDocument
 from racer.game.art.terrain.tile_buffer import chunk_under
+from racer.game.render.helper_process import PackedLevel
 from racer.game.render.tall_art import TallArt, paint_tall, tall_items
 from racer.game.render.tall_sprites import is_tall, sprite_key
 from racer.game.render.tile_baker import Key, Mark, TileBaker, clear_sprites, neighbourhood
 from racer.game.scenery import SceneryItem
 from racer.track.level import Level
-from racer.track.reversed_level import ReversedLevel
 from racer.track.terrain.chunk_baker import CHUNK_M
 from racer.track.terrain.ground import Baked
 
@@ -45,17 +44,9 @@ class BakingJob:
     """The arguments of a `TileBaker`, in a form that can be sent to another process."""
 
     def __init__(self, level: Level, pixels_per_m: int, flat: bool) -> None:
-        self._file = level.written
-        self._id = level.id
-        self._is_reversed = level.is_reversed
+        self.level = PackedLevel(level)
         self.pixels_per_m = pixels_per_m
         self.flat = flat
-
-    def make_level(self) -> Level:
-        """Build the level again."""
-        level = Level(TomlDocument(self._file.model_dump(exclude_unset=True, exclude_none=True)))
-        level.id = self._id
-        return ReversedLevel(level) if self._is_reversed else level
 
 
 class BakedTile(NamedTuple):
@@ -148,7 +139,7 @@ def serve() -> None:
         message = pickle.load(sys.stdin.buffer)
         if isinstance(message, BakingJob):
             clear_sprites()
-            level = message.make_level()
+            level = message.level.unpacked()
             baker = TileBaker(level, message.pixels_per_m, message.flat)
             bakery = _Bakery(message, baker, [] if message.flat else _road_chunks(level))
         else:

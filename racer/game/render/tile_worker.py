@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 
+from racer.game.render.helper_process import start_helper
 from racer.game.render.tile_baker import Key
 from racer.game.render.tile_process import NICENESS, BakedTile, BakingJob, TileOrder, serve
 
@@ -15,28 +16,6 @@ MAX_STARTS = 3
 """Number of times that the process is started. If it dies this often, the game does without it."""
 BATCH = 3
 """Number of tiles that are ordered at a time. More would delay a tile that has just become urgent."""
-PIPE_BYTES = 2**20
-"""The size of the pipes on Linux, so that a whole tile can be read at once."""
-
-
-def _start_process() -> "subprocess.Popen[bytes]":
-    """Start `serve` in a new interpreter.
-
-    `multiprocessing` is not used, because it would import the main script again. This process also needs no
-    signal handling: it cannot print, and it ends when its input does.
-    """
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {serve.__module__} import serve; serve()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        creationflags=flags,
-        pipesize=PIPE_BYTES,
-    )
 
 
 class TileWorker:
@@ -98,7 +77,10 @@ class TileWorker:
 
     def _run(self) -> None:
         for _ in range(MAX_STARTS):
-            with suppress(OSError, EOFError, pickle.UnpicklingError), _start_process() as process:
+            with (
+                suppress(OSError, EOFError, pickle.UnpicklingError),
+                start_helper(serve, can_wait=True) as process,
+            ):
                 try:
                     self._relay(process)
                 finally:

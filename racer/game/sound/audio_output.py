@@ -1,75 +1,71 @@
-"""Audio output. SDL's mixer has no pitch control, so short chunks are synthesised and queued."""
+"""The game's sound, as its screens see it. The sound itself is made in another process."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 
-import pygame
-
-from racer.api import RaceEvent, clamp
+from racer.api import RaceEvent
 from racer.game.preferences.settings import Settings
-from racer.game.sound import waveforms
-from racer.game.sound.channel_stream import ChannelStream
-from racer.game.sound.listener import listeners_of
-from racer.game.sound.mixer import CEILING, CENTER, CHUNK_S, Mixer
-from racer.game.sound.music_player import MUSIC_CEILING, MusicPlayer
-from racer.game.sound.race_sound import RaceSound, prepare_sounds
-from racer.game.sound.voice_clips import open_mixer
-from racer.game.sound.waveforms import Samples
+from racer.game.render.helper_process import PackedLevel
+from racer.game.sound.listener import listeners_of, rivals_heard
+from racer.game.sound.messages import Blip, HeardFrame, RaceField, RaceGround, RaceMoment, Wishes
+from racer.game.sound.sound_link import SoundLink
 from racer.game.view.split_screen import SplitScreen
-from racer.replay.race_source import Pose
+from racer.replay.race_source import Pose, RaceSource
 
-MUSIC_FADE_S = 0.7
-SHORT_FRAME_S = CHUNK_S / 3
-"""While frames are shorter than this, there is time to spread the making of a chunk over two of them."""
-_BLIPS = {"move": (659, 0.035, 0.14), "choose": (880, 0.07, 0.22), "back": (440, 0.07, 0.2)}
-"""The menu sounds, each as (pitch in Hz, seconds, gain). The pitches are in the key of the music."""
+MOMENT_S = 0.03
+"""The least time between two reports of a race to the sound process, in real seconds."""
+SAMPLES_KEPT = 8
+"""The most samples of the poses in one report. There are more only while a race is fast-forwarded."""
+_BLIPS = {"move": Blip(659, 0.035, 0.14), "choose": Blip(880, 0.07, 0.22), "back": Blip(440, 0.07, 0.2)}
+"""The menu sounds. The pitches are in the key of the music."""
 
 
 class AudioOutput:
-    """Streams the sound effects and the music to the sound card.
+    """Tells the sound process what should be heard. `report` is told if there can be no sound.
 
     Nothing is heard until `open` is called. Then, in each frame, call `listen` during a race or `play_music`
     in a menu, followed by `feed`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, report: Callable[[str], None]) -> None:
         self.muted = False
-        self._mixer = Mixer()
-        self._music = MusicPlayer()
-        self._streams: tuple[ChannelStream, ChannelStream] | None = None
-        self._race: RaceSound | None = None
+        self._report = report
+        self._link: SoundLink | None = None
         self._heard: tuple[SplitScreen, float] | None = None
-        self._is_prepared = False
-        """Whether the mixer has been told what the next chunk holds."""
         self._music_wanted = False
-        self._music_level = 0.0
+        self._wishes: Wishes | None = None
+        self._source: RaceSource | None = None
+        """The race that the process has been told about."""
+        self._field: RaceField | None = None
+        self._samples: deque[Sequence[Pose]] = deque(maxlen=SAMPLES_KEPT)
+        self._events: list[RaceEvent] = []
+        self._since_moment_s = 0.0
+        self._moments = 0
 
-    def open(self) -> str:
-        """Open the sound card. Return an error message, or "" on success."""
-        try:
-            open_mixer()
-            self._streams = ChannelStream(pygame.mixer.Channel(0)), ChannelStream(pygame.mixer.Channel(1))
-        except (pygame.error, NotImplementedError):
-            return "there is no audio device, so the game is silent"
-        return ""
+    def open(self) -> None:
+        """Start the process, which opens the sound card."""
+        self._link = SoundLink()
+
+    def close(self) -> None:
+        """Stop the sound, and end the process."""
+        if self._link:
+            self._link.close()
+        self._link = None
+        self._source = None
 
     def listen(self, screen: SplitScreen, speed: float) -> None:
         """Play the sound of the race on `screen` in this frame. The race runs at `speed` times real time."""
         self._heard = screen, speed
-        if self._streams and (self._race is None or self._race.source is not screen.source):
-            prepare_sounds()
-            self._race = RaceSound(self._mixer, screen.source, screen.renderer.tiles.scenery.spectators)
 
     def follow(self, poses: Sequence[Pose], events: Sequence[RaceEvent], screen: SplitScreen) -> None:
         """Pass a tick's race `events` and car `poses` to the sound effects of the race on `screen`.
 
-        `poses` is empty if none were sampled in this tick. Nothing happens unless `listen` has been called
-        for that race.
+        `poses` is empty if none were sampled in this tick. Nothing happens unless that race is being heard.
         """
-        if self._race and self._race.source is screen.source:
+        if screen.source is self._source:
             if poses:
-                self._race.follow(poses)
-            for event in events:
-                self._race.on_event(event)
+                self._samples.append(poses)
+            self._events += events
 
     def play_music(self) -> None:
         """Play the menu music in this frame. The music fades out when the calls stop."""
@@ -77,42 +73,60 @@ class AudioOutput:
 
     def blip(self, kind: str) -> None:
         """Play a menu sound. `kind` is "move", "choose" or "back"."""
-        hz, seconds, gain = _BLIPS[kind]
-        if self._streams:
-            self._mixer.play(waveforms.beep(hz, seconds), CENTER.scaled(gain))
+        if self._link:
+            self._link.send(_BLIPS[kind])
 
     def feed(self, settings: Settings, seconds: float) -> None:
-        """Queue more sound on the sound card if there is room. `seconds` is the time since the last call."""
-        if self._streams:
-            effects, music = self._streams
-            fade = seconds / MUSIC_FADE_S
-            level = clamp(self._music_level + (fade if self._music_wanted else -fade))
-            self._music_level = level
-            volume = 0.0 if self.muted else settings.volume / 100
-            # SDL adds the two channels, so the effects leave room for the music.
-            room = min(1.0, (1 - level * MUSIC_CEILING) / CEILING)
-            if self._heard and not self._is_prepared and seconds < SHORT_FRAME_S and effects.plays_its_last:
-                self._prepare(settings)
-            else:
-                effects.feed(lambda: self._render(settings), volume * room)
-            if level and settings.music_volume:
-                music.feed(self._music.next_beat, volume * level * settings.music_volume / 100)
-            else:
-                music.silence()
+        """Send the process what this frame has asked for. `seconds` is the time since the last call."""
+        wishes = Wishes(settings, self.muted, self._music_wanted, wants_race=self._heard is not None)
+        heard = self._heard
         self._heard = None
         self._music_wanted = False
+        link = self._link
+        if link is None:
+            return
+        if wishes != self._wishes:
+            self._wishes = wishes
+            link.send(wishes)
+        self._since_moment_s += seconds
+        if self._since_moment_s < MOMENT_S:
+            return
+        self._since_moment_s = 0.0
+        if heard:
+            screen, speed = heard
+            self._send_field(link, screen)
+            link.send(self._moment(screen, speed))
+        self._samples.clear()
+        self._events = []
+        if problem := link.problem():
+            self.close()
+            self._report(problem)
 
-    def _prepare(self, settings: Settings) -> None:
-        if self._heard and self._race:
-            screen, speed = self._heard
-            listeners = listeners_of([(view.car, view.camera) for view in screen.views])
-            self._race.update(listeners, settings, speed)
-        else:
-            self._mixer.stop_speech()
-        self._is_prepared = True
+    def _send_field(self, link: SoundLink, screen: SplitScreen) -> None:
+        """Describe the race on `screen`, if it is new, or if its cars or its rules have changed."""
+        source = screen.source
+        is_new = source is not self._source
+        if self._source is None or source.level is not self._source.level:
+            link.send(RaceGround(PackedLevel(source.level), screen.renderer.tiles.scenery.spectators))
+        if is_new:
+            self._source = source
+            self._samples.clear()
+            self._events = []
+        sent = self._field
+        if is_new or sent is None or (sent.entrants, sent.rules) != (source.entrants, source.rules):
+            self._field = RaceField(source.entrants.copy(), source.rules, [*map(tuple, source.poses)], is_new)
+            link.send(self._field)
 
-    def _render(self, settings: Settings) -> Samples:
-        if not self._is_prepared:
-            self._prepare(settings)
-        self._is_prepared = False
-        return self._mixer.render(settings.co_driver_volume / 100)
+    def _moment(self, screen: SplitScreen, speed: float) -> RaceMoment:
+        source = screen.source
+        listeners = listeners_of([(view.car, view.camera) for view in screen.views])
+        followed = [listener.car for listener in listeners]
+        self._moments += 1
+        # A frame takes time to build, so the rivals take turns.
+        rivals = [car for car in rivals_heard(listeners, source.poses) if car % 2 == self._moments % 2]
+        frames = {}
+        for car in (*followed, *rivals):
+            if (frame := source.frame(car)) is not None:
+                frames[car] = HeardFrame.of(frame, is_followed=car in followed)
+        samples = [[*map(tuple, poses)] for poses in self._samples]
+        return RaceMoment(source.time, speed, samples, self._events, listeners, frames)

@@ -9,7 +9,7 @@ from racer.game.sound.waveforms import Samples
 
 
 class ChannelStream:
-    """Keeps an SDL channel supplied with sound, and restarts the channel if a slow frame lets it run dry."""
+    """Keeps an SDL channel supplied with sound, and restarts the channel if it runs dry."""
 
     def __init__(self, channel: pygame.mixer.Channel) -> None:
         self._channel = channel
@@ -21,10 +21,10 @@ class ChannelStream:
         return self._channel.get_busy() and self._channel.get_queue() is None
 
     def feed(self, render: Callable[[], Samples], volume: float) -> None:
-        """Queue chunks of sound from `render` while the channel has room. Call this once per frame."""
+        """Queue chunks of sound from `render` while the channel has room. Call this often."""
         channel = self._channel
         # SDL never plays a sound that is queued just as the previous one ends, and the queue then stays full.
-        # A normal handover looks the same for a moment, so restart only if two frames in a row show this.
+        # A normal handover looks the same for a moment, so restart only if two calls in a row show this.
         queued = channel.get_queue()
         stranded = None if channel.get_busy() else queued
         if stranded is not None and stranded is self._stranded:

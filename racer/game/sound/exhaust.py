@@ -38,9 +38,9 @@ RASP_MODES = ((2500.0, 3.0, 2.0), (4300.0, 4.5, 2.0), (6600.0, 5.0, 2.0))
 """The resonances that make the exhaust rasp at full load, each as (frequency in Hz, gain, Q factor)."""
 SPREAD = 0.0015
 """Delay of each harmonic after the one below, in cycles. It spreads out the pulses and lowers their peaks."""
-NEAR_STEPS = (150, 10)
-"""The step in rpm and the number of steps of load for which cycles are cached. The mixer fades them."""
-FAR_STEPS = (450, 3)
+RPM_STEP = 150
+LOAD_STEPS = 10
+"""Cycles are cached for this many steps of load, and every `RPM_STEP`. The mixer fades between them."""
 
 _ORDERS = np.arange(1, HARMONICS + 1)
 _HZ = np.arange(STEP_HZ / 2, TOP_HZ + STEP_HZ, STEP_HZ)
@@ -73,14 +73,12 @@ def _pipe(resonance_hz: float, rasp: float) -> tuple[Spectrum, Spectrum]:
     return band * closed, band * opened
 
 
-def exhaust_cycle(sound: SoundSpec, rpm: float, load: float, is_near: bool = True) -> Samples:
+def exhaust_cycle(sound: SoundSpec, rpm: float, load: float) -> Samples:
     """Return one engine cycle of exhaust sound, with a standard deviation of 1.
 
-    `load` is from 0 to 1. A higher load gives sharper pulses, and adds intake and rasp. Unless the
-    engine `is_near`, its tone changes in larger steps, so that a cached cycle can nearly always be used.
+    `load` is from 0 to 1. A higher load gives sharper pulses, and adds intake and rasp.
     """
-    rpm_step, load_steps = NEAR_STEPS if is_near else FAR_STEPS
-    return _cycle(sound, rpm_step * round(rpm / rpm_step), round(load * load_steps) / load_steps)
+    return _cycle(sound, RPM_STEP * round(rpm / RPM_STEP), round(load * LOAD_STEPS) / LOAD_STEPS)
 
 
 @lru_cache(maxsize=512)

@@ -1,7 +1,7 @@
 """Positional sound: stereo pan from a sound's place on the screen, volume and Doppler shift."""
 
 from collections.abc import Sequence
-from math import hypot, tanh
+from math import dist, hypot, tanh
 from typing import NamedTuple
 
 from racer.api import Point, clamp
@@ -12,6 +12,7 @@ from racer.replay.race_source import Pose
 SPEED_OF_SOUND = 343.0
 HALF_VOLUME_M = 11.0
 EARSHOT_M = 75.0
+RIVALS_HEARD = 3
 COLUMN_PAN = 0.6
 """Stereo pan of a split-screen view's sounds toward that view's side of the window.
 
@@ -65,6 +66,24 @@ def listeners_of(views: Sequence[tuple[int, Camera]]) -> list[Listener]:
             column = 1
         listeners.append(Listener(car, camera, column))
     return listeners
+
+
+def nearest_listener(listeners: Sequence[Listener], poses: Sequence[Pose], car: int) -> Listener:
+    """Return the listener that hears a car: the one that follows it, or else the one that is closest."""
+    place = poses[car][:2]
+    return min(listeners, key=lambda each: (each.car != car, dist(poses[each.car][:2], place)))
+
+
+def rivals_heard(listeners: Sequence[Listener], poses: Sequence[Pose]) -> list[int]:
+    """Return the nearest few cars within earshot that no listener follows."""
+    followed = {listener.car: poses[listener.car][:2] for listener in listeners}
+    distances = {
+        car: min([dist(place, pose[:2]) for place in followed.values()])
+        for car, pose in enumerate(poses)
+        if car not in followed
+    }
+    nearest = sorted(distances, key=distances.__getitem__)[:RIVALS_HEARD]
+    return [car for car in nearest if distances[car] < EARSHOT_M]
 
 
 def doppler(listener: Pose, source: Pose) -> float:

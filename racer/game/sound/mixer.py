@@ -16,7 +16,7 @@ CHUNK_SAMPLES = 2560
 CHUNK_S = CHUNK_SAMPLES / RATE
 """Duration of one chunk, the block of audio that the mixer renders at a time, in seconds.
 
-SDL queues only one chunk ahead, so a video frame that takes longer than this can leave a gap in the sound.
+SDL queues only one chunk ahead, so a chunk that takes longer than this to make leaves a gap.
 """
 MAX_ONE_SHOTS = 24
 INAUDIBLE = 8e-4

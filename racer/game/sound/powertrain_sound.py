@@ -102,7 +102,7 @@ class PowertrainSound:
             speed = (abs(frame["fl.speed"]) + abs(frame["rr.speed"])) / 2
         wheel_hz = pitch * speed / (tau * entrant.body.wheel_radius_m)
         effort = clamp(pose.thrust)
-        electric = "engine" not in frame.parts if frame else entrant.electric
+        electric = entrant.electric
         has_battery = False
         if frame and "battery.power_kw" in frame:
             has_battery = True
@@ -151,7 +151,7 @@ class PowertrainSound:
             stutter = 0.8
         loudness = UNLOADED_GAIN + (1 - UNLOADED_GAIN) * load
         level = ENGINE_GAIN * loudness * (0.4 + 0.6 * clamp(revs)) * clamp(rpm / 400)
-        table = exhaust_cycle(entrant.sound, rpm, load, is_near=entrant.player)
+        table = exhaust_cycle(entrant.sound, rpm, load)
         rate = pitch * rpm / 120 * CYCLE / RATE
         roughness = 0.05 + 0.07 * entrant.sound.rasp
         self._mixer.loop(

@@ -1,7 +1,7 @@
 """All the sounds of one race, live or recorded."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, dist
+from math import ceil
 from random import Random
 
 from racer.api import Point, RaceEvent, clamp
@@ -10,7 +10,7 @@ from racer.game.sound import waveforms
 from racer.game.sound.co_driver import CoDriver
 from racer.game.sound.contact_sound import ContactSound, rolling_sound
 from racer.game.sound.crowd import CrowdSound, prepare_crowd
-from racer.game.sound.listener import EARSHOT_M, Listener, doppler
+from racer.game.sound.listener import Listener, doppler, nearest_listener, rivals_heard
 from racer.game.sound.mixer import CENTER, Mixer
 from racer.game.sound.powertrain_sound import PowertrainSound
 from racer.game.sound.voice_clips import all_phrases, clip
@@ -18,7 +18,6 @@ from racer.game.sound.waveforms import RATE
 from racer.replay.race_source import Pose, RaceSource
 from racer.track.surfaces import surfaces
 
-RIVALS_HEARD = 3
 RIVAL_GAIN = 0.85
 FULL_VOLUME_HIT_SPEED = 14.0
 """Impact speed at which a crash reaches full volume, in m/s."""
@@ -32,7 +31,7 @@ CRASH_HZ = {"wall_hit": 2000, "car_hit": 1000}
 
 
 def prepare_sounds() -> None:
-    """Cache the sounds that are slow to make, so that no frame of a race waits. SDL's mixer must be open."""
+    """Cache the sounds that are slow to make, so that no chunk is late. SDL's mixer must be open."""
     for surface in surfaces().values():
         if not surface.paved:
             rolling_sound(surface)
@@ -81,22 +80,15 @@ class RaceSound:
         """Add the next chunk's sounds to the mixer. The race is shown at `speed` times real time."""
         source = self.source
         poses = self.source.poses
-        followed = {listener.car: listener for listener in listeners}
-        nearest = [
-            min(listeners, key=lambda listener: dist(poses[listener.car][:2], pose[:2])) for pose in poses
-        ]
-        distances = [
-            dist(poses[listener.car][:2], pose[:2]) for listener, pose in zip(nearest, poses, strict=True)
-        ]
-        rivals = [car for car in range(len(poses)) if car not in followed and distances[car] < EARSHOT_M]
-        heard = [*followed, *sorted(rivals, key=distances.__getitem__)[:RIVALS_HEARD]]
+        followed = [listener.car for listener in listeners]
+        heard = [*followed, *rivals_heard(listeners, poses)]
         # Three or four players together are as loud as two.
         share = min(1.0, 2 / len(listeners)) ** 0.5
         for car, (entrant, pose) in enumerate(zip(source.entrants, poses, strict=True)):
             if car not in heard:
                 self._contacts[car].skip()
                 continue
-            listener = followed.get(car, nearest[car])
+            listener = nearest_listener(listeners, poses, car)
             frame = source.frame(car)
             is_followed = car in followed
             gains = listener.gains(poses, pose.x, pose.y).scaled(share * (1.0 if is_followed else RIVAL_GAIN))
@@ -106,7 +98,7 @@ class RaceSound:
             self._contacts[car].update(entrant, frame if is_followed else None, gains, pitch)
         for event in self._events:
             if event.car is not None:
-                self._play_event(event, event.car, followed.get(event.car, nearest[event.car]))
+                self._play_event(event, event.car, nearest_listener(listeners, poses, event.car))
         self._events = []
         self._crowd.update(listeners, poses)
         self._count_down()

@@ -1,0 +1,58 @@
+"""The real sound process, with SDL writing what it plays to a file."""
+
+import numpy as np
+import pytest
+
+from racer.game.render.helper_process import start_helper
+from racer.game.sound.sound_process import serve
+
+from support.game_harness import RaceHarness
+from support.waiting import wait_until
+
+
+@pytest.fixture
+def game():
+    game = RaceHarness()
+    yield game
+    game.app.audio.close()
+
+
+def test_the_sound_card_is_fed(game, monkeypatch, capsys, tmp_path):
+    played = tmp_path / "played.raw"
+    played.touch()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(played))
+
+    def is_heard():
+        game.app.update(0.01)
+        return np.abs(np.fromfile(played, np.int16)).max(initial=0) > 300
+
+    game.app.connect()
+    wait_until(is_heard)
+    assert not capsys.readouterr().err and not game.app.toasts.messages
+
+
+@pytest.mark.parametrize(
+    ("driver", "cause"), [("no-such-device", "no audio device"), ("dummy", "stopped unexpectedly")]
+)
+def test_the_game_says_once_why_it_is_silent(game, monkeypatch, capsys, driver, cause):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    game.app.connect()
+    if driver == "dummy":
+        game.app.audio._link._process.kill()
+
+    def has_said():
+        game.app.update(0.01)
+        return game.app.toasts.messages
+
+    wait_until(has_said)
+    game.hold(0.2, "UP")
+    game.app.audio.blip("move")
+    assert capsys.readouterr().err.count(cause) == len(game.app.toasts.messages) == 1
+
+
+def test_the_process_ends_when_the_game_does(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    with start_helper(serve, can_wait=False) as process:
+        process.stdin.close()
+        assert process.wait(timeout=30) == 0
