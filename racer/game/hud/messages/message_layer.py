@@ -16,11 +16,13 @@ from racer.game.hud.messages.pace_notes import SIGN_HEIGHT, PaceNotes, pace_note
 from racer.game.hud.panel_set import GAP, PanelSet
 from racer.game.render.camera import Camera
 from racer.replay.race_source import RaceSource
+from racer.track.pace_notes import Note
 
 PROMPT_OPACITY = 240
 FAULT_SHOWN_S = 12.0
 SIGN_SCALES = (0.9, 0.7)
 """Scale factors for the sign of the next pace note and for the sign of the note after that."""
+SIGNS_PAINTED_AHEAD = 3
 SIGNS_LEFT = 110
 """Distance from the middle of the view to the left edge of the first pace note sign, in panel units."""
 UNDER_SIGNS = 56
@@ -42,6 +44,8 @@ class MessageLayer:
         self._faults = faults
         self._layout = NoticeLayout(panels)
         self._pace_notes = PaceNotes(source.level)
+        self._notes_ahead: list[Note] = []
+        self._unpainted_signs: list[tuple[Note, float]] = []
         self._finished_at = inf
         self._faults_seen = 0
         self._fault_time = source.time
@@ -89,6 +93,8 @@ class MessageLayer:
             top = self.pinned_bottom + GAP * scale
         if has_notes and source.level.route:
             self.pinned_bottom = top + SIGN_HEIGHT * SIGN_SCALES[0] * scale
+            if self._panels.renew_text:
+                self._paint_signs_ahead(frame)
         if coming:
             signs = [
                 pace_note_panel(note, scale * share) for note, share in zip(coming, SIGN_SCALES, strict=False)
@@ -109,6 +115,19 @@ class MessageLayer:
         elif words := notices.notice(frame, source, rescue, rescue_cost, lap_praise):
             road = road_ahead(source.poses[self._car], source.level.route, camera)
             layout.show_notice("notice", notices.notice_panel(*words, scale), top, road)
+
+    def _paint_signs_ahead(self, frame: Frame) -> None:
+        """Have the signs of the next few notes painted by chores, since one can take milliseconds."""
+        notes = self._pace_notes.next_notes(frame, SIGNS_PAINTED_AHEAD)
+        if notes != self._notes_ahead:
+            self._notes_ahead = notes
+            self._unpainted_signs = [(note, self.scale * share) for note in notes for share in SIGN_SCALES]
+            self._panels.display.chores.add(self._paint_next_sign)
+
+    def _paint_next_sign(self) -> bool:
+        if self._unpainted_signs:
+            pace_note_panel(*self._unpainted_signs.pop(0))
+        return bool(self._unpainted_signs)
 
     def draw_status(self, state: HudState, key_hints: Panel | None, text_scale: float) -> None:
         """Draw any `key_hints`, the latest fault and the status lines, stacked at the bottom.

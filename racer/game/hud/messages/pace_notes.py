@@ -39,13 +39,22 @@ class PaceNotes:
         self._notes.sort(key=_expiry)
         self._expiries = [_expiry(note) for note in self._notes]
 
+    def _along_lap(self, frame: Frame) -> float:
+        route = self._route
+        return frame["distance"] % route.length if route and route.closed else frame["distance"]
+
+    def next_notes(self, frame: Frame, count: int) -> list[Note]:
+        """Return the next `count` notes, however far away they are. The first note follows the last."""
+        first = bisect_left(self._expiries, self._along_lap(frame))
+        return [*self._notes[first : first + count], *self._notes[:count]][:count]
+
     def coming(self, frame: Frame) -> list[Note]:
         """Return the next pace note if it is near, and also the note after that if it follows closely."""
         route = self._route
         notes = self._notes
         if route is None or frame["finished"] or frame["off_route"] or frame["wrong_way"]:
             return []
-        here = frame["distance"] % route.length if route.closed else frame["distance"]
+        here = self._along_lap(frame)
         first = bisect_left(self._expiries, here)
         stop = first + len(notes) if route.closed else len(notes)
         found: list[Note] = []
@@ -66,7 +75,7 @@ def _expiry(note: Note) -> float:
     return min(note.end_m, note.start_m + 12)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def pace_note_panel(note: Note, scale: float) -> Panel:
     """Return the sign for a pace note."""
     ruler = Panel(1, 1, scale)
