@@ -1,5 +1,7 @@
 """The real sound process, with SDL writing what it plays to a file."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from racer.game.render.helper_process import start_helper
 from racer.game.sound.sound_process import serve
 
 from support.game_harness import RaceHarness
-from support.waiting import wait_until
+from support.waiting import PATIENCE_S, wait_until
 
 
 @pytest.fixture
@@ -55,4 +57,12 @@ def test_the_process_ends_when_the_game_does(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     with start_helper(serve, can_wait=False) as process:
         process.stdin.close()
-        assert process.wait(timeout=30) == 0
+        assert process.wait(timeout=PATIENCE_S) == 0
+
+
+def test_a_fault_ends_the_process_without_a_crash(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    with start_helper(serve, can_wait=False) as process:
+        pickle.dump(b"not a message", process.stdin)
+        process.stdin.flush()
+        assert process.wait(timeout=PATIENCE_S) == 1

@@ -21,13 +21,8 @@ def _read_messages(inbox: deque[bytes]) -> None:
     os._exit(0)
 
 
-def serve() -> None:
-    """Play sound until standard input is closed, which happens however the game ends.
-
-    Each item of the input is the pickle of a `SoundMessage`, pickled again as bytes.
-    """
-    inbox: deque[bytes] = deque()
-    threading.Thread(target=_read_messages, args=(inbox,), daemon=True).start()
+def _play(inbox: deque[bytes]) -> int:
+    """Act on the messages in `inbox` for ever, or return `NO_DEVICE`."""
     # These take a while to import, and the game may already be writing.
     import pygame
 
@@ -36,7 +31,7 @@ def serve() -> None:
     try:
         speakers = Speakers()
     except (pygame.error, NotImplementedError):
-        os._exit(NO_DEVICE)
+        return NO_DEVICE
     before = perf_counter()
     while True:
         while inbox:
@@ -45,3 +40,18 @@ def serve() -> None:
         speakers.feed(now - before)
         before = now
         sleep(FEED_EVERY_S)
+
+
+def serve() -> None:
+    """Play sound until standard input is closed, which happens however the game ends.
+
+    Each item of the input is the pickle of a `SoundMessage`, pickled again as bytes.
+    """
+    inbox: deque[bytes] = deque()
+    threading.Thread(target=_read_messages, args=(inbox,), daemon=True).start()
+    status = 1
+    try:
+        status = _play(inbox)
+    finally:
+        # A normal exit, as after Ctrl+C, would crash on the lock that the reading thread holds.
+        os._exit(status)
