@@ -1,6 +1,8 @@
 """The real sound process, with SDL writing what it plays to a file."""
 
 import pickle
+from functools import partial
+from itertools import count
 
 import numpy as np
 import pytest
@@ -25,12 +27,18 @@ def test_the_sound_card_is_fed(game, monkeypatch, capsys, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(played))
 
-    def is_heard():
+    def has_played(size):
         game.app.update(0.01)
-        return np.abs(np.fromfile(played, np.int16)).max(initial=0) > 300
+        return played.stat().st_size > size
 
-    game.app.connect()
-    wait_until(is_heard)
+    def is_heard(sizes):
+        # Windows lets the file be read only once it is closed. A busy machine may need a longer try.
+        game.app.connect()
+        wait_until(partial(has_played, next(sizes)))
+        game.app.audio.close()
+        return np.abs(np.fromfile(played, np.int16)).max() > 300
+
+    wait_until(partial(is_heard, count(2**18, 2**19)))
     assert not capsys.readouterr().err and not game.app.toasts.messages
 
 

@@ -51,6 +51,7 @@ class AudioOutput:
         if self._link:
             self._link.close()
         self._link = None
+        self._wishes = None
         self._source = None
 
     def listen(self, screen: SplitScreen, speed: float) -> None:

@@ -13,16 +13,16 @@ NO_DEVICE = 3
 FEED_EVERY_S = 0.006
 
 
-def _read_messages(inbox: deque[bytes]) -> None:
+def _read_messages(pipe: int, inbox: deque[bytes]) -> None:
     """Empty the pipe as it fills, so that the game never waits to write. End the process when it closes."""
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
+    with suppress(EOFError, OSError, pickle.UnpicklingError), os.fdopen(pipe, "rb") as stream:
         while True:
-            inbox.append(pickle.load(sys.stdin.buffer))
+            inbox.append(pickle.load(stream))
     os._exit(0)
 
 
-def _play(inbox: deque[bytes]) -> int:
-    """Act on the messages in `inbox` for ever, or return `NO_DEVICE`."""
+def _play(inbox: deque[bytes]) -> None:
+    """Open the sound card, and act on the messages in `inbox` for ever."""
     # These take a while to import, and the game may already be writing.
     import pygame
 
@@ -31,7 +31,7 @@ def _play(inbox: deque[bytes]) -> int:
     try:
         speakers = Speakers()
     except (pygame.error, NotImplementedError):
-        return NO_DEVICE
+        sys.exit(NO_DEVICE)
     before = perf_counter()
     while True:
         while inbox:
@@ -48,10 +48,8 @@ def serve() -> None:
     Each item of the input is the pickle of a `SoundMessage`, pickled again as bytes.
     """
     inbox: deque[bytes] = deque()
-    threading.Thread(target=_read_messages, args=(inbox,), daemon=True).start()
-    status = 1
-    try:
-        status = _play(inbox)
-    finally:
-        # A normal exit, as after Ctrl+C, would crash on the lock that the reading thread holds.
-        os._exit(status)
+    # On Windows, importing numpy hangs while a thread waits on standard input, so the pipe is moved.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_read_messages, args=(pipe, inbox), daemon=True).start()
+    _play(inbox)
