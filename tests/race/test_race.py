@@ -8,6 +8,7 @@ from racer.race.ai.driver import AiDriver
 from racer.race.driver_interface import ScriptedDriver
 from racer.race.rules import Rules
 from racer.session.race_config import RaceConfig
+from racer.session.race_session import RaceSession
 
 from support.builders import (
     VehicleRig,
@@ -148,3 +149,17 @@ def test_a_cone_is_knocked_away_and_a_rock_is_not():
 
     (speed, [cone]), (stopped, _) = after_hitting("cone"), after_hitting("rock")
     assert speed > 14 and cone > 15 and stopped < 8
+
+
+def test_the_remembered_motions_of_props_are_the_true_ones_as_they_knock_each_other_about():
+    props = [{"kind": "cone", "at": [x, y]} for x in (20, 22, 24) for y in (-0.5, 0.5, 30)]
+    session = RaceSession.solo(plain(props=props), build())
+    session.race.player.vehicle.place(10, 0, 0, 15)
+    collisions = session.race.world.collisions
+    start = collisions.prop_motions()
+    for tick in range(700):
+        session.step({0: Controls(brake=1.0)})
+        if tick % 7 == 0:
+            assert collisions.prop_motions() == [*map(collisions.prop_motion, range(len(props)))]
+    end = collisions.prop_motions()
+    assert end is collisions.prop_motions() and 2 <= sum(map(tuple.__ne__, start, end)) <= 6

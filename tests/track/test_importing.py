@@ -257,6 +257,10 @@ BOMB = (
         ("<gpx>" + "<a>" * 100_000, "levels of nesting"),
         ("<svg></svg>", "export it as GPX"),
         ('<gpx>\n<rte><rtept lat="nan" lon="1"/></rte></gpx>', "line 2: expected a plain number"),
+        (
+            '<gpx>\n<rte><rtept LAT="1" lon="1"/>\n<rtept lat="4_5" lon="1"/></rte></gpx>',
+            "line 3: expected a",
+        ),
         (gpx(("a", EARTH))[:900], "not valid XML"),
         (gpx(("a", [(0, 0), (100, 0)])), "over the limit"),
         ("x,y\n0,0\n1000000000,0\n0,1000000000", "over the limit of 490 km"),
@@ -273,7 +277,7 @@ BOMB = (
         ('{"type": "Point", "coordinates": [0, 0]}', "no line"),
         ("[" * 100_000, "nested deeper"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_bad_file_is_refused_by_its_cause(tmp_path, text, cause):
     (tmp_path / "a").write_text(text)

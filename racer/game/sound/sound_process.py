@@ -1,4 +1,4 @@
-"""The process that owns the sound card, so that sound costs no frame any time, and no frame delays sound."""
+"""The process that owns the sound card, so that sound and frames do not wait for each other."""
 
 import os
 import pickle

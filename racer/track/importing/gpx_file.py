@@ -43,10 +43,12 @@ class _GpxReader(XmlReader):
         self._pieces.clear()
         if tag in _POINTS:
             try:
-                longitude, latitude = float(attributes["lon"]), float(attributes["lat"])
+                east, north = attributes["lon"], attributes["lat"]
+                longitude, latitude = float(east), float(north)
+                is_plain = abs(longitude) <= 180.0 and abs(latitude) <= 90.0 and "_" not in east + north
             except (KeyError, ValueError):
-                longitude, latitude = nan, nan
-            if not (-180.0 <= longitude <= 180.0 and -90.0 <= latitude <= 90.0):
+                is_plain = False
+            if not is_plain:
                 longitude, latitude = _unusual_position(tag, attributes)
             self._latest = self._points if tag != "wpt" and tags[1] in _LINES else self.waypoints
             self._latest += longitude, latitude, nan
