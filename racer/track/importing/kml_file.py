@@ -19,8 +19,8 @@ from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes
 MAX_KMZ_FILES = 2_000
 MAX_SPAN_DEGREES = 5.0
 """Maximum range of a line's longitudes or latitudes, when its numbers have to be grouped into positions."""
-_POSITION = rb", ?[-\d.]++(?:, ?[-\d.]++)?|coord>[-\d]"
-"""Matches once for each position in a KML file that separates its positions as the standard says."""
+_POSITIONS = (rb", ?[-\d.]++(?:, ?[-\d.]++)?", rb"coord>[-\d]")
+"""One of these matches each position in a KML file that separates its positions as the standard says."""
 _NAMED = ("placemark", "document", "folder")
 
 
@@ -93,7 +93,7 @@ def _positions(text: str) -> list[list[float]]:
 def read_kml(documents: list[bytes], path: Path) -> list[Way]:
     """Return each line, track, polygon outline and start mark in the KML `documents` of one file."""
     content = b"".join(documents)
-    check_point_count(count_matches(_POSITION, content), path)
+    check_point_count(sum(count_matches(pattern, content) for pattern in _POSITIONS), path)
     # All the tracks in a MultiTrack make one line.
     track = b"gx:MultiTrack" if b"multitrack" in content.lower() else b"gx:Track"
     check_route_count(count_matches(rb"<(?:LineString|outerBoundaryIs|%b)\b" % track, content), path)

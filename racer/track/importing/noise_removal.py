@@ -128,6 +128,8 @@ def without_stops(line: Floats) -> Floats:
     cruising = usual[np.searchsorted(np.cumsum(usual), usual.sum() / 2)]
     slow = np.convolve(legs < SLOW_SHARE * cruising, np.ones(5), "same") >= 3
     edges = np.flatnonzero(np.diff(np.pad(slow, 1).astype(int))).reshape(-1, 2)
+    if not len(edges):
+        return line
     turning = np.abs(polyline.turns(line, False))
     kept = np.ones(len(line), bool)
     for first, last in edges.tolist():
