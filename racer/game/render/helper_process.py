@@ -1,4 +1,4 @@
-"""What the processes that bake the ground and make the sound have in common."""
+"""Code that is shared by the process that bakes the ground and the one that makes the sound."""
 
 import os
 import subprocess

@@ -41,7 +41,7 @@ class ParticleBuffer:
     def __init__(self, capacity: int, slowing_s: float, shapes: int = 1) -> None:
         self._table = np.zeros((10, capacity))
         self._slowing_s = slowing_s
-        self._shapes = shapes
+        self.shapes = shapes
         self.colors: dict[Color, int] = {}
         self.clear()
 
@@ -67,7 +67,7 @@ class ParticleBuffer:
         rank = self.added * _GOLDEN % 1
         # The rank is scrambled, so that any fraction of the particles has every variety.
         variety = (97 * rank) ** 2 % 1
-        look = int(self._shapes * (self.color_index(color) + variety))
+        look = int(self.shapes * (self.color_index(color) + variety))
         slide = velocity[0] * self._slowing_s, velocity[1] * self._slowing_s
         column = self.added % self._table.shape[1]
         self._table[:, column] = *at, *slide, time, life_s, strength, variety, look, rank

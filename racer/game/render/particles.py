@@ -93,7 +93,6 @@ class Particles:
         """The sprites of each kind of particle, indexed by `LiveParticles.look`."""
         self._fields: dict[tuple[ParticleBuffer, ...], tuple[object, SpriteField]] = {}
         """The latest field and its cache key, by the kinds in it. The views of a split screen share it."""
-        self._colors_painted: dict[ParticleBuffer, int] = {}
         self._dust = LayerReuse(frames=3)
         self._flash = Sprite(display, particle_images.glow(_FLASH), 10)
         # Painting dust takes long enough to be noticed in a race, so every surface's is done now.
@@ -105,12 +104,12 @@ class Particles:
         self, kind: ParticleBuffer, paint: Callable[[Color], list[pygame.Surface]]
     ) -> NDArray[np.object_]:
         """Return the sprites of one kind of particle, after painting those of any new colours."""
-        painted = self._colors_painted.get(kind, 0)
+        known = self._sprites.get(kind, ())
+        painted = len(known) // kind.shapes
         if painted < len(kind.colors):
             new_colors = list(kind.colors)[painted:]
             new = [Sprite(self._display, image, 1) for color in new_colors for image in paint(color)]
-            self._sprites[kind] = np.array([*self._sprites.get(kind, ()), *new], object)
-            self._colors_painted[kind] = len(kind.colors)
+            self._sprites[kind] = np.array([*known, *new], object)
         return self._sprites[kind]
 
     def clear(self) -> None:

@@ -33,7 +33,7 @@ from racer.track.spline import Floats
 REACH_M = 14.0
 """Maximum distance outside the view from which tall scenery can lean into the view, in metres."""
 LEAD_M = 4.0
-"""Scenery is gathered this much further out, so that gathering it again can wait for a light frame."""
+"""Extra distance within which scenery is gathered, in metres, so that the next gathering can wait."""
 WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
 """Minimum apparent height of a wall for its windows to be drawn, in pixels."""

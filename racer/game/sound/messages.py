@@ -1,4 +1,4 @@
-"""What the game tells the sound process. The messages of a running race are small, and quick to pickle."""
+"""The messages that the game sends to the sound process. Those of a running race are quick to pickle."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -20,7 +20,7 @@ _FOLLOWED_CHANNELS = (
     *(f"{wheel}.{name}" for wheel in WHEELS for name in ("load_n", "slip", "slip_angle", "speed")),
     "ground_speed", "time", "x", "y", "distance", "finished", "off_route", "wrong_way", "jokers_due",
 )  # fmt: skip
-"""Those, and the channels that the tyres' sound and the co-driver read."""
+"""The channels that a followed car's powertrain, tyres and co-driver are heard from."""
 _SURFACES = tuple(f"{wheel}.surface" for wheel in WHEELS)
 
 PlainPoses: TypeAlias = list[tuple[float, ...]]
@@ -53,7 +53,7 @@ class HeardFrame(NamedTuple):
 
 
 class Wishes(NamedTuple):
-    """What should be heard, until this is sent again."""
+    """The settings and the kinds of sound that the game wants, until it sends this message again."""
 
     settings: Settings
     is_muted: bool
@@ -86,7 +86,7 @@ class RaceField(NamedTuple):
 
 
 class RaceMoment(NamedTuple):
-    """What has happened in the race since the last of these messages."""
+    """A report of the race since the last message of this kind."""
 
     time: float
     speed: float

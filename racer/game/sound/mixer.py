@@ -37,7 +37,6 @@ STUTTER_HZ = 15.0
 RAMP = np.linspace(0, 1, CHUNK_SAMPLES, dtype=np.float32)
 ATTACK = np.minimum(1, RAMP * 20)
 """Volume multipliers for one chunk of audio, which rise from 0 to 1 in its first 3 ms."""
-_FADE_OUT = 1 - RAMP
 _INDEXES = np.arange(CHUNK_SAMPLES)
 _STEPS = np.arange(1.0, CHUNK_SAMPLES + 1)
 _GLIDE = as_samples([np.ones(CHUNK_SAMPLES), _STEPS, _STEPS**2 / (2 * CHUNK_SAMPLES)])
@@ -83,6 +82,14 @@ class LoopSettings(NamedTuple):
     """Whether to read between the table's samples. It is slower, but a bright table aliases without it."""
 
 
+def _read(table: Samples, indexes: NDArray[np.int64], fractions: Samples | None) -> Samples:
+    """Return the samples of `table` at `indexes`, interpolated towards the next ones by any `fractions`."""
+    samples = table.take(indexes)
+    if fractions is None:
+        return samples
+    return samples + (table.take(indexes + 1, mode="wrap") - samples) * fractions
+
+
 @dataclass
 class _Loop:
     """A looping sound's settings and wavetable position at the end of the previous chunk of audio."""
@@ -90,30 +97,19 @@ class _Loop:
     settings: LoopSettings
     position: float
 
-    def advance(self, wanted: LoopSettings, chunk: Samples) -> None:
-        """Replace the table positions in `chunk` with the samples that are there."""
-        table = wanted.table
-        old_table = self.settings.table
+    def render(self, wanted: LoopSettings) -> Samples:
+        before = self.settings
+        size = len(wanted.table)
+        positions = as_samples((self.position, before.rate, wanted.rate - before.rate)) @ _GLIDE
         self.settings = wanted
-        self.position = chunk.item(-1) % len(table)
-        indexes = chunk.astype(np.intp)
-        indexes &= len(table) - 1
-        fractions = chunk - np.floor(chunk) if wanted.interpolated else None
-        _read(table, indexes, fractions, chunk)
-        if old_table is not table:
-            old = np.empty_like(chunk)
-            _read(old_table, indexes, fractions, old)
-            chunk += (old - chunk) * _FADE_OUT
-
-
-def _read(table: Samples, indexes: NDArray[np.intp], fractions: Samples | None, samples: Samples) -> None:
-    """Fill `samples` from `table` at `indexes`, interpolated towards the next ones by any `fractions`."""
-    table.take(indexes, out=samples, mode="wrap")
-    if fractions is not None:
-        steps = table.take(indexes + 1, mode="wrap")
-        steps -= samples
-        steps *= fractions
-        samples += steps
+        self.position = float(positions[-1]) % size
+        indexes = positions.astype(np.int64) & (size - 1)
+        fractions = positions - np.floor(positions) if wanted.interpolated else None
+        samples = _read(wanted.table, indexes, fractions)
+        if before.table is not wanted.table:
+            old = _read(before.table, indexes, fractions)
+            samples = old + (samples - old) * RAMP
+        return samples
 
 
 class Mixer:
@@ -179,10 +175,8 @@ class Mixer:
         self._speech = self._speech[CHUNK_SAMPLES:]
         before = self._effects_gain
         self._effects_gain = 1 - DUCKING * speech_gain if len(speech) else min(1.0, before + 0.1)
-        if min(before, self._effects_gain) < 1:
-            mix *= before + (self._effects_gain - before) * RAMP
-        if len(speech):
-            mix[:, : len(speech)] += speech_gain * SPEECH_GAIN * speech
+        mix *= before + (self._effects_gain - before) * RAMP
+        mix[:, : len(speech)] += speech_gain * SPEECH_GAIN * speech
         self._samples_rendered += CHUNK_SAMPLES
         return self._limit(mix)
 
@@ -194,33 +188,24 @@ class Mixer:
             self._loops_started += 1
             start_position = self._loops_started * 7919 % CYCLE * 15.0
             self._loops[key] = _Loop(wanted[key]._replace(gains=SILENT), start_position)
-        loops = list(self._loops.values())
-        starts = [loop.settings for loop in loops]
-        ends = [wanted.get(key) or loop.settings._replace(gains=SILENT) for key, loop in self._loops.items()]
-        self._loops = {key: loop for key, loop in self._loops.items() if key in wanted}
-        if not loops:
-            return np.zeros((2, CHUNK_SAMPLES), np.float32)
-        glides = []
-        gains = []
-        for loop, start, end in zip(loops, starts, ends, strict=True):
-            glides.append((loop.position, start.rate, end.rate - start.rate))
-            gains.append((*end.gains, start.gains.left - end.gains.left, start.gains.right - end.gains.right))
-        # Each row holds a loop's positions, until the loop replaces them with its samples.
-        rows = as_samples(glides) @ _GLIDE
+        rows = np.empty((len(self._loops), CHUNK_SAMPLES), np.float32)
+        starts, ends = np.empty((2, 2, len(self._loops)), np.float32)
         grit = waveforms.grit().take((self._samples_rendered + _INDEXES) & (NOISE_SAMPLES - 1))
-        for loop, start, end, row in zip(loops, starts, ends, rows, strict=True):
-            loop.advance(end, row)
-            if end.roughness:
-                row *= 1 + end.roughness * grit
-            if start.stutter or end.stutter:
-                row *= self._stutter(start.stutter, end.stutter)
-        mixes = as_samples(gains).T @ rows
-        return mixes[:2] + mixes[2:] * _FADE_OUT
-
-    def _stutter(self, depth_before: float, depth: float) -> Samples:
-        """Return the volume at each sample of the next chunk, for a sound that is rapidly cut."""
-        cut = np.clip(0.5 + 2 * np.sin(tau * STUTTER_HZ / RATE * (self._samples_rendered + _STEPS)), 0, 1)
-        return as_samples(1 - (depth_before + (depth - depth_before) * RAMP) * cut)
+        for row, (key, loop) in enumerate(self._loops.items()):
+            before = loop.settings
+            after = wanted.get(key) or before._replace(gains=SILENT)
+            rows[row] = loop.render(after)
+            starts[:, row] = before.gains
+            ends[:, row] = after.gains
+            if after.roughness:
+                rows[row] *= 1 + after.roughness * grit
+            if before.stutter or after.stutter:
+                cut = np.clip(
+                    0.5 + 2 * np.sin(tau * STUTTER_HZ / RATE * (self._samples_rendered + _STEPS)), 0, 1
+                )
+                rows[row] *= 1 - (before.stutter + (after.stutter - before.stutter) * RAMP) * cut
+        self._loops = {key: loop for key, loop in self._loops.items() if key in wanted}
+        return starts @ rows + ((ends - starts) @ rows) * RAMP
 
     def _limit(self, mix: Samples) -> Samples:
         peak = float(np.abs(mix).max())

@@ -8,7 +8,6 @@ import numpy as np
 from racer.api import Point
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError
-from racer.track.importing import file_limits
 from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
 from racer.track.importing.source import ImportedRoute, check_degrees, names_a_start
 from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
@@ -102,9 +101,7 @@ def read_gpx(raw: bytes, path: Path) -> list[ImportedRoute]:
 
     If the file has no tracks and no routes, its waypoints are returned as one route.
     """
-    # One search of the file shows that most have no need of these three.
-    if raw.count(b"pt ") > file_limits.MAX_POINTS:
-        check_point_count(sum(map(raw.count, (b"<trkpt", b"<rtept", b"<wpt "))), path)
+    check_point_count(sum(map(raw.count, (b"<trkpt", b"<rtept", b"<wpt "))), path)
     check_route_count(count_matches(rb"<(?:trk|rte)>", raw), path)
     reader = _GpxReader()
     reader.read(raw, path)

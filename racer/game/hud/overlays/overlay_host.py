@@ -192,7 +192,7 @@ class Overlays:
 
     def _pass_to_overlays(self, frame: Frame) -> None:
         for state in self.slots:
-            if type(state.overlay).observe is not Overlay.observe and self.applies(state, frame):
+            if self.applies(state, frame):
                 self._guarded(state, partial(state.overlay.observe, frame))
 
     def options(self, state: OverlayState, frame: Frame) -> dict[str, list[str]]:
