@@ -12,7 +12,7 @@ import numpy as np
 
 from racer.files.errors import InputError, quote
 from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
-from racer.track.importing.osm_file import is_circuit_relation, osm_ways
+from racer.track.importing.osm_file import NodePositions, is_circuit_relation, osm_ways
 from racer.track.importing.source import Way, check_degrees, names_a_start
 from racer.track.spline import Floats
 
@@ -135,7 +135,7 @@ def read_geojson(text: str, path: Path) -> tuple[list[Way], bool]:
     try:
         data = json.loads(text, parse_constant=_refuse_constant)
         if isinstance(data, dict) and "elements" in data and "features" not in data:
-            return osm_ways(data["elements"], path, {}), True
+            return osm_ways(data["elements"], path, NodePositions()), True
         system = _coordinate_system(data)
         shapes = []
         for shape in _shapes(data, Way("", np.empty((0, 3))), 0):

@@ -1,76 +1,98 @@
 """Reads the tracks and routes of a GPX file."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
 from math import nan
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from racer.api import Point
 from racer.files.csv_table import parse_number
 from racer.files.errors import InputError
 from racer.track.importing.file_limits import check_point_count, check_route_count, count_matches
-from racer.track.importing.source import ImportedRoute, check_degrees, names_a_start
-from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
+from racer.track.importing.source import ImportedRoute, check_degrees, names_a_start, rows_off_earth
+from racer.track.importing.xml_elements import XmlReader, local_name, text_of
 from racer.track.spline import Floats
 
-_POINTS = {"trkpt", "rtept", "wpt"}
 _LINES = {"trk", "rte"}
-_COMMON = {*_POINTS, "ele", "time"}
 
 
 class _GpxReader(XmlReader):
     """Gathers routes from the elements of a GPX file."""
 
+    RECORDS = frozenset({"trkpt", "rtept", "wpt"})
+    UNWRAPPED = frozenset({"trkseg"})
+
     def __init__(self) -> None:
         super().__init__()
         self.routes: list[ImportedRoute] = []
         self.start_marks: list[Floats] = []
-        self.waypoints: list[float] = []
-        """The longitude, latitude and height of each waypoint, one after another."""
-        self._points: list[float] = []
-        self._latest = self._points
-        """The list that ends with the latest point."""
+        self.waypoints: list[Floats] = [np.empty((0, 3))]
+        """A table for each run of waypoints, whose columns are longitude, latitude and height."""
+        self._points: list[Floats] = []
+        """The same, for the current track or route."""
         self._name = ""
         self._is_timed = False
 
-    def start(self, written: str, attributes: Attributes) -> None:
-        tags = self._tags
-        tag = written if written in _COMMON else local_name(written)
-        if len(tags) == MAX_NESTING:
-            raise InputError(TOO_DEEP)
-        tags.append(tag)
-        self._pieces.clear()
-        if tag in _POINTS:
-            try:
-                east, north = attributes["lon"], attributes["lat"]
-                longitude, latitude = float(east), float(north)
-                is_plain = abs(longitude) <= 180.0 and abs(latitude) <= 90.0 and "_" not in east + north
-            except (KeyError, ValueError):
-                is_plain = False
-            if not is_plain:
-                longitude, latitude = _unusual_position(tag, attributes)
-            self._latest = self._points if tag != "wpt" and tags[1] in _LINES else self.waypoints
-            self._latest += longitude, latitude, nan
-        elif tag == "time" and tags[-2] == "trkpt":
-            self._is_timed = True
-
-    def end(self, written: str) -> None:
-        tags = self._tags
-        tag = tags.pop()
-        if tag == "ele":
-            text = self._text()
-            if text and tags[-1] in _POINTS:
-                self._latest[-1] = parse_number(text)
-        elif tag == "name":
-            self._end_name(tags[-1], self._text())
-        elif tag in _LINES and len(tags) == 1:
+    def take(self, tag: str, element: Element) -> None:
+        if tag == "name" and self._parents[-1] in _LINES:
+            self._name = self._name or text_of(element)
+        elif tag in _LINES and len(self._parents) == 1:
             self._end_line()
 
-    def _end_name(self, parent: str, text: str) -> None:
-        if parent == "wpt" and names_a_start(text):
-            self.start_marks.append(np.array(self._latest[-3:-1]))
-        elif parent in _LINES:
-            self._name = self._name or text
+    def take_records(self, tag: str, records: list[Element]) -> None:
+        table = np.full((len(records), 3), nan)
+        table[:, 0] = self._numbers(records, self._attributes(tag, records, "lon"))
+        table[:, 1] = self._numbers(records, self._attributes(tag, records, "lat"))
+        for row in rows_off_earth(table):
+            self._current = records[row]
+            check_degrees(*table[row, :2])
+        for written in sorted({child.tag for child in chain.from_iterable(records)}):
+            kind = local_name(written)
+            if kind == "ele":
+                self._read_heights(records, written, table)
+            elif kind == "time" and tag == "trkpt":
+                self._is_timed = True
+            elif kind == "name" and tag == "wpt":
+                for row, point in enumerate(records):
+                    if names_a_start(point.findtext(written, "").strip()):
+                        self.start_marks.append(table[row, :2])
+        if tag != "wpt" and _LINES.intersection(self._parents[1:2]):
+            self._points.append(table)
+        else:
+            self.waypoints.append(table)
+
+    def _read_heights(self, points: list[Element], written: str, table: Floats) -> None:
+        """Put the heights in `table`, for those points that have one in a child with the tag `written`."""
+        texts = [point.findtext(written, "").strip() for point in points]
+        rows = [row for row, text in enumerate(texts) if text]
+        children = (points[row].findall(written)[0] for row in rows)
+        table[rows, 2] = self._numbers(children, [text for text in texts if text])
+
+    def _attributes(self, tag: str, points: list[Element], name: str) -> list[str]:
+        """Return an attribute of each point. Its name may be written in capitals."""
+        return [point.get(name) or self._unusual_attribute(tag, point, name) for point in points]
+
+    def _unusual_attribute(self, tag: str, point: Element, name: str) -> str:
+        for written, value in point.items():
+            if written.lower() == name:
+                return value
+        self._current = point
+        raise InputError(f"a {tag} needs lat and lon")
+
+    def _numbers(self, elements: Iterable[Element], texts: list[str]) -> Floats:
+        """Parse one text from each of `elements`. Plain numbers are parsed together, which is quicker."""
+        with suppress(ValueError):
+            numbers = np.fromiter(map(float, texts), float)
+            if np.isfinite(numbers).all() and "_" not in "".join(texts):
+                return numbers
+        parsed = []
+        for element, text in zip(elements, texts, strict=True):
+            self._current = element
+            parsed.append(parse_number(text))
+        return np.array(parsed)
 
     def _end_line(self) -> None:
         if self._points:
@@ -81,18 +103,8 @@ class _GpxReader(XmlReader):
         self._is_timed = False
 
 
-def _unusual_position(tag: str, attributes: Attributes) -> Point:
-    """Return the longitude and latitude of a point that is not written plainly, or say what is wrong."""
-    lowered = {name.lower(): value for name, value in attributes.items()}
-    if "lat" not in lowered or "lon" not in lowered:
-        raise InputError(f"a {tag} needs lat and lon")
-    longitude, latitude = parse_number(lowered["lon"]), parse_number(lowered["lat"])
-    check_degrees(longitude, latitude)
-    return longitude, latitude
-
-
-def _route(name: str, numbers: list[float], is_timed: bool) -> ImportedRoute:
-    table = np.fromiter(numbers, float, len(numbers)).reshape(-1, 3)
+def _route(name: str, tables: list[Floats], is_timed: bool) -> ImportedRoute:
+    table = np.vstack(tables)
     return ImportedRoute(name, table[:, :2], True, heights=table[:, 2], is_recording=is_timed)
 
 

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable
 from math import nan
 from pathlib import Path, PurePosixPath
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from racer.files.csv_table import parse_number
 from racer.files.errors import InputError, quote
 from racer.track.importing.file_limits import MAX_BYTES, check_point_count, check_route_count, count_matches
 from racer.track.importing.source import Way, check_degrees, names_a_start
-from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
+from racer.track.importing.xml_elements import XmlReader, text_of
 
 MAX_KMZ_FILES = 2_000
 MAX_SPAN_DEGREES = 5.0
@@ -51,6 +52,7 @@ def unpacked_kml(raw: bytes, path: Path) -> list[bytes]:
 
 
 def _position(numbers: list[str]) -> list[float]:
+    """Return a longitude, a latitude and a height."""
     if not 2 <= len(numbers) <= 3:
         raise InputError(f"expected a position such as 7.42,43.73,0, not {quote(','.join(numbers))}")
     longitude, latitude = parse_number(numbers[0]), parse_number(numbers[1])
@@ -79,15 +81,15 @@ def _regrouped(cells: list[str]) -> list[list[str]]:
     return [cells[first : first + sizes[0]] for first in range(0, len(cells), sizes[0])]
 
 
-def _positions(text: str) -> list[list[float]]:
-    """Return the longitude, latitude and height of each position in the text of a `coordinates` element."""
+def _positions(text: str) -> list[float]:
+    """Return each position's longitude, latitude and height in turn, from a `coordinates` element's text."""
     words = " ".join(text.split()).replace(" ,", ",").replace(", ", ",").split()
     groups = [word.rstrip(",").split(",") for word in words]
     if len(groups) == 1 or (groups and "," not in text):
         cells = [cell for group in groups for cell in group]
         check_point_count(len(cells) // 3)
         groups = _regrouped(cells) if len(cells) > 3 else [cells]
-    return [_position(group) for group in groups]
+    return [number for group in groups for number in _position(group)]
 
 
 def read_kml(documents: list[bytes], path: Path) -> list[Way]:
@@ -103,84 +105,81 @@ def read_kml(documents: list[bytes], path: Path) -> list[Way]:
 class _KmlReader(XmlReader):
     """Gathers ways from the elements of one KML document."""
 
+    RECORDS = frozenset({"coord"})
+    UNWRAPPED = frozenset({"when"})
+
     def __init__(self) -> None:
         super().__init__()
         self.ways: list[Way] = []
         self.has_links = False
         self._names: dict[int, str] = {}
         """The name of each KML placemark and folder that the parser is inside, by XML nesting depth."""
-        self._shapes: list[tuple[str, list[list[float]]]] = []
-        """The tag and the points of each shape in the current placemark."""
+        self._shapes: list[tuple[str, list[float]]] = []
+        """The tag and the numbers of each shape in the current placemark."""
         self._point_text = ""
-        self._fixes: list[list[float]] = []
+        self._fixes: list[float] = []
         self._above_ground = False
-        self._on_end: dict[str, Callable[[list[str], str], None]] = {
+        self._on_end: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(_NAMED, self._end_named),
             "name": self._end_name,
             "coordinates": self._end_coordinates,
-            "coord": self._end_fix,
             "track": self._end_track,
             "multitrack": self._end_track,
             "altitudemode": self._end_altitude_mode,
             "href": self._end_link,
         }
-        """For each tag that is read, a function of the element's path from the root and of its text."""
+        """For each tag that is read, a function of the element's text."""
 
-    def start(self, written: str, attributes: Attributes) -> None:
-        if len(self._tags) == MAX_NESTING:
-            raise InputError(TOO_DEEP)
-        self._tags.append(local_name(written))
-        self._pieces.clear()
+    def take(self, tag: str, element: Element) -> None:
+        if tag in self._on_end:
+            self._on_end[tag](text_of(element))
 
-    def end(self, written: str) -> None:
-        if self._tags[-1] in self._on_end:
-            self._on_end[self._tags[-1]](self._tags, self._text())
-        self._tags.pop()
+    def take_records(self, tag: str, records: list[Element]) -> None:
+        for fix in records:
+            self._current = fix
+            if text := text_of(fix):
+                numbers = text.split() if " " in text and ", " not in text else text.split(",")
+                self._fixes += _position(numbers)
 
-    def _end_name(self, tags: list[str], text: str) -> None:
-        if text and _parent(tags) in _NAMED:
-            self._names[len(tags) - 1] = text
+    @property
+    def _parent(self) -> str:
+        return self._parents[-1] if self._parents else ""
 
-    def _end_coordinates(self, tags: list[str], text: str) -> None:
-        parent = _parent(tags)
-        if parent in ("linestring", "linearring") and "innerboundaryis" not in tags:
+    def _end_name(self, text: str) -> None:
+        if text and self._parent in _NAMED:
+            self._names[len(self._parents)] = text
+
+    def _end_coordinates(self, text: str) -> None:
+        parent = self._parent
+        if parent in ("linestring", "linearring") and "innerboundaryis" not in self._parents:
             self._shapes.append((parent, _positions(text)))
         elif parent == "point":
             self._point_text = text
 
-    def _end_fix(self, _: list[str], text: str) -> None:
-        if text:
-            numbers = text.split() if " " in text and ", " not in text else text.split(",")
-            self._fixes.append(_position(numbers))
-
-    def _end_track(self, tags: list[str], _: str) -> None:
-        if _parent(tags) != "multitrack":
+    def _end_track(self, _: str) -> None:
+        if self._parent != "multitrack":
             self._shapes.append(("track", self._fixes))
             self._fixes = []
 
-    def _end_altitude_mode(self, _: list[str], text: str) -> None:
+    def _end_altitude_mode(self, text: str) -> None:
         self._above_ground = text.lower().startswith("relative")
 
-    def _end_link(self, tags: list[str], text: str) -> None:
-        if "networklink" in tags and "//" in text:
+    def _end_link(self, text: str) -> None:
+        if "networklink" in self._parents and "//" in text:
             self.has_links = True
 
-    def _end_named(self, tags: list[str], _: str) -> None:
+    def _end_named(self, _: str) -> None:
         name = self._names[max(self._names)] if self._names else ""
         if self._point_text and names_a_start(name):
             self._shapes.append(("point", _positions(self._point_text)))
-        for kind, rows in self._shapes:
-            table = np.array(rows).reshape(-1, 3) * [1, 1, nan if self._above_ground else 1]
+        for kind, numbers in self._shapes:
+            table = np.array(numbers).reshape(-1, 3) * [1, 1, nan if self._above_ground else 1]
             self.ways.append(Way(name, table, kind == "linearring", is_recording=kind == "track"))
         check_route_count(len(self.ways))
-        self._names.pop(len(tags), None)
+        self._names.pop(len(self._parents) + 1, None)
         self._shapes.clear()
         self._point_text = ""
         self._above_ground = False
-
-
-def _parent(tags: list[str]) -> str:
-    return tags[-2] if len(tags) > 1 else ""
 
 
 def _read_document(raw: bytes, path: Path) -> list[Way]:

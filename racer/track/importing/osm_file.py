@@ -1,10 +1,13 @@
 """Reads the ways of OpenStreetMap's own formats: `.osm` XML, and the JSON of the Overpass API."""
 
 import re
-from itertools import chain
+from array import array
+from collections.abc import Sequence
+from functools import cached_property
 from math import nan
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -13,70 +16,107 @@ from racer.files.errors import InputError, quote
 from racer.track.importing import file_limits
 from racer.track.importing.file_limits import check_point_count, check_route_count
 from racer.track.importing.source import Way, check_degrees, names_a_start, rows_off_earth
-from racer.track.importing.xml_elements import MAX_NESTING, TOO_DEEP, Attributes, XmlReader, local_name
-from racer.track.spline import Floats
+from racer.track.importing.xml_elements import XmlReader, local_name
+from racer.track.spline import Floats, Ints
 
 _NOT_OSM = "its nodes and ways are not as OpenStreetMap writes them"
 _TRACK_VALUES = (b'"raceway"', b"'raceway'", b'"circuit"', b"'circuit'")
 """The tag values that can mark a race track, in either kind of quotes."""
 
-Positions = dict[int, Point]
-"""The longitude and latitude of each node, by its id."""
+
+class NodePositions:
+    """The longitude and latitude of each node. They are in arrays, since a dictionary can take 100 MB."""
+
+    def __init__(self) -> None:
+        self._ids = array("q")
+        self._degrees = array("d")
+
+    def add(self, node: Any) -> None:
+        """Add a node, given its attributes. All must be added before any is looked up."""
+        self._ids.append(int(node["id"]))
+        self._degrees.append(float(node["lon"]))
+        self._degrees.append(float(node["lat"]))
+
+    @cached_property
+    def _by_id(self) -> tuple[Ints, Floats]:
+        """The ids in ascending order, and their positions. Of nodes with the same id, the last counts."""
+        ids, rows = np.unique(np.array(self._ids)[::-1], return_index=True)
+        return ids, np.array(self._degrees).reshape(-1, 2)[::-1][rows]
+
+    def of(self, wanted: Sequence[int]) -> Floats:
+        """Return a row for each of the `wanted` ids that is known."""
+        ids, degrees = self._by_id
+        asked = np.array(wanted, np.int64)
+        rows = ids.searchsorted(asked)
+        return degrees[rows[ids.searchsorted(asked, "right") > rows]]
 
 
 class _OsmReader(XmlReader):
     """Gathers the positions in an `.osm` file, and the rest in the form of the Overpass API's JSON."""
 
+    RECORDS = frozenset({"node", "nd", "member", "tag"})
+
     def __init__(self) -> None:
         super().__init__()
-        self.positions: Positions = {}
+        self.positions = NodePositions()
         self.elements: list[dict[str, Any]] = []
         """The ways, the relations, and those nodes that have tags."""
-        self._latest: dict[str, Any] = {}
-        """The node, way or relation that the parser is inside."""
+        self._inside = _no_content()
+        """What has been read of the current way or relation."""
 
-    def start(self, written: str, attributes: Attributes) -> None:
-        tags = self._tags
-        tag = local_name(written)
-        if len(tags) == MAX_NESTING:
-            raise InputError(TOO_DEEP)
-        tags.append(tag)
+    def take(self, tag: str, element: Element) -> None:
+        if len(self._parents) == 1:
+            if tag in ("way", "relation") and element.get("action") != "delete":
+                self.elements.append({**element.attrib, **self._inside})
+            self._inside = _no_content()
+
+    def take_records(self, tag: str, records: list[Element]) -> None:
+        parents = self._parents[1:]
         try:
-            if tag == "node" and len(tags) == 2:
-                self._latest = attributes
-                if "lat" in attributes and attributes.get("action") != "delete":
-                    self.positions[int(attributes["id"])] = float(attributes["lon"]), float(attributes["lat"])
-            elif tag == "nd" and tags[-2] == "way" and len(tags) == 3:
-                if "ref" in attributes:
-                    self._latest["nodes"].append(int(attributes["ref"]))
-                if "lat" in attributes:
-                    self._latest["geometry"].append(attributes)
-            else:
-                self._start_other(tag, attributes)
-        except (KeyError, ValueError):
+            if tag == "node" and not parents:
+                self._take_nodes(records)
+            elif tag == "nd" and parents == ["way"]:
+                self._take_way_nodes(records)
+            elif tag == "member" and parents == ["relation"]:
+                self._inside["members"] += map(_member, records)
+            elif tag == "tag" and parents in (["way"], ["relation"]):
+                self._inside["tags"] |= _tags(records)
+        except (KeyError, ValueError, OverflowError):
             raise InputError(_NOT_OSM) from None
 
-    def end(self, written: str) -> None:
-        self._tags.pop()
+    def _take_nodes(self, nodes: list[Element]) -> None:
+        for node in nodes:
+            self._current = node
+            attributes = node.attrib
+            if "lat" in attributes and attributes.get("action") != "delete":
+                self.positions.add(attributes)
+                if len(node):
+                    self.elements.append({**attributes, "tags": _tags(_children(node, "tag"))})
 
-    def _start_other(self, tag: str, attributes: Attributes) -> None:
-        parents = self._tags[1:-1]
-        if tag in ("way", "relation") and not parents:
-            self._latest = {**attributes, "nodes": [], "geometry": [], "members": [], "tags": {}}
-            self._keep_latest()
-        elif tag == "member" and parents == ["relation"]:
-            self._latest["members"].append({**attributes, "geometry": []})
-        elif tag == "nd" and parents == ["relation", "member"]:
-            self._latest["members"][-1]["geometry"].append(attributes)
-        elif tag == "tag" and parents in (["node"], ["way"], ["relation"]):
-            if not isinstance(self._latest.get("tags"), dict):
-                self._latest["tags"] = {}
-                self._keep_latest()
-            self._latest["tags"][attributes.get("k")] = attributes.get("v")
+    def _take_way_nodes(self, nodes: list[Element]) -> None:
+        for node in nodes:
+            self._current = node
+            attributes = node.attrib
+            if "ref" in attributes:
+                self._inside["nodes"].append(int(attributes["ref"]))
+            if "lat" in attributes:
+                self._inside["geometry"].append(attributes)
 
-    def _keep_latest(self) -> None:
-        if self._latest.get("action") != "delete":
-            self.elements.append(self._latest)
+
+def _no_content() -> dict[str, Any]:
+    return {"nodes": [], "geometry": [], "members": [], "tags": {}}
+
+
+def _children(element: Element, tag: str) -> list[Element]:
+    return [child for child in element if local_name(child.tag) == tag]
+
+
+def _tags(tags: list[Element]) -> dict[str | None, str | None]:
+    return {tag.get("k"): tag.get("v") for tag in tags}
+
+
+def _member(member: Element) -> dict[str, Any]:
+    return {**member.attrib, "geometry": [node.attrib for node in _children(member, "nd")]}
 
 
 def read_osm(raw: bytes, path: Path) -> list[Way]:
@@ -85,7 +125,7 @@ def read_osm(raw: bytes, path: Path) -> list[Way]:
     if raw.count(b"<way ") > file_limits.MAX_ROUTES:
         check_route_count(_least_routes(raw), path)
     reader = _OsmReader()
-    reader.read(raw, path, with_text=False)
+    reader.read(raw, path)
     return osm_ways(reader.elements, path, reader.positions)
 
 
@@ -124,30 +164,30 @@ def _position(node: Any) -> Point:
     return float(node["lon"]), float(node["lat"])
 
 
-def _table(positions: list[Point]) -> Floats:
+def _table(positions: Floats | list[Point]) -> Floats:
     """Return a row for each position: its longitude and latitude, and nan for its unknown height."""
     table = np.full((len(positions), 3), nan)
-    table[:, :2] = np.fromiter(chain.from_iterable(positions), float).reshape(-1, 2)
+    table[:, :2] = np.reshape(positions, (-1, 2))
     for row in rows_off_earth(table):
         check_degrees(*table[row, :2])
     return table
 
 
-def _points_of(way: Any, positions: Positions) -> Floats:
+def _points_of(way: Any, positions: NodePositions) -> Floats:
     """Return the points of a way. Those that lie outside the file's area are left out."""
     if way.get("geometry"):
         return _table([_position(point) for point in way["geometry"] if point])
-    return _table([point for point in map(positions.get, way.get("nodes", ())) if point])
+    return _table(positions.of(way.get("nodes", ())))
 
 
-def _start_marks(nodes: list[Any], positions: Positions, relations: list[Any]) -> list[Way]:
+def _start_marks(nodes: list[Any], positions: NodePositions, relations: list[Any]) -> list[Way]:
     """Return a way of one point for each node that a relation's role or its own tag marks as a start line."""
     marks = []
     for relation in relations:
         for member in relation["members"]:
             if member["type"] == "node" and names_a_start(member.get("role")):
-                if int(member["ref"]) in positions:
-                    marks.append(positions[int(member["ref"])])
+                if known := positions.of([int(member["ref"])]).tolist():
+                    marks += known
                 elif "lat" in member:
                     marks.append(_position(member))
     tagged = [node for node in nodes if "tags" in node]
@@ -155,7 +195,7 @@ def _start_marks(nodes: list[Any], positions: Positions, relations: list[Any]) -
     return [Way("Start", _table([mark])) for mark in marks]
 
 
-def osm_ways(elements: Any, path: Path, positions: Positions) -> list[Way]:
+def osm_ways(elements: Any, path: Path, positions: NodePositions) -> list[Way]:
     """Return the map lines that form race tracks, and any start marks, from OpenStreetMap elements.
 
     The lines are the ways that are tagged as raceways or that belong to a track's relation. If there are
@@ -163,7 +203,8 @@ def osm_ways(elements: Any, path: Path, positions: Positions) -> list[Way]:
     """
     try:
         nodes = [each for each in elements if "lat" in each]
-        positions.update((int(node["id"]), _position(node)) for node in nodes)
+        for node in nodes:
+            positions.add(node)
         ways = {str(each["id"]): each for each in elements if each.get("nodes") or each.get("geometry")}
         layouts: dict[str, list[str]] = {}
         roles: dict[str, str] = {}
