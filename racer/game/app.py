@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from math import inf
 from pathlib import Path
 from random import Random
+from time import perf_counter
 
 import pygame
 
@@ -266,6 +267,7 @@ class App:
 
     def update(self, seconds: float) -> None:
         """Advance the top screen, the toasts and the sound by `seconds` of real time."""
+        began = perf_counter()
         self.display.clock_s += seconds
         while input_warnings.unshown:
             self.toasts.say(input_warnings.unshown.pop(0), warning=True)
@@ -274,7 +276,9 @@ class App:
             self._handle_press(press)
         if not self.done:
             self.screens[-1].update(seconds)
-        self.audio.feed(self.settings, seconds)
+        chores = self.display.chores
+        chores.note_update(perf_counter() - began)
+        self.audio.feed(self.settings, seconds, can_report=not chores.is_heavy)
 
     def draw(self) -> None:
         """Draw one frame."""

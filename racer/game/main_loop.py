@@ -75,7 +75,6 @@ def _main_loop(app: App) -> None:
                 app.handle(event)
             now = perf_counter()
             app.update(pacer.frame_seconds())
-            chores.note_update(perf_counter() - now)
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
             if next(frames) % YOUNG_EVERY == 0:

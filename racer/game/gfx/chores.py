@@ -12,6 +12,8 @@ Chore: TypeAlias = Callable[[], bool | None]
 FRAMES_JUDGED = 60
 ALLOWANCE = 1.15
 """Chores may make a frame this many times as long as the median of recent frames without their chores."""
+HEAVY = 1.2
+"""A frame is heavy if its update takes this many times the median, as it does when it saves a snapshot."""
 URGENCY = 0.03
 """For each frame that a chore has waited, the share by which it may overrun that allowance."""
 COST_MEMORY = 0.9
@@ -35,6 +37,8 @@ class Chores:
         self._frames_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
         self._updates_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
         self._is_busy = False
+        self.is_heavy = False
+        """Whether work that can wait for one frame should. It is never true for two frames in a row."""
 
     def add(self, chore: Chore) -> None:
         """Queue a chore, unless it is already waiting."""
@@ -47,7 +51,9 @@ class Chores:
     def note_update(self, seconds: float) -> None:
         """Note how long this frame's update took. Call this before the frame is drawn."""
         self._updates_s.append(seconds)
-        self._is_busy = seconds > median(self._updates_s)
+        usual_s = median(self._updates_s)
+        self._is_busy = seconds > usual_s
+        self.is_heavy = self.deferred and seconds > HEAVY * usual_s and not self.is_heavy
 
     def claim_frame(self) -> bool:
         """Return whether some drawing that could wait should be done in this frame.

@@ -13,6 +13,16 @@ PIPE_BYTES = 2**20
 """The size of the pipes on Linux, so that a whole tile can be read at once."""
 
 
+def avoid_first_core(task: int) -> None:
+    """On Linux, keep a process, or this thread if `task` is 0, off the first of the game's cores.
+
+    The scheduler often wakes a helper on the core that wrote to its pipe, where it would hold up a frame.
+    """
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(os.getpid()))
+        os.sched_setaffinity(task, cores[1:] or cores)
+
+
 def start_helper(serve: Callable[[], None], can_wait: bool) -> "subprocess.Popen[bytes]":
     """Call `serve` in a new interpreter, with pipes for its input and output.
 
@@ -25,7 +35,7 @@ def start_helper(serve: Callable[[], None], can_wait: bool) -> "subprocess.Popen
         flags = subprocess.CREATE_NO_WINDOW
         if can_wait:
             flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {serve.__module__} import {serve.__name__}; {serve.__name__}()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -34,6 +44,8 @@ def start_helper(serve: Callable[[], None], can_wait: bool) -> "subprocess.Popen
         creationflags=flags,
         pipesize=PIPE_BYTES,
     )
+    avoid_first_core(process.pid)
+    return process
 
 
 class PackedLevel:

@@ -19,7 +19,6 @@ JUMP_MISFIT = 0.25
 """If most copies are missing or the wrong size by this fraction, the camera has jumped."""
 ZOOM_LEAD = 0.025
 """Fraction by which a tile is rescaled beyond the size needed while the camera zooms, so that it lasts."""
-_OPAQUE = pygame.Surface((1, 1), depth=32)
 
 
 @dataclass
@@ -51,11 +50,6 @@ class Tile:
             self.change = self.version, self.unshown
             self.unshown = None
             self.version = object()
-
-    def drop_alpha(self) -> None:
-        """Remove the alpha channel that the worker's images have, which is slow to draw with no GPU."""
-        if self.image.get_flags() & pygame.SRCALPHA:
-            self.image = self.image.convert(_OPAQUE)
 
 
 class _Copy(NamedTuple):

@@ -31,6 +31,7 @@ UPLOAD_BACKLOG = 16
 MARK_REFRESH_FRAMES = 4
 """Number of frames between updates of a ground tile's visible skid marks, when there is no GPU."""
 MARKS_IN_A_CHORE = 12
+_OPAQUE = pygame.Surface((1, 1), depth=32)
 _CORNERS = ((0, 1), (1, 1), (1, 0), (0, 0))
 
 
@@ -80,8 +81,6 @@ class TileCache:
         for key, tile in tiles.items():
             if tile.unshown and self._may_refresh_marks(key, frame):
                 tile.show_marks()
-            if self._display.software:
-                tile.drop_alpha()
         if camera.turn:
             for (column, row), tile in tiles.items():
                 corners = (camera.project((column + i) * TILE_M, (row + j) * TILE_M) for i, j in _CORNERS)
@@ -128,7 +127,8 @@ class TileCache:
         for mark in marks:
             if mark not in drawn:
                 self._baker.draw_skid_mark(baked.image, baked.key, mark)
-        self._tiles[baked.key] = Tile(baked.image)
+        # The worker's images have an alpha channel, which is slow to draw with no GPU.
+        self._tiles[baked.key] = Tile(baked.image.convert(_OPAQUE) if self._display.software else baked.image)
 
     def _plan(self) -> None:
         """Order and queue for upload the tiles that the cameras will need, and free those that they won't."""

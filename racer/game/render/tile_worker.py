@@ -1,16 +1,14 @@
 """Bakes ground tiles in a second process, so that frames do not wait for them."""
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
 
-from racer.game.render.helper_process import start_helper
+from racer.game.render.helper_process import avoid_first_core, start_helper
 from racer.game.render.tile_baker import Key
-from racer.game.render.tile_process import NICENESS, BakedTile, BakingJob, TileOrder, serve
+from racer.game.render.tile_process import BakedTile, BakingJob, TileOrder, serve
 
 MAX_STARTS = 3
 """Number of times that the process is started. If it dies this often, the game does without it."""
@@ -76,6 +74,7 @@ class TileWorker:
             self._thread.join()
 
     def _run(self) -> None:
+        avoid_first_core(0)
         for _ in range(MAX_STARTS):
             with (
                 suppress(OSError, EOFError, pickle.UnpicklingError),
@@ -94,9 +93,6 @@ class TileWorker:
     def _relay(self, process: "subprocess.Popen[bytes]") -> None:
         """Pass orders to `process` and take its tiles, until the worker is closed or the process dies."""
         assert process.stdin and process.stdout
-        if sys.platform == "linux":
-            # Receiving a tile must not take a frame's core. Only on Linux does this affect just one thread.
-            os.nice(NICENESS)
         sent_job = None
         while True:
             with self._changed:

@@ -77,8 +77,11 @@ class AudioOutput:
         if self._link:
             self._link.send(_BLIPS[kind])
 
-    def feed(self, settings: Settings, seconds: float) -> None:
-        """Send the process what this frame has asked for. `seconds` is the time since the last call."""
+    def feed(self, settings: Settings, seconds: float, can_report: bool) -> None:
+        """Send the process what this frame has asked for. `seconds` is the time since the last call.
+
+        Unless the frame `can_report`, a report of the race that is due waits for the next one.
+        """
         wishes = Wishes(settings, self.muted, self._music_wanted, wants_race=self._heard is not None)
         heard = self._heard
         self._heard = None
@@ -90,7 +93,7 @@ class AudioOutput:
             self._wishes = wishes
             link.send(wishes)
         self._since_moment_s += seconds
-        if self._since_moment_s < MOMENT_S:
+        if self._since_moment_s < MOMENT_S or not can_report:
             return
         self._since_moment_s = 0.0
         if heard:
