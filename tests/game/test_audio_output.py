@@ -241,6 +241,19 @@ def test_a_race_is_heard_with_no_gap_at_any_refresh_rate(link, channels, rate):
     assert len(effects.started) == approx(1 / CHUNK_S, abs=2)
 
 
+def test_a_report_that_a_heavy_frame_puts_off_is_sent_in_the_next(link, channels):
+    game = RaceHarness()
+    game.app.connect()
+    play(game, link, channels, 0.1)
+    sent = []
+    for can_report, seconds in ((False, 0.05), (True, 0.001)):
+        before = len(link.sizes)
+        game.app.audio.listen(game.screen.run.split_screen, 1.0)
+        game.app.audio.feed(game.app.settings, seconds, can_report)
+        sent.append(len(link.sizes) - before)
+    assert sent == [0, 1]
+
+
 def test_a_race_is_heard_through_a_slow_frame_but_not_through_a_hang(link, channels):
     game = RaceHarness()
     game.app.connect()
@@ -286,7 +299,7 @@ def test_the_channels_that_are_sent_sound_the_same_as_whole_frames(channels, car
         reported.poses = live.poses
         for sound in sounds:
             sound.follow(session.sample)
-            sound.update([Listener(player, Camera())], Settings())
+            sound.update([Listener.of(player, Camera())], Settings())
         whole, sent = (mixer.render() for mixer in mixers)
         assert np.array_equal(whole, sent)
         loudest = max(loudest, whole.max())

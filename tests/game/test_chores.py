@@ -116,3 +116,31 @@ def test_a_gear_that_changes_in_every_frame_does_not_hold_the_old_figures_on_scr
         assert clock.take(step / 60, lambda: True, stages=STAGES)
         stages.append(clock.stage)
     assert stages == [TextStage.SHOWN, TextStage.WORDING] * 10
+
+
+def test_a_long_update_makes_a_frame_heavy_but_never_two_in_a_row(loop):
+    loop.settle(6)
+    heavy = []
+    for milliseconds in (2.2, 3, 3, 3, 2, 2):
+        loop.chores.note_update(milliseconds / 1000)
+        heavy.append(loop.chores.is_heavy)
+    assert heavy == [False, True, False, True, False, False]
+
+
+def test_with_no_main_loop_no_frame_is_heavy():
+    chores = Chores()
+    for seconds in (0.002, 0.002, 1):
+        chores.note_update(seconds)
+    assert not chores.is_heavy
+
+
+def test_a_renewal_pauses_in_a_heavy_frame_unless_it_is_due():
+    clock = FigureClock()
+    assert clock.take(0, lambda: True, STAGES, is_heavy=True) and clock.stage is TextStage.SHOWN
+    clock.observe(Frame({"time": 1.0}), Frame({"time": 2.0}), 1)
+    steps = []
+    for is_heavy in (True, False, True, False, False):
+        steps.append((clock.take(1, lambda: True, STAGES, is_heavy), clock.stage.name))
+    assert steps == [
+        (False, "SHOWN"), (True, "WORDING"), (False, "WORDING"), (False, "RENDERING"), (False, "SHOWN")
+    ]  # fmt: skip

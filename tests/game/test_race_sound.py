@@ -147,8 +147,8 @@ def test_a_scrape_and_a_landing_are_heard_and_end(sample):
 def test_a_rival_is_heard_on_its_side_of_the_screen(heading_up, louder):
     # The player heads south, so a rival to the east changes sides when the camera turns.
     scene = Scene(changed(rpm=0), [Pose(), Pose(x=12)])
-    scene.listeners[0].camera.heading_up = heading_up
-    scene.listeners[0].camera.follow((0, 0), (0, 0), 60.0, -pi / 2)
+    scene.cameras[0].heading_up = heading_up
+    scene.cameras[0].follow((0, 0), (0, 0), 60.0, -pi / 2)
     levels = scene.second().std(axis=1)
     assert levels[louder] > 2 * levels[1 - louder]
 

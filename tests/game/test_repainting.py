@@ -56,8 +56,8 @@ def test_the_workbench_matches_one_that_is_painted_from_nothing(monkeypatch):
     update = HeldTextPanel.update
     differences = []
 
-    def compare(panel, stage):
-        update(panel, stage)
+    def compare(panel, *stage):
+        update(panel, *stage)
         image = panel._blank.copy()
         for _, function, arguments in panel._shapes + panel.labels.marks:
             function(image, *arguments)

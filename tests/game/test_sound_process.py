@@ -1,6 +1,8 @@
 """The real sound process, with SDL writing what it plays to a file."""
 
+import os
 import pickle
+import sys
 from functools import partial
 from itertools import count
 
@@ -74,3 +76,12 @@ def test_a_fault_ends_the_process_without_a_crash(monkeypatch):
         pickle.dump(b"not a message", process.stdin)
         process.stdin.flush()
         assert process.wait(timeout=PATIENCE_S) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="cores are chosen only on Linux")
+def test_a_helper_leaves_the_game_a_core_of_its_own(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    cores = os.sched_getaffinity(0)
+    with start_helper(serve, can_wait=False) as process:
+        shared = os.sched_getaffinity(process.pid)
+    assert shared <= cores == os.sched_getaffinity(0) and len(shared) == max(1, len(cores) - 1)

@@ -47,10 +47,14 @@ class Scene:
             poses=poses,
             frame=lambda index: None if index else self.frame,
         )
-        self.listeners = listeners_of([(index, Camera()) for index in range(views)])
-        for index, camera, _ in self.listeners:
+        self.cameras = [Camera() for _ in range(views)]
+        for index, camera in enumerate(self.cameras):
             camera.follow(poses[index][:2], (0, 0), 1.0)
         self.sound = RaceSound(self.mixer, self.source, spectators)
+
+    @property
+    def listeners(self):
+        return listeners_of(list(enumerate(self.cameras)))
 
     def chunk(self):
         self.sound.update(self.listeners, self.settings)

@@ -33,18 +33,26 @@ class Listener(NamedTuple):
     """The point from which one view hears the race: the position of the car that the view follows."""
 
     car: int
-    camera: Camera
-    column: int = 0
+    place: tuple[float, float, float]
+    """The (a, b, c) for which a x + b y + c is 0 at the left edge of the view, and 1 at its right edge."""
+    column: int
     """The view's side of the window: -1 for the left half, 1 for the right, or 0 if it fills it."""
+
+    @classmethod
+    def of(cls, car: int, camera: Camera, column: int = 0) -> "Listener":
+        """Return the listener of a view whose camera is where it is now."""
+        east, north = camera.east
+        left, _ = camera.project(0.0, 0.0)
+        return cls(car, (east / camera.width, north / camera.width, left / camera.width), column)
 
     def gains(self, poses: Sequence[Pose], x: float, y: float) -> Gains:
         """Return the left and right speaker volumes for a sound at the world position (x, y)."""
         followed = poses[self.car]
-        camera = self.camera
-        followed_x = camera.project(followed.x, followed.y)[0]
-        sound_x = camera.project(x, y)[0]
-        pan = CAR_PAN * clamp(2 * followed_x / camera.width - 1, -1, 1)
-        pan += SPREAD_PAN * tanh((sound_x - followed_x) / (SPREAD_WIDTH * camera.width))
+        east, north, left = self.place
+        followed_x = left + east * followed.x + north * followed.y
+        sound_x = left + east * x + north * y
+        pan = CAR_PAN * clamp(2 * followed_x - 1, -1, 1)
+        pan += SPREAD_PAN * tanh((sound_x - followed_x) / SPREAD_WIDTH)
         if self.column:
             pan = self.column * COLUMN_PAN + (1 - COLUMN_PAN) * pan
         distance = hypot(x - followed.x, y - followed.y)
@@ -64,7 +72,7 @@ def listeners_of(views: Sequence[tuple[int, Camera]]) -> list[Listener]:
             column = -1
         else:
             column = 1
-        listeners.append(Listener(car, camera, column))
+        listeners.append(Listener.of(car, camera, column))
     return listeners
 
 

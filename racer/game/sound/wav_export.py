@@ -12,7 +12,7 @@ from racer.files.output_failures import report_failure
 from racer.game.preferences.settings import Settings
 from racer.game.render.camera import Camera
 from racer.game.scenery import Scenery
-from racer.game.sound.listener import Listener, listeners_of
+from racer.game.sound.listener import listeners_of
 from racer.game.sound.mixer import CHUNK_S, Mixer, pcm
 from racer.game.sound.race_sound import RaceSound
 from racer.game.sound.voice_clips import silent_mixer
@@ -36,7 +36,7 @@ class WavWriter:
         self._mixer = Mixer()
         self._settings = Settings()
         self._race: RaceSound | None = None
-        self._listeners: list[Listener] = []
+        self._views: list[tuple[int, Camera]] = []
         self._began = 0.0
         self.seconds = 0.0
         """Duration of the sound written so far, in seconds."""
@@ -63,7 +63,7 @@ class WavWriter:
     ) -> None:
         if self._race is None:
             players = [car for car, entrant in enumerate(source.entrants) if entrant.player]
-            self._listeners = listeners_of([(car, Camera()) for car in players or [0]])
+            self._views = [(car, Camera()) for car in players or [0]]
             self._race = RaceSound(self._mixer, source, Scenery(source.level).spectators)
             self._began = source.time
         if sample:
@@ -71,10 +71,10 @@ class WavWriter:
         for event in events:
             self._race.on_event(event)
         while self.seconds <= min(source.time - self._began, MAX_SOUND_S) and not self._file.error:
-            for car, camera, _ in self._listeners:
+            for car, camera in self._views:
                 pose = source.poses[car]
                 camera.follow(pose[:2], (pose.vx, pose.vy), CHUNK_S if self.seconds else SETTLED_S)
-            self._race.update(self._listeners, self._settings)
+            self._race.update(listeners_of(self._views), self._settings)
             self._write(pcm(self._mixer.render(self._settings.co_driver_volume / 100)))
 
     def _write(self, samples: bytes) -> None:

@@ -1,6 +1,6 @@
 """The minimap: the whole level, with a dot for each car."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pygame
@@ -9,6 +9,7 @@ from racer.api import Color, Palette, Point
 from racer.game.art.brush import Brush, mix
 from racer.game.art.level_poster import JOKER
 from racer.game.gfx.panel import Panel
+from racer.game.hud.held_text import HeldTextPanel
 from racer.replay.race_source import RaceSource
 from racer.track.level import Level
 from racer.track.route import Route
@@ -36,7 +37,7 @@ class Minimap:
     """The minimap's panel. The level is drawn once as the background, and only the cars' dots are redrawn."""
 
     def __init__(self, level: Level, scale: float) -> None:
-        self.panel = Panel(*SIZE, scale)
+        self.panel = HeldTextPanel(*SIZE, scale)
         west, south, east, north = level.arena.bounds
         self._middle = ((west + east) / 2, (south + north) / 2)
         self._zoom = min((SIZE[0] - 2 * _EDGE) / (east - west), (SIZE[1] - 2 * _EDGE) / (north - south))
@@ -74,9 +75,11 @@ class Minimap:
         brush.polygon([self._project(x, y) for x, y, _ in line], Palette.BAD)
 
     def draw(self, source: RaceSource, own: int | None) -> None:
-        """Redraw the cars' dots. The car with the index `own`, if any, is drawn larger and on top."""
-        panel = self.panel
-        panel.clear()
+        """Redraw the dots that have moved. The car with the index `own`, if any, is larger and on top."""
+        self.panel.record(partial(self._draw_dots, source, own), renew_text=False)
+        self.panel.update()
+
+    def _draw_dots(self, source: RaceSource, own: int | None, panel: Panel) -> None:
         for car in sorted(range(len(source.poses)), key=lambda car: car == own):
             x, y = self._project(*source.poses[car][:2])
             at = (SIZE[0] / 2 + x, SIZE[1] / 2 - y)
