@@ -53,6 +53,8 @@ class Desktop:
         self.env = os.environ | {
             "DISPLAY": f":{number}",
             "SDL_VIDEODRIVER": "x11",
+            # Importing pygame sets this to the name of the test runner, which the game would inherit.
+            "SDL_VIDEO_X11_WMCLASS": "racer",
             "SDL_AUDIODRIVER": "dummy",
         }
 
