@@ -88,3 +88,8 @@ def test_nesting_is_allowed_up_to_the_limit(inside):
     assert len(read_gpx(nested(xml_elements.MAX_NESTING), PATH)) == 1
     with pytest.raises(InputError, match="levels of nesting"):
         read_gpx(nested(xml_elements.MAX_NESTING + 1), PATH)
+
+
+def test_a_name_keeps_its_marked_up_text():
+    (way,) = read_one_kml(KML.replace("Hill", "<b>Hill</b> climb").encode(), PATH)
+    assert way.name == "Hill climb"

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from racer.files.toml_document import TomlDocument
 from racer.track.level import Level
@@ -20,7 +21,9 @@ def avoid_first_core(task: int) -> None:
     """
     if sys.platform == "linux":
         cores = sorted(os.sched_getaffinity(os.getpid()))
-        os.sched_setaffinity(task, cores[1:] or cores)
+        # Some sandboxes forbid this, and the game works without it.
+        with suppress(PermissionError):
+            os.sched_setaffinity(task, cores[1:] or cores)
 
 
 def start_helper(serve: Callable[[], None], can_wait: bool) -> "subprocess.Popen[bytes]":

@@ -118,6 +118,7 @@ class SpriteBatch(NamedTuple):
         if display.software:
             display.blit_premultiplied(self._copies(size_step))
             return
+        # A memory view yields plain floats, without a list of them being made.
         lefts, tops, sides = [row.data for row in self.boxes]
         opacities = None if self.alphas is None else self.alphas.astype(int).tolist()
         display.draw_all(map(_PICTURE, self.sprites), zip(lefts, tops, sides, sides, strict=True), opacities)

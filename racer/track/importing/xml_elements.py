@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import chain, count, groupby, takewhile
 from operator import attrgetter
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -25,8 +25,8 @@ _TAG = attrgetter("tag")
 _XML_START = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 
 
-class _FoundError(Exception):
-    """Stops the parser at the element that was being looked for."""
+class _RootFoundError(Exception):
+    """Stops the parser at the first element."""
 
 
 def is_xml(raw: bytes) -> bool:
@@ -41,11 +41,11 @@ def root_tag(raw: bytes, path: Path) -> str:
     def start(tag: str, _: dict[str, str]) -> None:
         nonlocal root
         root = local_name(tag)
-        raise _FoundError
+        raise _RootFoundError
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
-    with suppress(_FoundError):
+    with suppress(_RootFoundError):
         list(_parse(parser, raw, path))
     return root
 
@@ -57,8 +57,9 @@ def local_name(tag: str) -> str:
 
 
 def text_of(element: Element) -> str:
-    """Return the text in an element, without the white space around it."""
-    return (element.text or "").strip()
+    """Return the text in an element, without any markup or the white space around it."""
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    return text.strip()
 
 
 def _refuse_entity(*_: object) -> None:
@@ -87,7 +88,7 @@ def _parse(parser: expat.XMLParserType, raw: bytes, path: Path) -> Iterator[None
         raise InputError(error.problem, path, (error.line or parser.CurrentLineNumber) + skipped) from None
 
 
-def _raise_at(ended_before: int, problem: str, raw: bytes, path: Path) -> None:
+def _raise_at(ended_before: int, problem: str, raw: bytes, path: Path) -> NoReturn:
     """Raise an `InputError` with the line of the element that ends after `ended_before` others have ended.
 
     A tree has no line numbers, so the file is parsed again as far as that element.
@@ -104,6 +105,7 @@ def _raise_at(ended_before: int, problem: str, raw: bytes, path: Path) -> None:
     parser.StartElementHandler = lambda _tag, _attributes: lines.append(parser.CurrentLineNumber)
     parser.EndElementHandler = end
     list(_parse(parser, raw, path))
+    raise InputError(problem, path)
 
 
 def _in_ending_order(elements: list[Element]) -> Iterator[Element]:
