@@ -132,15 +132,3 @@ def test_with_no_main_loop_no_frame_is_heavy():
     for seconds in (0.002, 0.002, 1):
         chores.note_update(seconds)
     assert not chores.is_heavy
-
-
-def test_a_renewal_pauses_in_a_heavy_frame_unless_it_is_due():
-    clock = FigureClock()
-    assert clock.take(0, lambda: True, STAGES, is_heavy=True) and clock.stage is TextStage.SHOWN
-    clock.observe(Frame({"time": 1.0}), Frame({"time": 2.0}), 1)
-    steps = []
-    for is_heavy in (True, False, True, False, False):
-        steps.append((clock.take(1, lambda: True, STAGES, is_heavy), clock.stage.name))
-    assert steps == [
-        (False, "SHOWN"), (True, "WORDING"), (False, "WORDING"), (False, "RENDERING"), (False, "SHOWN")
-    ]  # fmt: skip

@@ -190,7 +190,7 @@ def test_a_dead_process_is_replaced_in_silence(worker, capfd):
 
 
 def test_the_ground_is_whole_if_no_process_can_start(monkeypatch, tmp_path):
-    monkeypatch.setattr(tile_worker.sys, "executable", str(tmp_path / "missing"))
+    monkeypatch.setattr("sys.executable", str(tmp_path / "missing"))
     track = level(route=ring())
     broken = TileWorker()
     tiles = TileCache(display(), track, 4, broken)

@@ -184,7 +184,7 @@ class Hud:
         has_code = self.is_docked and "code" in self.workbench.boxes
         stages = STAGES_WITH_CODE if has_code else STAGES
         self.panels.renew_text = self._figures.take(
-            self._display.clock_s, chores.claim_frame, stages if chores.deferred else (), chores.is_heavy
+            self._display.clock_s, chores.claim_frame, stages if chores.deferred else ()
         )
         self.panels.text_stage = self._figures.stage
         if self.panels.renew_text:

@@ -69,24 +69,15 @@ class FigureClock:
             if frame.get("gear") != before.get("gear"):
                 self._has_news = True
 
-    def take(
-        self,
-        now: float,
-        claim_frame: Callable[[], bool],
-        stages: Sequence[TextStage] = (),
-        is_heavy: bool = False,
-    ) -> bool:
+    def take(self, now: float, claim_frame: Callable[[], bool], stages: Sequence[TextStage] = ()) -> bool:
         """Return whether the screen frame that is about to be drawn words new text, and update `stage`.
 
         `claim_frame` returns whether this frame has room for work that could wait. A renewal that is not
-        due is spread over a frame for each of `stages`, and one more that shows it. It pauses in a frame
-        that `is_heavy`.
+        due is spread over a frame for each of `stages`, and one more that shows it.
         """
-        must_renew = self.is_due or self._has_news
-        if is_heavy and not must_renew:
-            return False
         is_under_way = self.stage is not TextStage.SHOWN
         self.stage = next(self._later_stages, TextStage.SHOWN)
+        must_renew = self.is_due or self._has_news
         if not must_renew and (is_under_way or not self._is_stale):
             return False
         has_room = claim_frame()
