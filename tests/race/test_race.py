@@ -162,4 +162,5 @@ def test_the_remembered_motions_of_props_are_the_true_ones_as_they_knock_each_ot
         if tick % 7 == 0:
             assert collisions.prop_motions() == [*map(collisions.prop_motion, range(len(props)))]
     end = collisions.prop_motions()
-    assert end is collisions.prop_motions() and 2 <= sum(map(tuple.__ne__, start, end)) <= 6
+    moved = [after for before, after in zip(start, end, strict=True) if before != after]
+    assert end is collisions.prop_motions() and 2 <= len(moved) <= 6

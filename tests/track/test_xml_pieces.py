@@ -93,3 +93,5 @@ def test_nesting_is_allowed_up_to_the_limit(inside):
 def test_a_name_keeps_its_marked_up_text():
     (way,) = read_one_kml(KML.replace("Hill", "<b>Hill</b> climb").encode(), PATH)
     assert way.name == "Hill climb"
+    (route,) = read_gpx(GPX.replace("Start", "<b>Start</b>").encode(), PATH)
+    assert [mark.tolist() for mark in route.start_marks] == [[6, 5]]

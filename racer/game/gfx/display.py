@@ -2,11 +2,10 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
-from itertools import pairwise, repeat
+from itertools import pairwise
 from math import ceil, log
 from pathlib import Path
 from typing import TypeAlias
@@ -155,8 +154,8 @@ class Display:
     def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:
         """Draw many pictures, each over its box and with any new opacity, quicker than `draw`."""
         if alphas is None:
-            # This loops in C, which counts in a forest of a thousand sprites.
-            deque(map(Texture.draw, pictures, repeat(None), boxes), maxlen=0)
+            for picture, box in zip(pictures, boxes, strict=True):
+                picture.draw(None, box)
             return
         for picture, box, alpha in zip(pictures, boxes, alphas, strict=True):
             picture.alpha = alpha

@@ -34,7 +34,7 @@ class Listener(NamedTuple):
 
     car: int
     place: tuple[float, float, float]
-    """The (a, b, c) for which a x + b y + c is 0 at the left edge of the view, and 1 at its right edge."""
+    """The factors (a, b, c) that place a point (x, y) across the view, from 0 to 1, as a x + b y + c."""
     column: int
     """The view's side of the window: -1 for the left half, 1 for the right, or 0 if it fills it."""
 

@@ -32,7 +32,7 @@ class _GpxReader(XmlReader):
         self.waypoints: list[Floats] = [np.empty((0, 3))]
         """A table for each run of waypoints, whose columns are longitude, latitude and height."""
         self._points: list[Floats] = []
-        """The same, for the current track or route."""
+        """A table like those of `waypoints` for each run of points in the current track or route."""
         self._name = ""
         self._is_timed = False
 
@@ -57,7 +57,7 @@ class _GpxReader(XmlReader):
                 self._is_timed = True
             elif kind == "name" and tag == "wpt":
                 for row, point in enumerate(records):
-                    if names_a_start(point.findtext(written, "").strip()):
+                    if any(names_a_start(text_of(name)) for name in point.findall(written)):
                         self.start_marks.append(table[row, :2])
         if tag != "wpt" and _LINES.intersection(self._parents[1:2]):
             self._points.append(table)

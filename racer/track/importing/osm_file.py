@@ -34,8 +34,7 @@ class NodePositions:
     def add(self, node: Any) -> None:
         """Add a node, given its attributes. All must be added before any is looked up."""
         self._ids.append(int(node["id"]))
-        self._degrees.append(float(node["lon"]))
-        self._degrees.append(float(node["lat"]))
+        self._degrees.extend(_position(node))
 
     @cached_property
     def _by_id(self) -> tuple[Ints, Floats]:
@@ -62,7 +61,7 @@ class _OsmReader(XmlReader):
         self.elements: list[dict[str, Any]] = []
         """The ways, the relations, and those nodes that have tags."""
         self._inside = _no_content()
-        """What has been read of the current way or relation."""
+        """The nodes, geometry, members and tags that have been read for the current way or relation."""
 
     def take(self, tag: str, element: Element) -> None:
         if len(self._parents) == 1:
