@@ -16,8 +16,8 @@ _MAX_TIME_POINTS = 250
 _MAX_DISTANCE_POINTS = 400
 _LOOP_MARGIN = 0.08
 """The road shown on each side of a looped corner, as a share of its length."""
-_TIME = itemgetter("time")
 _X = itemgetter(0)
+_Y = itemgetter(1)
 
 
 class TimeSeries:
@@ -29,18 +29,42 @@ class TimeSeries:
         """The length of the stretches that are thinned to two points each, in seconds."""
         self._settled: list[Point] = []
         self._settled_until = -inf
+        self._unsettled: list[Point] = []
+        self._peaks: list[Point] = []
+        """The lowest and the highest of the settled points in `_peaks_span`."""
+        self._peaks_span = (inf, inf)
 
-    def points(self, frames: Sequence[Frame]) -> list[Point]:
-        """Return the points of `frames`. Only the last frame may differ from that of an earlier call."""
+    def read(self, frames: Sequence[Frame]) -> None:
+        """Take the points of `frames`. Only the last frame may differ from that of an earlier call."""
         name = self._name
-        unread = frames[bisect_left(frames, self._settled_until, key=_TIME) :]
+        first = len(frames)
+        while first and frames[first - 1]["time"] >= self._settled_until:
+            first -= 1
+        unread = frames[first:]
         recent = [(frame["time"], frame[name]) for frame in unread if name in frame]
         if len(unread) > 1:
             self._settled_until = floor(unread[-2]["time"] / self.stretch) * self.stretch
-        count = bisect_left(recent, self._settled_until, key=_X)
-        self._settled += _extremes(recent[:count], self.stretch)
-        del self._settled[: bisect_left(self._settled, frames[0]["time"], key=_X)]
-        return self._settled + _extremes(recent[count:], self.stretch)
+        if count := bisect_left(recent, self._settled_until, key=_X):
+            self._settled += _extremes(recent[:count], self.stretch)
+            del self._settled[: bisect_left(self._settled, frames[0]["time"], key=_X)]
+        self._unsettled = _extremes(recent[count:], self.stretch)
+
+    def points(self, span: Point) -> list[Point]:
+        """Return the points in a `span` of race time."""
+        return _within(self._settled, span) + _within(self._unsettled, span)
+
+    def peaks(self, span: Point) -> list[Point]:
+        """Return a few of the `points` in `span`, among which are the lowest and the highest."""
+        start, end = span
+        known_start, known_end = self._peaks_span
+        has_scrolled = known_start <= start <= known_end <= end
+        if has_scrolled and all(time >= start for time, _ in self._peaks):
+            candidates = self._peaks + _within(self._settled, (known_end, end))
+        else:
+            candidates = _within(self._settled, span)
+        self._peaks = _peaks_of(candidates)
+        self._peaks_span = start, min(end, self._settled_until)
+        return self._peaks + _within(self._unsettled, span)
 
 
 class TimeLines:
@@ -59,12 +83,20 @@ class TimeLines:
 
     def line(self, name: str, width: float) -> list[Point]:
         """Return a channel's points, thinned for a plot of this width."""
+        series = self._series_of(name, width)
+        series.read(self._frames)
+        return series.points(self.span)
+
+    def peaks(self, name: str, width: float) -> list[float]:
+        """Return a few values that include the lowest and the highest of a channel's latest `line`."""
+        return [value for _, value in self._series_of(name, width).peaks(self.span)]
+
+    def _series_of(self, name: str, width: float) -> TimeSeries:
         start, end = self.span
         stretch = 2 * round(end - start, 6) / min(_MAX_TIME_POINTS, width)
         if name not in self._series or self._series[name].stretch != stretch:
             self._series[name] = TimeSeries(name, stretch)
-        points = self._series[name].points(self._frames)
-        return points[bisect_left(points, start, key=_X) : bisect_right(points, end, key=_X)]
+        return self._series[name]
 
 
 class DistanceLines:
@@ -110,6 +142,19 @@ class DistanceLines:
             in_view = list(points[max(0, first - 1) : last + 1])
             self._lines[lap, name, width] = _thinned(in_view, self.span, min(_MAX_DISTANCE_POINTS, width))
         return self._lines[lap, name, width]
+
+    def peaks(self, name: str, width: float) -> list[float]:
+        """Return the lowest and the highest value in the `line` of either lap, if there is any."""
+        return [value for _, value in _peaks_of(self.line(name, width) + self.line(name, width, "b"))]
+
+
+def _within(points: list[Point], span: Point) -> list[Point]:
+    return points[bisect_left(points, span[0], key=_X) : bisect_right(points, span[1], key=_X)]
+
+
+def _peaks_of(points: list[Point]) -> list[Point]:
+    """Return the lowest and the highest point, if any. Of equal ones, the last stays longest in view."""
+    return [min(reversed(points), key=_Y), max(reversed(points), key=_Y)] if points else []
 
 
 def value_at(points: Sequence[Point], distance: float) -> float | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil, floor, log10
-from operator import itemgetter
 
 from racer.api import Box, Canvas, Color, Frame, Palette, Point
 
@@ -18,7 +17,6 @@ REMOVE_WIDTH = 12
 _COLORS = (Palette.LOCK, Palette.TORQUE, Palette.GOOD, (240, 130, 230))
 _LINE_WIDTH = 0.8
 """Thin enough that a canvas draws the whole line in one call, even in a large window."""
-_Y = itemgetter(1)
 _BACKGROUND = (24, 29, 39)
 _SHADED = (33, 39, 52)
 """The background of every second corner, on a distance axis."""
@@ -40,8 +38,9 @@ def draw_lane(
         if len(names) == 1:
             colors = [Palette.TEXT if names[0] == TIME_LOST else A_COLOR]
     units = [shown_unit(frame, name, laps) for name in names]
-    plotted = [*zip(lines, units, strict=True), *zip(others, units, strict=False)]
-    values = [unit.factor * end for line, unit in plotted for end in _extent(line)]
+    values = [
+        unit.factor * end for name, unit in zip(names, units, strict=True) for end in axis.peaks(name, width)
+    ]
     # Channels that share an axis are there to be compared, so the axis fits them closely.
     fits_closely = len(names) > 1 or (names[0] in (TIME_LOST, "speed", "ground_speed") and bool(others))
     if not (fits_closely and values):
@@ -53,8 +52,9 @@ def draw_lane(
     if isinstance(axis, DistanceLines):
         for _, left, right in corner_spans(axis, x, width, every=2):
             canvas.rect((left, y, right - left, height), _SHADED)
-    canvas.text((x - 5, y + 4), f"{high:g}", Palette.DIM, 10, "right")
-    canvas.text((x - 5, y + height - 4), f"{low + 0.0:g}", Palette.DIM, 10, "right")
+    if canvas.takes_text:
+        canvas.text((x - 5, y + 4), f"{high:g}", Palette.DIM, 10, "right")
+        canvas.text((x - 5, y + height - 4), f"{low + 0.0:g}", Palette.DIM, 10, "right")
     if low < 0 < high:
         zero_y = y + height * high / (high - low)
         canvas.line((x, zero_y), (x + width, zero_y), Palette.TRACK, _LINE_WIDTH)
@@ -69,7 +69,8 @@ def draw_lane(
         canvas.plot(lane.plot, line, other_color, axis.span, y_range, _LINE_WIDTH)
     rows = lane.rows.values()
     for name, row, line, color, unit, y_range in zip(names, rows, lines, colors, units, ranges, strict=True):
-        _draw_legend_row(canvas, row, frame, name, unit, color)
+        if canvas.takes_text:
+            _draw_legend_row(canvas, row, frame, name, unit, color)
         if isinstance(axis, DistanceLines) and name not in (TIME_LOST, LAP_DISTANCE):
             other = value_at(axis.laps.line("b", name), axis.cursor)
             _draw_other_reading(canvas, row, frame.get(name), other, unit)
@@ -77,12 +78,6 @@ def draw_lane(
         if cursor_x is not None and name in frame:
             below_top = high - unit.factor * frame[name]
             canvas.circle((cursor_x, y + height * below_top / (high - low or 1)), 3, color)
-
-
-def _extent(line: Sequence[Point]) -> Sequence[float]:
-    """Return a line's lowest and highest values, or nothing if it has no points."""
-    values = [*map(_Y, line)]
-    return (min(values), max(values)) if values else ()
 
 
 def _x_at(span: Point, value: float, left: float, width: float) -> float:

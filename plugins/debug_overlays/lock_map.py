@@ -94,24 +94,29 @@ class LockMap(Overlay):
         position, across, up = (self.chosen[name] for name in ("of", "across", "up"))
         if frame.spares is not None:
             self.probe(frame.spares, frame, position, across, up)
-        x, y, width, height = BOX
-        canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
-        canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
+        x, y, _, height = BOX
         canvas.grid(BOX, self.colors)
         canvas.grid((213, y, 10, height), _LEGEND)
-        canvas.text((x, y + height + 10), AXES[across][2], Palette.DIM, 10)
-        canvas.text((x + width, y + height + 10), AXES[across][3], Palette.DIM, 10, "right")
-        canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
-        canvas.text((x - 4, y + height - 5), AXES[up][2], Palette.DIM, 10, "right")
-        canvas.text(
-            (118, y + height + 26), self.caption(frame, position, across, up), size=11, align="center"
-        )
-        canvas.text((118, y + height + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
+        if canvas.takes_text:
+            self.draw_labels(canvas, frame, position, across, up)
         right = 0.5 + (COLUMNS - 1) * share_now(frame, position, across)
         above = 0.5 + (ROWS - 1) * share_now(frame, position, up)
         live_color = _shade(frame[f"{position}.lock"])
         for radius, color in ((8, Palette.PANEL), (6.5, Palette.TORQUE), (4, live_color)):
             canvas.circle((x + right * CELL_WIDTH, y + height - above * CELL_HEIGHT), radius, color)
+
+    def draw_labels(self, canvas: Canvas, frame: Frame, position: str, across: str, up: str) -> None:
+        """Draw the heading, the ends of the axes, and the two lines under the heat map."""
+        x, y, width, height = BOX
+        bottom = y + height
+        canvas.text((12, 15), f"{frame.parts[position].id[:20]} lock", Palette.DIM, 12)
+        canvas.text((224, 15), f"{100 * frame[f'{position}.lock']:.0f}%", Palette.LOCK, 14, "right")
+        canvas.text((x, bottom + 10), AXES[across][2], Palette.DIM, 10)
+        canvas.text((x + width, bottom + 10), AXES[across][3], Palette.DIM, 10, "right")
+        canvas.text((x - 4, y + 5), AXES[up][3].split()[0], Palette.DIM, 10, "right")
+        canvas.text((x - 4, bottom - 5), AXES[up][2], Palette.DIM, 10, "right")
+        canvas.text((118, bottom + 26), self.caption(frame, position, across, up), size=11, align="center")
+        canvas.text((118, bottom + 42), clutch_text(frame, position), Palette.TORQUE, 11, "center")
 
     def caption(self, frame: Frame, position: str, across: str, up: str) -> str:
         """Return the line under the heat map: the names of its axes, unless the map needs explaining."""

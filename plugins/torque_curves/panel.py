@@ -48,15 +48,11 @@ class TorqueCurves(Overlay):
         def y_of(nm: float) -> float:
             return y + height * min(1.0, max(0.0, (high - nm) / (high - low)))
 
-        canvas.text((12, 14), f"{frame.parts['throttle'].id} map"[:22], Palette.DIM, 12)
-        rounded_nm = round(frame["engine.torque_nm"])
-        canvas.text((x + width, 14), f"{rounded_nm} Nm", Palette.TORQUE, 14, "right")
         for nm in (0.0, peak):
             canvas.line((x, y_of(nm)), (x + width, y_of(nm)), Palette.TRACK)
             canvas.text((x - 5, y_of(nm)), f"{nm:.0f}", Palette.DIM, 11, "right")
-        for rpm in range(0, int(top_rpm), 2000 if top_rpm < 11000 else 4000):
-            at = (x + width * rpm / top_rpm, y + height + 9)
-            canvas.text(at, f"{rpm // 1000}k", Palette.DIM, 11, "center")
+        if canvas.takes_text:
+            draw_labels(canvas, frame)
 
         mapped = [spares.ask("throttle", rpm=rpm).demand for rpm, _, _ in self.curve]
         lines = (
@@ -73,6 +69,17 @@ class TorqueCurves(Overlay):
         now = (x + width * min(1.0, frame["rpm"] / top_rpm), y_of(frame["engine.torque_nm"]))
         canvas.circle(now, 5.5, Palette.TEXT)
         canvas.circle(now, 3.5, Palette.TORQUE)
+
+
+def draw_labels(canvas: Canvas, frame: Frame) -> None:
+    """Draw the heading, the engine's torque, and the revs along the bottom."""
+    x, y, width, height = BOX
+    top_rpm = frame["max_rpm"]
+    canvas.text((12, 14), f"{frame.parts['throttle'].id} map"[:22], Palette.DIM, 12)
+    canvas.text((x + width, 14), f"{round(frame['engine.torque_nm'])} Nm", Palette.TORQUE, 14, "right")
+    for rpm in range(0, int(top_rpm), 2000 if top_rpm < 11000 else 4000):
+        at = (x + width * rpm / top_rpm, y + height + 9)
+        canvas.text(at, f"{rpm // 1000}k", Palette.DIM, 11, "center")
 
 
 @hookimpl

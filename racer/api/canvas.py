@@ -49,6 +49,10 @@ class Canvas(Protocol):
     units.
     """
 
+    takes_text: bool
+    """Whether `text` has any effect in this drawing. A panel's text is renewed only a few times a second, so
+    an overlay can skip the work of wording it while this is false."""
+
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
         """Draw a straight line from `start` to `end`."""
 

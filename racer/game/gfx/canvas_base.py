@@ -14,6 +14,8 @@ class CanvasBase(ABC):
     """
 
     y_is_down = True
+    takes_text = True
+    """Whether text that is drawn now will be shown. See `Canvas.takes_text`."""
 
     @abstractmethod
     def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:

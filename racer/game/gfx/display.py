@@ -21,6 +21,8 @@ from racer.game.gfx.chores import Chores
 
 Picture: TypeAlias = Texture
 """A texture: an image that the renderer holds."""
+PicturePart: TypeAlias = tuple[Picture, pygame.Rect | None]
+"""A texture and an area of it, or None for all of it."""
 
 DEFAULT_SIZE = (1280, 720)
 MIN_WINDOW_SIZE = (640, 360)
@@ -127,6 +129,12 @@ class Display:
         picture.blend_mode = pygame.BLENDMODE_BLEND
         return picture
 
+    def empty_picture(self, size: tuple[int, int]) -> Picture:
+        """Return a texture whose pixels are undefined until they are uploaded."""
+        picture = Texture(self._renderer, size)
+        picture.blend_mode = pygame.BLENDMODE_BLEND
+        return picture
+
     def opaque_picture(self, image: pygame.Surface) -> Picture:
         """Convert an image to a texture that is drawn without blending, even if it has an alpha channel."""
         picture = self.picture(image)
@@ -134,13 +142,17 @@ class Display:
         return picture
 
     @staticmethod
-    def refresh(picture: Picture, image: pygame.Surface, area: pygame.Rect | None = None) -> None:
+    def upload(picture: Picture, image: pygame.Surface, area: pygame.Rect) -> None:
+        """Replace an `area` of `picture` with the pixels of `image`, which is of that area's size."""
+        # Given a `Rect` and not a tuple, pygame-ce 2.5 can write to the wrong place, and crash.
+        picture.update(image, (area.x, area.y, area.width, area.height))
+
+    def refresh(self, picture: Picture, image: pygame.Surface, area: pygame.Rect | None = None) -> None:
         """Replace the pixels of `picture` with those of `image`, either everywhere or only within `area`."""
         if area is None:
             picture.update(image)
         else:
-            # Given a `Rect` and not a tuple, pygame-ce 2.5 can write to the wrong place, and crash.
-            picture.update(image.subsurface(area), (area.x, area.y, area.width, area.height))
+            self.upload(picture, image.subsurface(area), area)
 
     @staticmethod
     def draw(
@@ -151,15 +163,15 @@ class Display:
         picture.draw(part, box, degrees)
 
     @staticmethod
-    def draw_all(pictures: Iterable[Picture], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:
+    def draw_all(parts: Iterable[PicturePart], boxes: Iterable[Box], alphas: Iterable[int] | None) -> None:
         """Draw many pictures, each over its box and with any new opacity, quicker than `draw`."""
         if alphas is None:
-            for picture, box in zip(pictures, boxes, strict=True):
-                picture.draw(None, box)
+            for (picture, part), box in zip(parts, boxes, strict=True):
+                picture.draw(part, box)
             return
-        for picture, box, alpha in zip(pictures, boxes, alphas, strict=True):
+        for (picture, part), box, alpha in zip(parts, boxes, alphas, strict=True):
             picture.alpha = alpha
-            picture.draw(None, box)
+            picture.draw(part, box)
 
     def _pixels(self) -> pygame.Surface:
         """Return the part of the window's surface that the viewport covers. Software rendering only."""

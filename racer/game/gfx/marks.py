@@ -1,6 +1,7 @@
 """Marks, which are drawing calls kept as data, so that two paintings of a panel can be compared."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from pygame import Rect, Surface, draw
@@ -8,6 +9,8 @@ from pygame import Rect, Surface, draw
 Mark: TypeAlias = tuple[Rect, Callable[..., object], tuple[Any, ...]]
 """The pixels that a call may touch, the pygame function, and its arguments after the surface."""
 
+_BOX = itemgetter(0)
+_FUNCTION = itemgetter(1)
 _JOIN_PIXELS = 12
 """Areas that are closer than this are joined, since each costs a repaint and an upload of its own."""
 
@@ -50,13 +53,14 @@ def _grown_over(area: Rect, boxes: Sequence[Rect]) -> Rect:
 
 def repaint_areas(image: Surface, background: Surface, marks: Sequence[Mark], areas: Iterable[Rect]) -> None:
     """Within each of `areas`, replace the pixels of `image` with `background` and then draw `marks`."""
-    boxes = [mark[0] for mark in marks]
-    lines = [box for box, function, _ in marks if function is draw.aaline]
+    boxes = [*map(_BOX, marks)]
+    has_lines = draw.aaline in map(_FUNCTION, marks)
+    lines = [box for box, function, _ in marks if function is draw.aaline] if has_lines else []
     # With no alpha set, a blit copies the pixels and does not blend them.
     background.set_alpha(None)
     for wanted in areas:
         # pygame leaves a notch where a clip cuts a thick line, so such lines are repainted whole.
-        area = _grown_over(wanted, lines)
+        area = _grown_over(wanted, lines) if lines else wanted
         image.set_clip(area)
         image.blit(background, area, area)
         for index in area.collidelistall(boxes):

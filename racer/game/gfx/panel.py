@@ -75,8 +75,6 @@ class Panel(LiveImage, CanvasBase):
     unit. Call `show` to put the image on the screen.
     """
 
-    takes_text = True
-    """Whether text that is drawn now will be shown. If not, a painter can save the work of wording it."""
     is_for_plugin = False
     """Whether a plugin draws on the panel. Text is then rendered at once, so a fault names its line."""
 

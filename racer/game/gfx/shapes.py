@@ -17,6 +17,9 @@ from racer.game.gfx.marks import Mark
 
 THIN_PIXELS = 1.5
 """The width below which a path is drawn one pixel wide."""
+MAX_STAMP_PIXELS = 96
+"""The size up to which a smooth shape is kept as an image, which is several times as quick to repaint."""
+_RGB_BITS = 0xFFFFFF
 
 
 def in_steps(length: float) -> float:
@@ -33,6 +36,13 @@ def _in_pixels(points: Sequence[Sequence[float]], scale: float, limit: float) ->
         return [(x * scale, y * scale) for x, y in points], box
     pixels = [(clamp(x, -limit, limit) * scale, clamp(y, -limit, limit) * scale) for x, y in points]
     return pixels, Rect(0, 0, limit * scale, limit * scale)
+
+
+def _stamp_for(size: tuple[int, int], ink: int) -> pygame.Surface:
+    """Return a transparent image of the ink's colour, so that a shape's smooth edges have no fringe."""
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    image.fill(ink & _RGB_BITS)
+    return image
 
 
 @lru_cache(maxsize=2000)
@@ -90,7 +100,11 @@ def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark
 def polygon(points: tuple[tuple[float, ...], ...], scale: float, limit: float, ink: int) -> Mark:
     """Return the mark of a filled polygon with smooth edges."""
     pixels, box = _in_pixels(points, scale, limit)
-    return box, _fill_smoothly, (ink, pixels)
+    if max(box.size) > MAX_STAMP_PIXELS:
+        return box, _fill_smoothly, (ink, pixels)
+    image = _stamp_for(box.size, ink)
+    _fill_smoothly(image, ink, [(x - box.x, y - box.y) for x, y in pixels])
+    return box, pygame.Surface.blit, (image, box)
 
 
 def _fill_smoothly(image: pygame.Surface, ink: int, points: Sequence[Point]) -> None:
@@ -111,4 +125,13 @@ def circle(center: Point, radius: float, width: float, scale: float, limit: floa
     reach = int(reach)
     ring = max(1, round(min(width, limit) * scale)) if width else 0
     box = Rect(x - reach - 2, y - reach - 2, 2 * reach + 5, 2 * reach + 5)
-    return box, draw.aacircle, (ink, (x, y), reach, ring)
+    if not 0 < box.width <= MAX_STAMP_PIXELS:
+        return box, draw.aacircle, (ink, (x, y), reach, ring)
+    return box, pygame.Surface.blit, (_circle_image(reach, ring, ink), box)
+
+
+@lru_cache(maxsize=100)
+def _circle_image(radius: int, ring: int, ink: int) -> pygame.Surface:
+    image = _stamp_for((2 * radius + 5, 2 * radius + 5), ink)
+    draw.aacircle(image, ink, (radius + 2, radius + 2), radius, ring)
+    return image

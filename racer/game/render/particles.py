@@ -1,22 +1,20 @@
 """Particle effects: dust and spray, thrown stones and snow, and sparks."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pygame
-from numpy.typing import NDArray
 
-from racer.api import Color, clamp
+from racer.api import clamp
 from racer.game.art import particle_images
 from racer.game.art.brush import mix
+from racer.game.gfx.atlas import Atlas
 from racer.game.gfx.blurred_layer import BlurredLayer
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.layer_reuse import LayerReuse
 from racer.game.render.particle_buffer import LiveParticles, ParticleBuffer
-from racer.game.render.sprite import Sprite
+from racer.game.render.sprite import PackedSprite, Sprite
 from racer.game.render.sprite_field import SpriteField
 from racer.track.spline import Floats
 from racer.track.surfaces import surfaces
@@ -37,6 +35,8 @@ PUFF_ALPHA = 260.0
 """Opacity of the thickest dust puff before it spreads, where 255 or more is opaque."""
 MIN_PUFF_ALPHA = 6.0
 """Opacity below which a particle is not drawn, out of 255."""
+PAGE_PIXELS = 512
+"""The side of the texture that holds the images of dust and stones."""
 SPARK_TAIL_S = 0.09
 DUST_MARGIN = 0.02
 """How far the image of the dust extends beyond the view, as a fraction of the view's height.
@@ -66,19 +66,12 @@ _PUFF_BY_STEP = _puff_by_step()
 class _Swarm(NamedTuple):
     """Particles of one kind as they look, with their places and widths in metres."""
 
-    sprites: NDArray[np.object_]
     x: Floats
     y: Floats
     widths_m: Floats
     alphas: Floats
-
-
-def _field_of(swarms: list[_Swarm]) -> SpriteField:
-    """Join `swarms`, and leave out the particles that are too faint to see."""
-    sprites, x, y, widths_m, alphas = map(np.concatenate, zip(*swarms, strict=True))
-    shown = (alphas > MIN_PUFF_ALPHA).nonzero()[0]
-    terms = np.array((x, y, widths_m)).take(shown, axis=1)
-    return SpriteField(sprites[shown], terms, np.minimum(alphas[shown], 255.0))
+    sprites: Floats
+    """Each particle's index in `Particles._sprites`."""
 
 
 class Particles:
@@ -89,8 +82,9 @@ class Particles:
         self.puffs = ParticleBuffer(MAX_PUFFS, 0.45, particle_images.PUFF_SHAPES)
         self.flecks = ParticleBuffer(MAX_FLECKS, 0.3)
         self.sparks = ParticleBuffer(MAX_SPARKS, 0.2)
-        self._sprites: dict[ParticleBuffer, NDArray[np.object_]] = {}
-        """The sprites of each kind of particle, indexed by `LiveParticles.look`."""
+        self._atlas = Atlas(display, PAGE_PIXELS)
+        self._puff_sprites: list[Sprite] = []
+        self._stone_sprites: list[Sprite] = []
         self._fields: dict[tuple[ParticleBuffer, ...], tuple[object, SpriteField]] = {}
         """The latest field and its cache key, by the kinds in it. The views of a split screen share it."""
         self._dust = LayerReuse(frames=3)
@@ -98,19 +92,20 @@ class Particles:
         # Painting dust takes long enough to be noticed in a race, so every surface's is done now.
         for surface in surfaces().values():
             self.puffs.color_index(surface.dust)
-        self._sprites_of(self.puffs, particle_images.puffs)
+        self._paint_new_colors()
+        if not display.software:
+            for sprite in self._puff_sprites:
+                sprite.upload()
 
-    def _sprites_of(
-        self, kind: ParticleBuffer, paint: Callable[[Color], list[pygame.Surface]]
-    ) -> NDArray[np.object_]:
-        """Return the sprites of one kind of particle, after painting those of any new colours."""
-        known = self._sprites.get(kind, ())
-        painted = len(known) // kind.shapes
-        if painted < len(kind.colors):
-            new_colors = list(kind.colors)[painted:]
-            new = [Sprite(self._display, image, 1) for color in new_colors for image in paint(color)]
-            self._sprites[kind] = np.array([*known, *new], object)
-        return self._sprites[kind]
+    def _paint_new_colors(self) -> None:
+        """Make sure that `_sprites` has every look of the puffs, followed by every look of the stones."""
+        for kind, sprites, paint in (
+            (self.puffs, self._puff_sprites, particle_images.puffs),
+            (self.flecks, self._stone_sprites, particle_images.stones),
+        ):
+            for color in list(kind.colors)[len(sprites) // kind.shapes :]:
+                sprites += [PackedSprite(self._display, image, 1, self._atlas) for image in paint(color)]
+                self._sprites = np.array([*self._puff_sprites, *self._stone_sprites], object)
 
     def clear(self) -> None:
         """Remove every particle."""
@@ -142,14 +137,22 @@ class Particles:
         """Return the particles of `kinds` as one field, so that each view culls and draws only one."""
         key = time, effects.share, [kind.added for kind in kinds]
         if kinds not in self._fields or self._fields[kinds][0] != key:
-            swarms = []
-            for kind in kinds:
-                live = kind.live(time, effects.share)
-                swarms.append(
-                    self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live)
-                )
-            self._fields[kinds] = key, _field_of(swarms)
+            self._fields[kinds] = key, self._new_field(kinds, time, effects)
         return self._fields[kinds][1]
+
+    def _new_field(self, kinds: tuple[ParticleBuffer, ...], time: float, effects: Effects) -> SpriteField:
+        self._paint_new_colors()
+        swarms = []
+        for kind in kinds:
+            live = kind.live(time, effects.share)
+            swarms.append(self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live))
+        rows = np.concatenate(swarms, axis=1)
+        is_visible = _Swarm(*rows).alphas > MIN_PUFF_ALPHA
+        rows = rows.take(is_visible.nonzero()[0], axis=1)
+        shown = _Swarm(*rows)
+        return SpriteField(
+            self._sprites[shown.sprites.astype(int)], rows[:3], np.minimum(shown.alphas, 255.0)
+        )
 
     def _dust_swarm(self, puffs: LiveParticles, effects: Effects) -> _Swarm:
         step = (puffs.seconds / _STEP_S).astype(int)
@@ -157,15 +160,13 @@ class Particles:
         # At a lower quality there are fewer puffs, so each is more opaque.
         alphas = PUFF_ALPHA / effects.share**0.4 * puffs.strength * thickness * puffs.life_left**1.5
         widths = spread * (0.7 + 0.55 * puffs.variety)
-        sprites = self._sprites_of(self.puffs, particle_images.puffs)[puffs.look]
-        return _Swarm(sprites, puffs.x + blown_east, puffs.y + blown_north, widths, alphas)
+        return _Swarm(puffs.x + blown_east, puffs.y + blown_north, widths, alphas, puffs.look)
 
     def _stone_swarm(self, flecks: LiveParticles) -> _Swarm:
         life_left = flecks.life_left
         # A stone looks largest at the top of its arc.
         widths = flecks.strength * (0.8 + 2.4 * (1 - life_left) * life_left)
-        sprites = self._sprites_of(self.flecks, particle_images.stones)[flecks.look]
-        return _Swarm(sprites, flecks.x, flecks.y, widths, 1000 * life_left)
+        return _Swarm(flecks.x, flecks.y, widths, 1000 * life_left, flecks.look + len(self._puff_sprites))
 
     def draw_over_cars(self, camera: Camera, time: float, effects: Effects) -> None:
         """Draw the sparks as streaks that fade from white to orange, with a flash at their source."""

@@ -14,8 +14,9 @@ import numpy as np
 import pygame
 
 from racer.api import Point
+from racer.game.gfx.atlas import Atlas
 from racer.game.gfx.blurred_layer import BlurredLayer
-from racer.game.gfx.display import Display, Picture
+from racer.game.gfx.display import Display, Picture, PicturePart
 from racer.track.spline import Floats
 
 SIZE_STEP = 0.025
@@ -30,7 +31,7 @@ FADED_COPIES_KEPT = 3000
 ALPHA_STEP = 8
 BLURRED_ROWS = 220
 """Approximate height of the low-resolution layer into which soft sprites are blended, in pixels."""
-_PICTURE = attrgetter("picture")
+_PART = attrgetter("part")
 
 
 class Sprite:
@@ -57,13 +58,18 @@ class Sprite:
         return self._display.picture(self.image)
 
     @cached_property
+    def part(self) -> PicturePart:
+        """The pixels that a `SpriteBatch` draws for the sprite."""
+        return self.picture, None
+
+    @cached_property
     def premultiplied(self) -> pygame.Surface:
         """The sprite's image, with each colour multiplied by its opacity."""
         return self.image.premul_alpha()
 
     def upload(self) -> None:
         """Make the sprite's texture now, and not when it is first drawn."""
-        _ = self.picture
+        _ = self.part
 
     def draw(self, at: Point, scale: float, degrees: float = 0.0, alpha: int = 255) -> None:
         """Draw the sprite centred on the pixel `at`, at `scale` pixels per metre, rotated clockwise."""
@@ -102,6 +108,19 @@ class BlurredSprite(Sprite):
         return pygame.transform.rotate(pygame.transform.scale_by(self.image, zoom), degrees)
 
 
+class PackedSprite(Sprite):
+    """A sprite that shares a texture with others. Either all of their batches have opacities, or none."""
+
+    def __init__(self, display: Display, image: pygame.Surface, pixels_per_m: float, atlas: Atlas) -> None:
+        super().__init__(display, image, pixels_per_m)
+        self._atlas = atlas
+
+    @cached_property
+    def part(self) -> PicturePart:
+        """The sprite's place in the atlas."""
+        return self._atlas.place(self.image)
+
+
 class SpriteBatch(NamedTuple):
     """Square sprites to be drawn in order, unrotated."""
 
@@ -121,7 +140,7 @@ class SpriteBatch(NamedTuple):
         # A memory view yields plain floats, without a list of them being made.
         lefts, tops, sides = [row.data for row in self.boxes]
         opacities = None if self.alphas is None else self.alphas.astype(int).tolist()
-        display.draw_all(map(_PICTURE, self.sprites), zip(lefts, tops, sides, sides, strict=True), opacities)
+        display.draw_all(map(_PART, self.sprites), zip(lefts, tops, sides, sides, strict=True), opacities)
 
     def blurred(self, size: tuple[int, int], margin: int) -> BlurredLayer:
         """Blend large, soft sprites into one low-resolution layer, which has premultiplied alpha.

@@ -17,12 +17,13 @@ from racer.game.art.props.lit_brush import GLASS
 from racer.game.art.props.tall import GANTRY_LIGHT, TREES, Lamp
 from racer.game.art.terrain.ground import TILE_M
 from racer.game.art.time_of_day import Daylight
+from racer.game.gfx.atlas import Atlas
 from racer.game.gfx.display import Display
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.gantry_drawing import draw_gantry
 from racer.game.render.recent_items import RecentItems
-from racer.game.render.sprite import Sprite
+from racer.game.render.sprite import PackedSprite, Sprite
 from racer.game.render.sprite_field import SpriteField, raised_terms
 from racer.game.render.tall_art import Face, TallArt, lamp_of, paint_tall, tall_items
 from racer.game.render.tall_sprites import sprite_key, walls_of
@@ -38,6 +39,8 @@ WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
 """Minimum apparent height of a wall for its windows to be drawn, in pixels."""
 TREE_SIZE_STEP = 0.04
+TREE_PAGE_PIXELS = 2048
+"""The side of a texture that holds all the trees of a shipped level."""
 MAX_TILES_KEPT = 1200
 MAX_SPRITES_KEPT = 400
 _LIT_WINDOW = (255, 236, 130)
@@ -56,8 +59,7 @@ class _TallItems:
 
     slices: SpriteField
     """The horizontal slices that trees are drawn from."""
-    order: Floats
-    """For each slice, a number that sorts it by height, and by colour among those that are equally high."""
+    heights_m: Floats
     is_essential: NDArray[np.bool_]
     """Whether each slice is drawn even at low effects quality."""
     buildings: list[SceneryItem]
@@ -72,13 +74,13 @@ def _tiles_around(camera: Camera, margin_m: float) -> Rect:
 
 
 def _joined(tiles: list[_TallItems]) -> _TallItems:
-    order = np.concatenate([tile.order for tile in tiles])
-    upwards = order.argsort(kind="stable")
+    heights_m = np.concatenate([tile.heights_m for tile in tiles])
+    upwards = heights_m.argsort(kind="stable")
     sprites = np.concatenate([tile.slices.sprites for tile in tiles])
     terms = np.concatenate([tile.slices.terms for tile in tiles], axis=1)
     return _TallItems(
         SpriteField(sprites[upwards], terms.take(upwards, axis=1)),
-        order[upwards],
+        heights_m[upwards],
         np.concatenate([tile.is_essential for tile in tiles])[upwards],
         [building for tile in tiles for building in tile.buildings],
         [gantry for tile in tiles for gantry in tile.gantries],
@@ -101,6 +103,7 @@ class TallScenery:
         self._dark = daylight.needs_lamps
         self._tiles: RecentItems[Key, _TallItems] = RecentItems(MAX_TILES_KEPT)
         self._sprites: RecentItems[SceneryItem, _TallSprites] = RecentItems(MAX_SPRITES_KEPT)
+        self._atlas = Atlas(display, TREE_PAGE_PIXELS)
         self._to_upload: list[Sprite] = []
         self._views: WeakKeyDictionary[Camera, tuple[Rect, _TallItems]] = WeakKeyDictionary()
         """The tiles that have been gathered for each camera, and what is on them."""
@@ -125,7 +128,13 @@ class TallScenery:
         return bool(self._to_upload)
 
     def _store_sprites(self, key: SceneryItem, art: TallArt) -> _TallSprites:
-        sprites = [Sprite(self._display, image, self._pixels_per_m, 0.5) for image in art.images]
+        sprites: list[Sprite]
+        if key.kind in TREES:
+            sprites = [
+                PackedSprite(self._display, image, self._pixels_per_m, self._atlas) for image in art.images
+            ]
+        else:
+            sprites = [Sprite(self._display, image, self._pixels_per_m, 0.5) for image in art.images]
         return self._sprites.add(key, _TallSprites(sprites, art.faces))
 
     def _sprites_of(self, key: SceneryItem) -> _TallSprites:
@@ -150,19 +159,16 @@ class TallScenery:
                     if layer.height and not (layer.shaded and self._dark):
                         width_m = sprite.image.width / self._pixels_per_m
                         height_m = item.radius * layer.height
-                        slices.append(
-                            (item.x, item.y, height_m, width_m, layer.essential, int.from_bytes(item.color))
-                        )
+                        slices.append((item.x, item.y, height_m, width_m, layer.essential))
                         sprites.append(sprite)
             elif walls_of(item):
                 buildings.append(item)
             if lamp := lamp_of(item):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
-        x, y, heights_m, widths_m, essential, colors = np.array(slices).reshape(-1, 6).T
+        x, y, heights_m, widths_m, essential = np.array(slices).reshape(-1, 5).T
         field = SpriteField(np.array(sprites, object), raised_terms(x, y, widths_m, heights_m))
-        # A GPU draws a run of one sprite in a single call, so equally high slices go by colour.
-        return _TallItems(field, heights_m + 1e-13 * colors, essential > 0, buildings, gantries, lamps)
+        return _TallItems(field, heights_m, essential > 0, buildings, gantries, lamps)
 
     def _near(self, camera: Camera) -> _TallItems:
         """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
@@ -197,7 +203,7 @@ class TallScenery:
         # A building leans over the buildings that are further from the eye, so the furthest is drawn first.
         for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
             self._draw_building(camera, item, effects)
-        if near.order.size:
+        if near.heights_m.size:
             self._draw_trees(camera, near, effects)
         for gantry in near.gantries:
             if camera.sees(*gantry.middle, dist(gantry.left, gantry.right) / 2):

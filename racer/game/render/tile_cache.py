@@ -180,7 +180,7 @@ class TileCache:
                 (left, top, round(west + (column + 1) * side) - left, round(south - row * side) - top)
             )
         if not self._display.software:
-            self._display.draw_all(map(self._picture, tiles.values()), boxes, None)
+            self._display.draw_all([(self._picture(tile), None) for tile in tiles.values()], boxes, None)
             return
         images = self._scaled.setdefault(camera, ScaledTiles()).fitted(tiles, ceil(side))
         for image, box in zip(images.values(), boxes, strict=True):

@@ -40,12 +40,14 @@ class VehicleSprite(ABC):
         self.entrant = entrant
         self._display = display
         self._pixels_per_m = pixels_per_m
+        # An entrant's fields are slow to read, so drawing reads this copy.
+        self._center_x = entrant.center_x
 
     def draw_shadow(self, camera: Camera, pose: Pose) -> None:
         """Draw the vehicle's shadow, which stays on the ground and so slides away during a jump."""
         height = max(0.0, pose.height)
         fall = 0.36 + 1.5 * height
-        x, y = _world_position(pose, self.entrant.center_x, 0.0)
+        x, y = _world_position(pose, self._center_x, 0.0)
         at = camera.project(x - SUN[0] * fall, y - SUN[1] * fall)
         alpha = _alpha(pose, 1 / (1 + 0.15 * height))
         self._shadow.draw(at, camera.scale, camera.degrees(pose.heading), alpha)
@@ -69,10 +71,15 @@ def body_position(entrant: Entrant, pose: Pose, ahead: float = 0.0, left: float 
 
     The point is `ahead` and `left` of the body's centre, in metres.
     """
-    back = MAX_LEAN_M * tanh(LEAN_M * pose.pitch / MAX_LEAN_M)
-    right = MAX_LEAN_M * tanh(LEAN_M * pose.roll / MAX_LEAN_M)
+    lean = _lean(pose)
     size = _growth(pose)
-    return _world_position(pose, entrant.center_x + size * ahead - back, size * left - right)
+    return _world_position(pose, entrant.center_x + size * ahead + lean.real, size * left - lean.imag)
+
+
+def _lean(pose: Pose) -> complex:
+    """Return how far a car's body is drawn ahead (real) and right (imaginary) of its wheels, in metres."""
+    gain = LEAN_M / MAX_LEAN_M
+    return MAX_LEAN_M * complex(tanh(-gain * pose.pitch), tanh(gain * pose.roll))
 
 
 def _alpha(pose: Pose, opacity: float = 1.0) -> int:
@@ -92,6 +99,8 @@ class CarSprite(VehicleSprite):
         self._soil = soil
         self._shadow = BlurredSprite(display, self._images.shadow, pixels_per_m, 3.0)
         self._tyre = Sprite(display, self._images.tyre, pixels_per_m, 3.0)
+        self._hub = complex(entrant.body.wheelbase_m / 2, entrant.body.width_m / 2 - 0.13)
+        """The place of the front right wheel, in metres ahead and right of the body's centre."""
         self._wear = [0.0] * 5
         """The dirt and the four dents that the body should show."""
         self._amounts: tuple[float, ...] = ()
@@ -126,31 +135,32 @@ class CarSprite(VehicleSprite):
             self._display.chores.add(self._repaint_next)
         return self._bodies[braking]
 
-    def draw(self, camera: Camera, pose: Pose) -> None:
-        size = _growth(pose)
-        middle = complex(*camera.project(pose.x, pose.y))
-        # Multiplying by this converts metres ahead and to the right into pixels.
+    def _axes(self, camera: Camera, pose: Pose) -> tuple[complex, complex]:
+        """Return the pixel of the car's centre, and the factor from metres ahead and right to pixels."""
         ahead = cmath.rect(camera.scale, camera.turn - pose.heading)
+        return complex(*camera.project(pose.x, pose.y)) + ahead * self._center_x, ahead
+
+    def draw(self, camera: Camera, pose: Pose) -> None:
+        middle, ahead = self._axes(camera, pose)
+        size = _growth(pose)
+        scale = size * camera.scale
         alpha = _alpha(pose)
-        axles = [(1, pose.steer_angle)]
+        axles = [(size * self._hub, pose.steer_angle)]
         # The body's image includes rear wheels that point straight ahead, which is enough for most rivals.
-        if self.entrant.player or pose.rear_steer_angle:
-            axles.append((-1, REAR_STEER_SHOWN * pose.rear_steer_angle))
-        center_x = self.entrant.center_x
-        along_m = self.entrant.body.wheelbase_m / 2
-        across_m = self.entrant.body.width_m / 2 - 0.13
-        for axle, steer in axles:
+        if pose.rear_steer_angle or self.entrant.player:
+            axles.append((-size * self._hub, REAR_STEER_SHOWN * pose.rear_steer_angle))
+        for hub, steer in axles:
             turned = camera.degrees(pose.heading + steer)
-            for side in (1, -1):
-                hub = middle + ahead * complex(center_x + size * axle * along_m, size * side * across_m)
-                self._tyre.draw((hub.real, hub.imag), camera.scale * size, turned, alpha)
-        self.draw_body(camera, pose, 1.0)
+            for at in (middle + ahead * hub, middle + ahead * hub.conjugate()):
+                self._tyre.draw((at.real, at.imag), scale, turned, alpha)
+        at = middle + ahead * _lean(pose)
+        self._body(pose).draw((at.real, at.imag), scale, camera.degrees(pose.heading), alpha)
 
     def draw_body(self, camera: Camera, pose: Pose, opacity: float) -> None:
-        at = camera.project(*body_position(self.entrant, pose))
-        self._body(pose).draw(
-            at, camera.scale * _growth(pose), camera.degrees(pose.heading), _alpha(pose, opacity)
-        )
+        middle, ahead = self._axes(camera, pose)
+        at = middle + ahead * _lean(pose)
+        scale = _growth(pose) * camera.scale
+        self._body(pose).draw((at.real, at.imag), scale, camera.degrees(pose.heading), _alpha(pose, opacity))
 
 
 class CraftSprite(VehicleSprite):

@@ -195,7 +195,8 @@ def _dirt_color(surface: Surface) -> Color:
 
 
 def _appearance(entrant: Entrant) -> object:
-    return entrant.look, entrant.body.length_m, entrant.body.width_m, entrant.body.wheelbase_m
+    body = entrant.body
+    return entrant.look, body.length_m, body.width_m, body.wheelbase_m, entrant.center_x
 
 
 def _detail(camera: Camera) -> int:

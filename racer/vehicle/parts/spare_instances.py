@@ -31,16 +31,16 @@ class WhatIfParts:
         self._live = signals
         self._car = car
         self._spares: dict[str, PartHost] = {}
-        self._signals = Signals()
-        self._channels: Mapping[str, float] = {}
-        self._stale = True
+        self._latest: Mapping[str, float] | None = None
+        """The car's channels, if they are newer than `_channels`."""
+        self._channels: dict[str, float] = {}
+        self._signals = replace(signals, channels=self._channels)
         self._slow_updates = 0
         self._faults: list[Fault] = []
 
     def refresh(self, channels: Mapping[str, float]) -> None:
         """Store the car's latest `channels`, so that the next what-if query of a part uses them."""
-        self._channels = channels
-        self._stale = True
+        self._latest = channels
 
     def _spare(self, position: str) -> PartHost:
         if position not in self._spares or self._spares[position].failed:
@@ -56,31 +56,35 @@ class WhatIfParts:
         A separate instance of the part is reset, and then run for `seconds` or until its command stops
         changing. It always runs for at least one tick. See `Spares.ask`.
         """
-        if self._stale:
-            self._signals = self._live.copy(self._channels)
-            self._stale = False
-        given = self._signals
+        given = self._signals_for(position, signals)
         spare = self._spare(position)
-        if POSITIONS[position] == "differential":
-            signals.setdefault("input_torque", self._channels.get(f"{position}.input_nm", 0.0))
-            signals.setdefault("speed_difference", self._channels.get(f"{position}.slip", 0.0))
-        elif POSITIONS[position] == "motor":
-            signals.setdefault("shaft_speed", self._channels.get(f"{position}.speed", 0.0))
-        before = {name: getattr(given, name) for name in signals}
-        for name, value in signals.items():
-            setattr(given, name, value)
-        try:
-            spare.reset()
+        spare.reset()
+        command = self._run(spare, given)
+        for _ in range(round(seconds / DT) - 1):
+            previous = command
             command = self._run(spare, given)
-            for _ in range(round(seconds / DT) - 1):
-                previous = command
-                command = self._run(spare, given)
-                if command == previous:
-                    break
-        finally:
-            for name, value in before.items():
-                setattr(given, name, value)
+            if command == previous:
+                break
         return command
+
+    def _signals_for(self, position: str, changes: Mapping[str, float]) -> Signals:
+        """Return the live signals of the part at `position`, with `changes`. The object is reused."""
+        channels = self._channels
+        if self._latest is not None:
+            channels.clear()
+            channels.update(self._latest)
+            self._latest = None
+        values = vars(self._signals)
+        if not changes.keys() <= values.keys():
+            raise AttributeError(f"there is no signal {min(changes.keys() - values.keys())!r}")
+        values.update(vars(self._live), channels=channels)
+        if POSITIONS[position] == "differential":
+            values["input_torque"] = channels.get(f"{position}.input_nm", 0.0)
+            values["speed_difference"] = channels.get(f"{position}.slip", 0.0)
+        elif POSITIONS[position] == "motor":
+            values["shaft_speed"] = channels.get(f"{position}.speed", 0.0)
+        values.update(changes)
+        return self._signals
 
     def next_gear(self, shift: int) -> GearCommand:
         """Return the command that the gearbox, in its present state, would give for a manual `shift`."""

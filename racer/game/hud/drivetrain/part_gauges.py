@@ -208,19 +208,22 @@ def _draw_gauge(
     """Draw a gauge's label, bar and value. If `word` is not empty, it is shown in place of the number."""
     x, y = at
     warning = is_warning(spec, value)
-    text = panel.fit(word or _value_text(value, spec), 11, _GAUGE_WIDTH - 24)
-    widest = max(panel.measure(each, 11) for each in (text, *_end_texts(spec)))
-    length = max(20, _GAUGE_WIDTH - widest - 7)
-    if panel.takes_text:
+    low_text, high_text = _end_texts(spec)
+    widest = max(panel.measure(low_text, 11), panel.measure(high_text, 11))
+    # A number within the gauge's range is no wider than the range's ends.
+    if panel.takes_text or word or not spec.min <= value <= spec.max:
+        text = panel.fit(word or _value_text(value, spec), 11, _GAUGE_WIDTH - 24)
+        widest = max(widest, panel.measure(text, 11))
         panel.text(
             (x, y + 7), panel.fit(label, 11, _GAUGE_WIDTH), Palette.BAD if warning else Palette.DIM, 11
         )
+        panel.text((x + _GAUGE_WIDTH, y + 19), text, Palette.BAD if warning else Palette.TEXT, 11, "right")
+    length = max(20, _GAUGE_WIDTH - widest - 7)
     panel.bar((x, y + 16, length, 6), value, Palette.BAD if warning else color, spec.min, spec.max)
     for level in (spec.warn_below, spec.warn_above):
         if level is not None and spec.max > spec.min:
             mark = x + length * clamp((level - spec.min) / (spec.max - spec.min))
             panel.line((mark, y + 14), (mark, y + 24), Palette.TEXT if warning else Palette.BAD)
-    panel.text((x + _GAUGE_WIDTH, y + 19), text, Palette.BAD if warning else Palette.TEXT, 11, "right")
 
 
 @lru_cache(maxsize=200)

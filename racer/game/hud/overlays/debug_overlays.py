@@ -163,14 +163,18 @@ class ProfilerOverlay(Overlay):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         times = list(self._frame_ms)
-        words = f"{median(times):.1f} ms, worst {max(times):.1f}" if times else "none drawn yet"
-        canvas.text((12, 15), "frame", Palette.DIM, 12)
-        canvas.text((218, 15), words, size=12, align="right")
         top = max([1.5 * BUDGET_MS, *times])
         box = (12.0, 26.0, 206.0, 30.0)
         span = (0.0, float(self._frame_ms.maxlen or 1))
         canvas.plot(box, [(0, BUDGET_MS), (span[1], BUDGET_MS)], Palette.TRACK, span, (0, top), 1)
         canvas.plot(box, list(enumerate(times)), Palette.GOOD, span, (0, top), 1)
+        if canvas.takes_text:
+            self._draw_figures(canvas, times)
+
+    def _draw_figures(self, canvas: Canvas, times: list[float]) -> None:
+        words = f"{median(times):.1f} ms, worst {max(times):.1f}" if times else "none drawn yet"
+        canvas.text((12, 15), "frame", Palette.DIM, 12)
+        canvas.text((218, 15), words, size=12, align="right")
         canvas.text((12, 68), "plugin", Palette.DIM, 11)
         canvas.text((218, 68), "µs in 1/60 s", Palette.DIM, 11, "right")
         overlay_costs: Counter[str] = Counter()
