@@ -1,11 +1,15 @@
 """Hot reload: applies saved plugin, car and setup files to a running race."""
 
 from contextlib import suppress
+from pathlib import Path
 
-from racer.catalog.file_watch import Stamps, stamp_files
+from racer.catalog.file_watch import Stamps, stamp_files, stamp_folder
 from racer.files.errors import InputError
 from racer.files.faults import Fault
 from racer.session.live_tuning import LiveTuning
+
+FOLDERS_AT_ONCE = 4
+"""The number of plugins that one call of `find_changes` looks at, so that a call fits in a frame."""
 
 
 class HotReload:
@@ -14,28 +18,46 @@ class HotReload:
     def __init__(self, tuning: LiveTuning) -> None:
         self._tuning = tuning
         self._rival_files = [file for rival in tuning.config.rival_cars() for file in rival.files]
-        self._stamps = self._content_stamps()
+        self._stamps = tuning.config.catalog.stamps() | self._car_stamps()
+        self._unchecked: list[Path] | None = None
+        """The plugins' folders that the current search has yet to look at, or None between searches."""
+        self._found: Stamps = {}
         self.has_changes = False
         """Whether a change has been found that `poll` has not applied yet."""
 
-    def _content_stamps(self) -> Stamps:
+    def _car_stamps(self) -> Stamps:
         config = self._tuning.config
         files = list(self._rival_files)
         for car in (config.car, *config.other_players):
             with suppress(InputError):
                 files.append(config.catalog.car_path(car))
-        return config.catalog.stamps() | stamp_files(files)
+        return stamp_files(files)
 
-    def find_changes(self) -> None:
-        """Set `has_changes` if any watched file has changed on disk."""
-        stamps = self._content_stamps()
-        if self._tuning.setup_files_changed() or stamps != self._stamps:
-            self.has_changes = True
-        self._stamps = stamps
+    def find_changes(self) -> bool:
+        """Take one step of a search for changed files, and return whether the search has more.
+
+        The last step sets `has_changes` if any watched file has changed on disk.
+        """
+        if self._unchecked is None:
+            self._unchecked = self._tuning.config.catalog.folders()
+            self._found = {}
+        elif self._unchecked:
+            for folder in self._unchecked[:FOLDERS_AT_ONCE]:
+                self._found |= stamp_folder(folder)
+            del self._unchecked[:FOLDERS_AT_ONCE]
+        else:
+            stamps = self._found | self._car_stamps()
+            if self._tuning.setup_files_changed() or stamps != self._stamps:
+                self.has_changes = True
+            self._stamps = stamps
+            self._unchecked = None
+        return self._unchecked is not None
 
     def poll(self) -> bool:
         """Apply any watched file that has changed on disk. Return whether any file had changed."""
-        self.find_changes()
+        self._unchecked = None
+        while self.find_changes():
+            pass
         if not self.has_changes:
             return False
         self.has_changes = False
