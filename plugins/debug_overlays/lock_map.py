@@ -16,7 +16,7 @@ BOX = (52.0, 30.0, 153.0, 130.0)
 CELL_WIDTH = BOX[2] / COLUMNS
 CELL_HEIGHT = BOX[3] / ROWS
 SETTLE_S = 0.5
-BUDGET_S = 0.0002
+BUDGET_S = 0.00012
 """Seconds that each redraw may spend computing cells of the heat map.
 
 If the differential's code is slow, one heat map takes several redraws to complete.

@@ -13,7 +13,6 @@ from racer.api import CarFacts
 from racer.catalog.param_validation import check_value
 from racer.files.errors import InputError
 from racer.replay.plain_data import NotPlainError, from_plain, to_plain
-from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.part_runner import PartHost
 from racer.vehicle.parts.part_state import SETTINGS
 from racer.vehicle.parts.slots import slot_at
@@ -28,6 +27,8 @@ def _fingerprint(value: Any) -> Any:
     if type(value) in SCALARS:
         return value
     if type(value) is dict and SCALARS.issuperset(map(type, value.values())):
+        return value.copy()
+    if type(value) is list and SCALARS.issuperset(map(type, value)):
         return value.copy()
     return (state_hash({"": value}),)
 
@@ -53,11 +54,7 @@ class PartKeyframer:
         # A part that cannot be copied has a string in place of its attributes.
         if not isinstance(attributes, str):
             self._at_reset = {name: _fingerprint(value) for name, value in attributes.items()}
-        self._large_at_reset = self._large_attributes(unused)
-
-    @staticmethod
-    def _large_attributes(host: PartHost) -> set[str]:
-        return {name for name, size in host.attribute_sizes().items() if size > MAX_VALUES}
+        self._large_at_reset = unused.large_attributes()
 
     @property
     def has_outgrown(self) -> bool:
@@ -65,7 +62,7 @@ class PartKeyframer:
 
         The check does not copy the part's state.
         """
-        return not self._large_attributes(self._host) <= self._large_at_reset
+        return not self._host.large_attributes() <= self._large_at_reset
 
     def capture(self, state: State) -> dict[str, Any]:
         """Return the part's saved `state` as JSON data. Raises `NotPlainError` if it cannot be stored."""

@@ -24,7 +24,9 @@ ENDLESS_BYTES = 1_000_000_000
 START_POINT_TICKS = 60 * TICK_HZ
 """Number of ticks between the `StartPoint` snapshots, at which a shortened recording can begin."""
 FLUSH_TICKS = TICK_HZ // 2
-"""Number of ticks between stored blocks. `START_POINT_TICKS` must be a multiple of it."""
+"""Number of ticks between stored blocks."""
+FLUSH_PHASE = FLUSH_TICKS // 2
+"""The tick of each period in which a block is stored. No sample or keyframe adds to that tick's work."""
 
 
 class StartPoint(NamedTuple):
@@ -112,9 +114,10 @@ class Recorder:
             pieces += self._sample(poses, before)
         # A tick is added in one step, so that Ctrl+C cannot leave half of it.
         self._pending += pieces
-        if self._ticks % FLUSH_TICKS == 0:
+        is_start_point = self._ticks % START_POINT_TICKS == 0
+        if is_start_point or self._ticks % FLUSH_TICKS == FLUSH_PHASE:
             self.flush(with_standings=self._copy is not None)
-        if poses and self._ticks % START_POINT_TICKS == 0 and not self.error:
+        if poses and is_start_point and not self.error:
             self._start_points.append(self._start_point(poses))
             if self._race.is_endless and self._blocks.end - self._blocks.start > ENDLESS_BYTES:
                 self._drop_earlier_half()

@@ -10,7 +10,7 @@ from pytest import approx
 from racer.api import Controls
 from racer.catalog.fingerprint import level_fingerprint
 from racer.files.errors import InputError
-from racer.game.art.car_damage import worn
+from racer.game.art.car_damage import Bodywork, dented
 from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import GroundPainter
 from racer.game.art.terrain.relief import CONTOUR_M
@@ -96,11 +96,9 @@ def test_dirt_follows_the_surface_and_a_landing_jolts():
 def test_a_dent_shortens_the_outline_and_dirt_gathers_at_the_tail():
     image = pygame.Surface((120, 60), pygame.SRCALPHA)
     image.fill((255, 255, 255), (10, 10, 100, 40))
-    dented = pygame.surfarray.array_alpha(worn(image, 24, 0, (0, 0, 0), (1, 0, 0, 0))) > 0
-    assert dented[60:].sum() < dented[:60].sum() - 100 and dented[:60].sum() == 2000
-    light, heavy = (
-        pygame.surfarray.array_red(worn(image, 24, dirt, (0, 0, 0), [0] * 4)) for dirt in (0.4, 1)
-    )
+    crushed = pygame.surfarray.array_alpha(dented(image, 24, (1, 0, 0, 0))) > 0
+    assert crushed[60:].sum() < crushed[:60].sum() - 100 and crushed[:60].sum() == 2000
+    light, heavy = (pygame.surfarray.array_red(Bodywork(image).dirtied(dirt, (0, 0, 0))) for dirt in (0.4, 1))
     assert 70 < heavy[10:40, 10:50].mean() < light[10:40, 10:50].mean() < light[80:110, 10:50].mean()
 
 

@@ -7,7 +7,7 @@ from math import cos, sin, tanh
 
 from racer.api import Color, Point, clamp
 from racer.game.art.brush import SUN
-from racer.game.art.car_damage import worn
+from racer.game.art.car_damage import Bodywork, dented
 from racer.game.art.cars import paint_car
 from racer.game.art.hovercraft import paint_craft
 from racer.game.gfx.display import Display, Picture
@@ -105,21 +105,34 @@ class CarSprite(VehicleSprite):
         """The dirt and the four dents that the body should show."""
         self._amounts: tuple[float, ...] = ()
         """The dirt and the dents of the last pose drawn, before rounding."""
-        self._bodies = {braking: self._painted(braking) for braking in (False, True)}
+        self._bodywork = {braking: self._dented(braking) for braking in (False, True)}
+        self._bodies = {braking: self._dirtied(braking) for braking in (False, True)}
+        self._undented: list[bool] = []
+        """The keys of `_bodywork` that do not show the dents yet, the more urgent last."""
         self._outdated: list[bool] = []
         """The keys of `_bodies` that do not show `_wear` yet, the more urgent last."""
 
-    def _painted(self, braking: bool) -> Sprite:
+    def _dented(self, braking: bool) -> Bodywork:
         image = self._images.braking if braking else self._images.body
-        if any(self._wear):
-            dirt, *dents = self._wear
-            image = worn(image, self._pixels_per_m, dirt, self._soil, dents)
-        degrees_step = 1.0 if self.entrant.player else 2.0
-        return Sprite(self._display, image, self._pixels_per_m, degrees_step)
+        return Bodywork(dented(image, self._pixels_per_m, self._wear[1:]))
+
+    def _dirtied(self, braking: bool) -> Sprite:
+        image = self._bodywork[braking].dirtied(self._wear[0], self._soil)
+        return Sprite(self._display, image, self._pixels_per_m, 1.0 if self.entrant.player else 2.0)
+
+    def _dent_next(self) -> bool:
+        braking = self._undented.pop()
+        self._bodywork[braking] = self._dented(braking)
+        self._repaint(braking)
+        return bool(self._undented)
+
+    def _repaint(self, braking: bool) -> None:
+        self._outdated = [*(each for each in self._outdated if each != braking), braking]
+        self._display.chores.add(self._repaint_next)
 
     def _repaint_next(self) -> bool:
         braking = self._outdated.pop()
-        self._bodies[braking] = self._painted(braking)
+        self._bodies[braking] = self._dirtied(braking)
         return bool(self._outdated)
 
     def _body(self, pose: Pose) -> Sprite:
@@ -129,10 +142,14 @@ class CarSprite(VehicleSprite):
             return self._bodies[braking]
         self._amounts = amounts
         wear = [round(WEAR_STEPS * clamp(each)) / WEAR_STEPS for each in amounts]
-        if wear != self._wear:
-            self._wear = wear
-            self._outdated = [not braking, braking]
-            self._display.chores.add(self._repaint_next)
+        before = self._wear
+        self._wear = wear
+        if wear[1:] != before[1:]:
+            self._undented = [not braking, braking]
+            self._display.chores.add(self._dent_next)
+        elif wear != before:
+            self._repaint(not braking)
+            self._repaint(braking)
         return self._bodies[braking]
 
     def _axes(self, camera: Camera, pose: Pose) -> tuple[complex, complex]:

@@ -17,7 +17,7 @@ from racer.files.faults import PLUGIN_ERRORS, Fault
 from racer.vehicle.car_spec import ConfiguredPart
 from racer.vehicle.parts.attribute_size import MAX_VALUES
 from racer.vehicle.parts.channel_names import ChannelNames
-from racer.vehicle.parts.part_state import attribute_sizes, load_part, save_part
+from racer.vehicle.parts.part_state import attribute_sizes, large_attributes, load_part, save_part
 from racer.vehicle.parts.read_only_signals import read_only
 from racer.vehicle.parts.running_params import RunningParams
 from racer.vehicle.parts.slots import SLOTS, slot_at
@@ -249,6 +249,10 @@ class PartHost(Stateful):
         Counting an attribute stops soon after `limit`.
         """
         return attribute_sizes(self.part, self._signals, limit)
+
+    def large_attributes(self) -> set[str]:
+        """Return the names of the part's attributes that are too large for frequent snapshots."""
+        return large_attributes(self.part, self._signals)
 
     def command_values(self) -> dict[str, Any] | None:
         """Return a copy of the fields of the last command, by name, or None if there is no command yet."""

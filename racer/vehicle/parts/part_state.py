@@ -96,7 +96,7 @@ def _flat_copy(attributes: dict[str, Any]) -> dict[str, Any] | None:
         kind = type(value)
         if kind in SCALARS:
             continue
-        if (kind is not list and kind is not dict) or len(value) > MAX_VALUES or id(value) in seen:
+        if (kind is not list and kind is not dict) or len(value) >= MAX_VALUES or id(value) in seen:
             return None
         if not SCALARS.issuperset(map(type, value.values() if kind is dict else value)):
             return None
@@ -124,6 +124,13 @@ def attribute_sizes(part: Part, signals: Signals, limit: int = MAX_VALUES) -> di
     return {name: count_values(value, uncopied, limit) for name, value in containers.items()}
 
 
+def large_attributes(part: Part, signals: Signals) -> set[str]:
+    """Return the names of a part's attributes that hold over `MAX_VALUES` values."""
+    if _flat_copy(_attributes(part)) is not None:
+        return set()
+    return {name for name, size in attribute_sizes(part, signals).items() if size > MAX_VALUES}
+
+
 def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
     """Return a deep copy of a part's attributes. Raises whatever `copy.deepcopy` does."""
     attributes = _attributes(part)
@@ -131,15 +138,13 @@ def save_part(part: Part, signals: Signals, part_id: str) -> dict[str, Any]:
     if copies is not None:
         return copies
     if _skips_large.get():
-        for name, size in attribute_sizes(part, signals).items():
-            if size > MAX_VALUES:
-                value = attributes[name]
-                attributes[name] = Skipped(len(value) if type(value) is list else None)
-                problem = f"holds over {MAX_VALUES:,} values, so a rewind no longer copies it"
-                warn_once(
-                    (part_id, name),
-                    f"{part_id}: self.{name} {problem}. If it grows, use a deque with a maxlen",
-                )
+        for name in sorted(large_attributes(part, signals)):
+            value = attributes[name]
+            attributes[name] = Skipped(len(value) if type(value) is list else None)
+            problem = f"holds over {MAX_VALUES:,} values, so a rewind no longer copies it"
+            warn_once(
+                (part_id, name), f"{part_id}: self.{name} {problem}. If it grows, use a deque with a maxlen"
+            )
     return _deep_copy(attributes, part, signals, saving=True)
 
 
