@@ -1,6 +1,7 @@
 """The lines that the graphs plot: against time in a race, and against distance when laps are compared."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Sequence
 from math import floor, inf
 from operator import itemgetter
@@ -20,6 +21,11 @@ _X = itemgetter(0)
 _Y = itemgetter(1)
 
 
+def is_past(frame: Frame, history: deque[Frame]) -> bool:
+    """Return whether `frame` is from before the end of `history`, as it is at the graphs' cursor."""
+    return bool(history) and frame["time"] < history[-1]["time"]
+
+
 class TimeSeries:
     """One channel's thinned points in a race. Each frame is read and thinned once, as the race goes on."""
 
@@ -34,19 +40,21 @@ class TimeSeries:
         """The lowest and the highest of the settled points in `_peaks_span`."""
         self._peaks_span = (inf, inf)
 
-    def read(self, frames: Sequence[Frame]) -> None:
-        """Take the points of `frames`. Only the last frame may differ from that of an earlier call."""
+    def read(self, history: deque[Frame], latest: Frame | None) -> None:
+        """Take the points of `history`, which only grows at its end, and of any `latest` frame after it."""
         name = self._name
-        first = len(frames)
-        while first and frames[first - 1]["time"] >= self._settled_until:
-            first -= 1
-        unread = frames[first:]
+        unread = [latest] if latest else []
+        for frame in reversed(history):
+            if frame["time"] < self._settled_until:
+                break
+            unread.append(frame)
+        unread.reverse()
         recent = [(frame["time"], frame[name]) for frame in unread if name in frame]
         if len(unread) > 1:
             self._settled_until = floor(unread[-2]["time"] / self.stretch) * self.stretch
         if count := bisect_left(recent, self._settled_until, key=_X):
             self._settled += _extremes(recent[:count], self.stretch)
-            del self._settled[: bisect_left(self._settled, frames[0]["time"], key=_X)]
+            del self._settled[: bisect_left(self._settled, history[0]["time"], key=_X)]
         self._unsettled = _extremes(recent[count:], self.stretch)
 
     def points(self, span: Point) -> list[Point]:
@@ -68,23 +76,25 @@ class TimeSeries:
 
 
 class TimeLines:
-    """The recent `frames` of a race, over a `span` of race time. `cursor` is the time to mark, if any.
+    """The `history` of a race over a `span` of race time, with `frame` as its end or else at the cursor.
 
     `series` holds each channel's points between one drawing and the next. Clear it after a rewind.
     """
 
     def __init__(
-        self, frames: Sequence[Frame], span: Point, cursor: float | None, series: dict[str, TimeSeries]
+        self, history: deque[Frame], frame: Frame, span: Point, series: dict[str, TimeSeries]
     ) -> None:
         self.span = span
-        self.cursor = cursor
-        self._frames = frames
+        self.cursor = frame["time"] if is_past(frame, history) else None
+        """The race time to mark, if any."""
+        self._history = history
+        self._latest = frame if self.cursor is None else None
         self._series = series
 
     def line(self, name: str, width: float) -> list[Point]:
         """Return a channel's points, thinned for a plot of this width."""
         series = self._series_of(name, width)
-        series.read(self._frames)
+        series.read(self._history, self._latest)
         return series.points(self.span)
 
     def peaks(self, name: str, width: float) -> list[float]:

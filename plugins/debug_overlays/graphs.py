@@ -8,7 +8,7 @@ from racer.api import Box, Canvas, Frame, Palette, Point, clamp
 
 from . import graph_layout as layout
 from .channel_overlay import ChannelOverlay
-from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines, TimeSeries
+from .graph_axes import DISTANCE_SPANS, DistanceLines, TimeLines, TimeSeries, is_past
 from .graph_channels import LAP_DISTANCE, ranked_names
 from .graph_lane import REMOVE_WIDTH, corner_spans, draw_button, draw_lane
 from .graph_layout import EDGE, FOOTER_HEIGHT, LANES, NARROW, NONE, Lane, contains, text_width
@@ -100,9 +100,8 @@ class Graphs(ChannelOverlay):
     def _draw_by_time(self, canvas: Canvas, frame: Frame) -> None:
         """Draw the graphs up to the present. If `frame` is from an earlier time, mark it with a cursor."""
         time = frame["time"]
-        scrubbed = bool(self.history) and time < self.history[-1]["time"]
-        frames = [*self.history] if scrubbed else [*self.history, frame]
-        now = frames[-1]["time"]
+        scrubbed = is_past(frame, self.history)
+        now = self.history[-1]["time"] if scrubbed else time
         seconds = float(self.chosen["seconds"])
         # The plots stay where they are until the cursor would leave them.
         self._end = min(now, clamp(self._end, time, time + seconds))
@@ -112,7 +111,7 @@ class Graphs(ChannelOverlay):
         present_x = right + (now - self._end) * per_second
         self.time_axis = (present_x - HISTORY_S * per_second, present_x, HISTORY_S)
 
-        axis = TimeLines(frames, (start, self._end), time if scrubbed else None, self._series)
+        axis = TimeLines(self.history, frame, (start, self._end), self._series)
         lanes = self._lanes()
         for lane in lanes:
             draw_lane(canvas, lane, self.chosen, axis, frame)

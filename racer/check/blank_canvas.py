@@ -19,7 +19,7 @@ class BlankCanvas:
     """The name of the drawing method for each call, in order."""
     texts: list[str]
     """Each text that was drawn."""
-    takes_text = True
+    takes_text: bool = True
     """Whether `text` has any effect, which on this canvas it always has."""
 
     def __init__(self) -> None:

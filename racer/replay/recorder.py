@@ -24,9 +24,7 @@ ENDLESS_BYTES = 1_000_000_000
 START_POINT_TICKS = 60 * TICK_HZ
 """Number of ticks between the `StartPoint` snapshots, at which a shortened recording can begin."""
 FLUSH_TICKS = TICK_HZ // 2
-"""Number of ticks between stored blocks."""
-FLUSH_PHASE = FLUSH_TICKS // 2
-"""The tick of each period in which a block is stored. No sample or keyframe adds to that tick's work."""
+"""Number of ticks between stored blocks. `START_POINT_TICKS` must be a multiple of it."""
 
 
 class StartPoint(NamedTuple):
@@ -114,10 +112,9 @@ class Recorder:
             pieces += self._sample(poses, before)
         # A tick is added in one step, so that Ctrl+C cannot leave half of it.
         self._pending += pieces
-        is_start_point = self._ticks % START_POINT_TICKS == 0
-        if is_start_point or self._ticks % FLUSH_TICKS == FLUSH_PHASE:
+        if self._ticks % FLUSH_TICKS == 0:
             self.flush(with_standings=self._copy is not None)
-        if poses and is_start_point and not self.error:
+        if poses and self._ticks % START_POINT_TICKS == 0 and not self.error:
             self._start_points.append(self._start_point(poses))
             if self._race.is_endless and self._blocks.end - self._blocks.start > ENDLESS_BYTES:
                 self._drop_earlier_half()

@@ -62,7 +62,8 @@ def test_a_waiting_chore_reloads_a_race_only_while_it_is_open(folder, monkeypatc
     loaded = player.app.catalog.parts["mine"]
     if left:
         player.app.close()
-    for _ in range(5):
+    # The search for changes takes a turn for every few plugins.
+    for _ in range(5 + len(player.app.catalog.folders())):
         chores.run_next()
     if left:
         assert player.app.catalog.parts["mine"] is loaded

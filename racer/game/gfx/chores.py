@@ -10,7 +10,7 @@ Chore: TypeAlias = Callable[[], bool | None]
 """A method or function that does about a millisecond of work at most. It returns True if it has more."""
 
 FRAMES_JUDGED = 60
-ALLOWANCE = 1.1
+ALLOWANCE = 1.15
 """Chores may make a frame this many times as long as the median of recent frames without their chores."""
 HEAVY = 1.2
 """A frame is heavy if its update takes this many times the median, as it does when it saves a snapshot."""

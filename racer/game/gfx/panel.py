@@ -49,14 +49,22 @@ def _rounded(size: tuple[int, int], radius: int, color: tuple[int, int, int, int
     return image
 
 
-def _draw_dial(panel: "Panel", at: Point, radius: float, width: float, share: float, color: Color) -> None:
-    panel.circle(at, radius, color if share >= 1 else Palette.TRACK)
+@lru_cache(maxsize=300)
+def _dial_image(radius: float, width: float, share: float, color: Color, scale: float) -> pygame.Surface:
+    """Return the image of a dial, whose centre is the middle pixel. See `Panel.dial`."""
+    middle = (int(radius * scale) + 1) / scale
+    panel = Panel(2 * middle + 1 / scale, 2 * middle + 1 / scale, scale, 0)
+    # The quarter of a pixel keeps rounding from moving the circles to the pixel before.
+    x = middle + 0.25 / scale
+    panel.circle((x, x), radius, color if share >= 1 else Palette.TRACK)
     if 0 < share < 1:
-        x, y = at
         reach = radius - 0.5
         angles = [tau * share * step / 16 for step in range(17)]
-        panel.polygon([at, *((x + reach * sin(angle), y - reach * cos(angle)) for angle in angles)], color)
-    panel.circle(at, radius - width, Palette.PANEL)
+        panel.polygon(
+            [(x, x), *((x + reach * sin(angle), x - reach * cos(angle)) for angle in angles)], color
+        )
+    panel.circle((x, x), radius - width, Palette.PANEL)
+    return panel.image
 
 
 def ui_scale(width: int, height: int) -> float:
@@ -194,7 +202,10 @@ class Panel(LiveImage, CanvasBase):
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
-        self.reuse(_draw_dial, at, radius, width, round(share, 2), color)
+        image = _dial_image(radius, width, round(100 * share) / 100, color, self.scale)
+        self.stamp(
+            image, (int(at[0] * self.scale) - image.width // 2, int(at[1] * self.scale) - image.height // 2)
+        )
 
     def measure(self, text: str, size: float) -> float:
         """Return the width of a text, in panel units."""

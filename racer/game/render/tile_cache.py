@@ -1,5 +1,6 @@
 """The cache of ground tile images, which are rendered shortly before they come into view."""
 
+from itertools import pairwise
 from math import ceil, inf
 from weakref import WeakKeyDictionary
 
@@ -170,15 +171,14 @@ class TileCache:
         return bool(self._to_upload)
 
     def _show_upright(self, tiles: dict[Key, Tile], camera: Camera) -> None:
-        """Draw tiles with north up. Neighbours share whole-pixel corners, so that no seam opens."""
+        """Draw whole columns of tiles with north up. They share whole-pixel corners, so no seam opens."""
         west, south = camera.project(0.0, 0.0)
         side = TILE_M * camera.scale
-        boxes = []
-        for column, row in tiles:
-            left, top = round(west + column * side), round(south - (row + 1) * side)
-            boxes.append(
-                (left, top, round(west + (column + 1) * side) - left, round(south - row * side) - top)
-            )
+        (first_column, first_row), (last_column, last_row) = min(tiles), max(tiles)
+        xs = [round(west + column * side) for column in range(first_column, last_column + 2)]
+        ys = [round(south - row * side) for row in range(first_row, last_row + 2)]
+        rows = [(top, bottom - top) for bottom, top in pairwise(ys)]
+        boxes = [(left, top, right - left, height) for left, right in pairwise(xs) for top, height in rows]
         if not self._display.software:
             self._display.draw_all([(self._picture(tile), None) for tile in tiles.values()], boxes, None)
             return

@@ -24,6 +24,7 @@ At this torque a shaft is drawn at its thickest, and a wheel's torque bar is ful
 """
 _SPIN_SLIPS = (0.2, 0.35)
 """The slip ratios at which a wheel in the diagram starts to turn red, and is fully red."""
+_SPIN_STEPS = 8
 WHEEL_PLACES = {"fl": ("front", -1), "fr": ("front", 1), "rl": ("rear", -1), "rr": ("rear", 1)}
 """Each wheel's axle and side, by wheel name. The side is -1 for left and 1 for right."""
 
@@ -147,7 +148,11 @@ def _draw_wheel(panel: Panel, at: Point, angle: float, nm: float, slip: float) -
     panel.reuse(_draw_tyre, at, angle, wheelspin(slip))
     top = 12 - round(48 * clamp(abs(nm) / FULL_WHEEL_NM)) / 2
     if top < 11.5:
-        panel.polygon(_turned([(-4, top), (4, top), (4, 12), (-4, 12)], at, angle), flow_color(nm))
+        panel.reuse(_draw_wheel_bar, at, angle, top, flow_color(nm))
+
+
+def _draw_wheel_bar(panel: Panel, at: Point, angle: float, top: float, color: Color) -> None:
+    panel.polygon(_turned([(-4, top), (4, top), (4, 12), (-4, 12)], at, angle), color)
 
 
 def _draw_tyre(panel: Panel, at: Point, angle: float, spin: float) -> None:
@@ -162,12 +167,18 @@ def _turned(outline: list[Point], at: Point, angle: float) -> list[Point]:
 
 def wheelspin(slip: float) -> float:
     """Return how red to draw a wheel with this slip, from 0 to 1."""
-    return clamp((abs(slip) - _SPIN_SLIPS[0]) / (_SPIN_SLIPS[1] - _SPIN_SLIPS[0]))
+    low, high = _SPIN_SLIPS
+    return round(_SPIN_STEPS * clamp((abs(slip) - low) / (high - low))) / _SPIN_STEPS
 
 
 def _tyre_outline(x: float, y: float, cut: float) -> list[Point]:
     half = [(x - cut, -y), (x, cut - y), (x, y - cut), (x - cut, y)]
     return [*half, *((-across, -along) for across, along in half)]
+
+
+def _draw_ring(panel: Panel, y: float, color: Color) -> None:
+    panel.circle((MIDDLE, y), _RING, color)
+    panel.circle((MIDDLE, y), _RING - 3, Palette.PANEL)
 
 
 def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bool) -> None:
@@ -176,8 +187,7 @@ def _draw_differential(panel: Panel, diff: DiffReading, y: float, lengthwise: bo
     An arrow points to the output that gains torque. If `lengthwise` is true, the arrow points to the front or
     rear, and otherwise to the left or right.
     """
-    panel.circle((MIDDLE, y), _RING, STATE_COLORS[diff.status.state])
-    panel.circle((MIDDLE, y), _RING - 3, Palette.PANEL)
+    panel.reuse(_draw_ring, y, STATE_COLORS[diff.status.state])
     direction = diff.status.direction
     if direction == 0 or not panel.takes_text:
         return

@@ -6,10 +6,9 @@ Torque is drawn in amber, and the amount of lock in blue.
 from math import sqrt
 from typing import NamedTuple
 
-from racer.api import WHEELS, Color, Frame, Palette, clamp
+from racer.api import WHEELS, Color, Frame, Palette, Point, clamp
 from racer.game.art.brush import mix
 from racer.game.gfx.panel import Panel
-from racer.game.gfx.shapes import in_steps
 from racer.game.hud.drivetrain import part_gauges
 from racer.game.hud.drivetrain.clutch_bars import draw_clutch_bar
 from racer.game.hud.drivetrain.clutch_sample import ClutchState
@@ -32,6 +31,7 @@ _MIDDLE = 37.0
 _HALF_TRACK = 23.0
 _LEFT = 76.0
 _TORQUE_X = WIDTH - 8.0
+_FULL_BAR = 22
 _HEIGHT = 123
 _LINE_HEIGHT = 16
 _MIN_SHARED_NM = 20.0
@@ -95,29 +95,27 @@ def _draw_footer(panel: Panel, footer: list[FooterLine]) -> None:
         panel.text((_TORQUE_X, y), value, size=12, align="right")
 
 
-def _strength(nm: float) -> float:
-    """Return a wheel torque's size on a scale of 0 to 1, for uses such as a shaft's thickness."""
-    return sqrt(clamp(abs(nm) / FULL_WHEEL_NM))
+def _strength(nm: float) -> int:
+    """Return a wheel torque's size on a scale of 0 to `_FULL_BAR`, which is the height of a wheel's bar."""
+    return round(_FULL_BAR * sqrt(clamp(abs(nm) / FULL_WHEEL_NM)))
 
 
-def _draw_shaft(panel: Panel, start: tuple[float, float], end: tuple[float, float], nm: float) -> None:
-    strength = _strength(nm)
-    color = flow_color(nm) if strength > 0.05 else Palette.TRACK
-    panel.line(start, end, color, 1.5 + in_steps(4.5 * strength))
+def _draw_shaft(panel: Panel, start: Point, end: Point, strength: int, color: Color) -> None:
+    panel.line(start, end, color if strength > 1 else Palette.TRACK, 1.5 + 4.5 * strength / _FULL_BAR)
 
 
 def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -> None:
+    frame = readings.frame
     for axle, nm in zip(("front", "rear"), reading.shafts_nm, strict=True):
         if axle in reading.axles:
-            to_wheel = nm * readings.frame.car.final_drive / 2
-            _draw_shaft(panel, (_MIDDLE, _ROWS["center"]), (_MIDDLE, _ROWS[axle]), to_wheel)
+            strength = _strength(nm * frame.car.final_drive / 2)
+            panel.reuse(
+                _draw_shaft, (_MIDDLE, _ROWS["center"]), (_MIDDLE, _ROWS[axle]), strength, flow_color(nm)
+            )
     for name, nm in zip(WHEELS, reading.wheels_nm, strict=True):
-        axle, side = WHEEL_PLACES[name]
-        x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
-        inner_x = _MIDDLE if has_hub(reading, axle) else x - 12 * side
-        _draw_shaft(panel, (inner_x, y), (x, y), nm)
-        spin = wheelspin(readings.frame[f"{name}.slip"])
-        panel.reuse(_draw_wheel, x, y, spin, round(22 * _strength(nm)), flow_color(nm))
+        is_joined = has_hub(reading, WHEEL_PLACES[name][0])
+        spin = wheelspin(frame[f"{name}.slip"])
+        panel.reuse(_draw_wheel, name, is_joined, spin, _strength(nm), flow_color(nm))
     for position, y in _ROWS.items():
         if position in reading.diffs:
             panel.dial((_MIDDLE, y), 9.5, 6, reading.diffs[position].values.lock, Palette.LOCK)
@@ -126,12 +124,16 @@ def _draw_car(panel: Panel, readings: HudReadings, reading: DrivetrainReading) -
         panel.bar((_MIDDLE - 30, _ROWS["center"] - 4, 17, 8), charge, charge_color(charge))
 
 
-def _draw_wheel(panel: Panel, x: float, y: float, spin: float, height: int, color: Color) -> None:
-    """Draw a tyre, which is red at a `spin` of 1, with a bar of this `height` and `color` for its torque."""
+def _draw_wheel(panel: Panel, name: str, is_joined: bool, spin: float, strength: int, color: Color) -> None:
+    """Draw a wheel's shaft, and its tyre, which is red at a `spin` of 1, with a bar for its torque."""
+    axle, side = WHEEL_PLACES[name]
+    x, y = _MIDDLE + side * _HALF_TRACK, _ROWS[axle]
+    inner_x = _MIDDLE if is_joined else x - 12 * side
+    _draw_shaft(panel, (inner_x, y), (x - 6 * side, y), strength, color)
     panel.rect((x - 7, y - 13, 14, 26), mix(Palette.DIM, Palette.BAD, spin), 3)
     panel.rect((x - 6, y - 12, 12, 24), Palette.PANEL, 2)
-    if height > 1:
-        panel.rect((x - 5, y + 11 - height, 10, height), color)
+    if strength > 1:
+        panel.rect((x - 5, y + 11 - strength, 10, strength), color)
 
 
 def _draw_bars(panel: Panel, frame: Frame, reading: DrivetrainReading) -> None:
