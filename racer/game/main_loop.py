@@ -1,7 +1,6 @@
 """The window's main loop, with its garbage collection."""
 
 import gc
-from itertools import count
 from time import perf_counter
 
 import pygame
@@ -12,8 +11,6 @@ from racer.game.app import App
 from racer.game.frame_pacer import FramePacer
 from racer.game.gfx.display import refresh_rate
 
-YOUNG_EVERY = 4
-"""Frames between collections of new objects. Their count is no guide, as a race frees as many as it makes."""
 FULL_EVERY_S = 60.0
 """Seconds between full collections while no race is on screen."""
 FULL_IN_RACE_EVERY_S = 900.0
@@ -64,7 +61,6 @@ def _main_loop(app: App) -> None:
     chores = app.display.chores
     chores.deferred = True
     garbage = GarbageCollection(app)
-    frames = count()
     try:
         while not app.done:
             app.display.present()
@@ -77,8 +73,8 @@ def _main_loop(app: App) -> None:
             app.update(pacer.frame_seconds())
             app.draw()
             app.ground.auto_quality.report(perf_counter() - now)
-            if next(frames) % YOUNG_EVERY == 0:
-                chores.add(garbage.collect)
+            # A larger collection would fit in few frames, and grow while it waited.
+            chores.add(garbage.collect)
             chores.run(now)
     finally:
         chores.deferred = False

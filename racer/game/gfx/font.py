@@ -78,7 +78,7 @@ def _render_heading(text: str, color: Color, pixels: int) -> pygame.Surface:
     return image
 
 
-@lru_cache(maxsize=1500)
+@lru_cache(maxsize=600)
 def render_text(text: str, color: Color, pixels: int, heading: bool = False) -> pygame.Surface:
     """Return an image of one line of text, with a font size of `pixels`. All digits have the same width."""
     text = _one_line(text)
@@ -96,6 +96,10 @@ def render_text(text: str, color: Color, pixels: int, heading: bool = False) -> 
 @lru_cache(maxsize=600)
 def render_code(spans: tuple[tuple[str, Color], ...], pixels: int, alpha: int = 255) -> pygame.Surface:
     """Return an image of coloured pieces of code on one line. Each character is `pixels` / 2 wide."""
+    if alpha < 255:
+        faded = render_code(spans, pixels, 255).copy()
+        faded.set_alpha(alpha)
+        return faded
     font = _font(_CODE, 2 * pixels)
     length = sum(len(text) for text, _ in spans)
     image = pygame.Surface((2 * ceil(length * pixels / 2), font.get_height()), pygame.SRCALPHA)
@@ -105,9 +109,7 @@ def render_code(spans: tuple[tuple[str, Color], ...], pixels: int, alpha: int = 
         image.fill((*color, 0), (x, 0, len(text) * pixels, image.height))
         image.blit(font.render(shown, True, color), (x, 0), None, pygame.BLEND_RGBA_MAX)
         x += len(text) * pixels
-    image = pygame.transform.smoothscale_by(image, 0.5)
-    image.set_alpha(alpha)
-    return image
+    return pygame.transform.smoothscale_by(image, 0.5)
 
 
 @lru_cache(maxsize=500)

@@ -75,6 +75,26 @@ def _spans_of(source: PartSource, line: int, start: int, end: int) -> list[tuple
     return [("".join(character for character, _ in run), color) for color, run in runs]
 
 
+def _column_x(panel: Panel, left: float, column: float) -> float:
+    return left + GUTTER + column * character_width(panel)
+
+
+def _draw_light(panel: Panel, left: float, width: float, y: float, has_failed: bool) -> None:
+    """Light a row that ran or failed."""
+    top = y - ROW_HEIGHT / 2
+    # One more unit of height closes the seams that rounding would leave between rows.
+    panel.rect((left, top, width, ROW_HEIGHT + 1), _FAILED if has_failed else _LIT)
+    panel.rect((left, top, 2, ROW_HEIGHT + 1), Palette.BAD if has_failed else Palette.LOCK)
+
+
+def _draw_source(panel: Panel, row: ListingRow, left: float, y: float, alpha: int) -> None:
+    if row.is_first:
+        number = str(row.line)
+        draw_code(panel, (_column_x(panel, left, -len(number)) - 6, y), [(number, Palette.DIM)], alpha)
+    spans = _spans_of(row.source, row.line, row.start, row.end)
+    draw_code(panel, (_column_x(panel, left, row.indent), y), spans, alpha)
+
+
 class ListingPainter:
     """The rows in view, in the rectangle `box` of a panel."""
 
@@ -88,7 +108,7 @@ class ListingPainter:
         self._rows: Sequence[ListingRow] = ()
 
     def _x(self, column: float) -> float:
-        return self.box.left + GUTTER + column * self._character
+        return _column_x(self._panel, self.box.left, column)
 
     def row_at(self, at: Point | None) -> ListingRow | None:
         """Return the row at a point of the panel, if there is one."""
@@ -127,7 +147,7 @@ class ListingPainter:
                 continue
             is_lit = self._draw_background(row, y, scene)
             if row.kind == "code":
-                self._draw_source(row, y, scene, is_lit)
+                self._draw_code_row(row, y, scene, is_lit)
             if scene.trace and row.statement:
                 self._draw_values(row, row.statement, y, scene, scene.trace)
             if pointed and row is self.row_at(pointer):
@@ -141,28 +161,21 @@ class ListingPainter:
         )
         has_run = scene.trace is not None and row.statement in scene.trace.steps
         if has_failed or has_run:
-            top = y - ROW_HEIGHT / 2
-            # One more unit of height closes the seams that rounding would leave between rows.
-            self._panel.rect(
-                (self.box.left, top, self.box.width - 6, ROW_HEIGHT + 1), _FAILED if has_failed else _LIT
-            )
-            self._panel.rect(
-                (self.box.left, top, 2, ROW_HEIGHT + 1), Palette.BAD if has_failed else Palette.LOCK
-            )
+            self._panel.reuse(_draw_light, self.box.left, self.box.width - 6, y, has_failed)
         return has_failed or has_run
 
-    def _draw_source(self, row: ListingRow, y: float, scene: CodeScene, is_lit: bool) -> None:
-        panel = self._panel
-        alpha = 255 if is_lit or scene.trace is None or row.statement is None else _UNLIT_ALPHA
-        if row.is_first:
-            number = str(row.line)
-            draw_code(panel, (self._x(-len(number)) - 6, y), [(number, Palette.DIM)], alpha)
-            statement = row.statement
-            if statement and row.line == statement.lines.start and scene.has_breakpoint(statement):
-                panel.circle(
-                    (self.box.left + 9, y), 5, Palette.BAD, 1.5 if scene.is_waiting(statement) else 0.0
-                )
-        draw_code(panel, (self._x(row.indent), y), _spans_of(row.source, row.line, row.start, row.end), alpha)
+    def _draw_code_row(self, row: ListingRow, y: float, scene: CodeScene, is_lit: bool) -> None:
+        statement = row.statement
+        alpha = 255 if is_lit or scene.trace is None or statement is None else _UNLIT_ALPHA
+        self._panel.reuse(_draw_source, row, self.box.left, y, alpha)
+        if (
+            row.is_first
+            and statement
+            and row.line == statement.lines.start
+            and scene.has_breakpoint(statement)
+        ):
+            ring = 1.5 if scene.is_waiting(statement) else 0.0
+            self._panel.circle((self.box.left + 9, y), 5, Palette.BAD, ring)
 
     def _draw_values(
         self, row: ListingRow, statement: Statement, y: float, scene: CodeScene, trace: TickTrace
