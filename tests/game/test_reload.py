@@ -51,6 +51,18 @@ def test_saved_code_and_manifests_take_effect_within_a_second(folder):
     assert player.screen.race.faults == []
 
 
+def test_a_save_during_a_search_for_changes_is_applied_once(folder):
+    hot_reload = driving(folder).screen.running.hot_reload
+    for steps in range(1, 9):
+        for _ in range(steps):
+            hot_reload.find_changes()
+        edit(folder / "diff.py", "* 1", "* 1 * 1.0")
+        assert hot_reload.poll()
+        while hot_reload.find_changes():
+            pass
+        assert not hot_reload.has_changes
+
+
 @pytest.mark.parametrize("left", [False, True])
 def test_a_waiting_chore_reloads_a_race_only_while_it_is_open(folder, monkeypatch, left):
     chores = Chores()

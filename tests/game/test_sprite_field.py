@@ -44,3 +44,15 @@ def test_a_particle_slows_exponentially_and_has_no_life_left_once_it_expires():
     assert particles.live(12.5).life_left.tolist() == [0]
     particles.add((0, 0), (0, 0), time=13, life_s=2, strength=1, color=(0, 0, 0))
     assert particles.live(13).seconds.tolist() == [0]
+
+
+def test_a_full_buffer_keeps_its_newest_particles_until_each_one_expires():
+    particles = ParticleBuffer(10, slowing_s=0.5)
+    for number in range(47):
+        particles.add((number, 0), (0, 0), time=number, life_s=100, strength=1, color=(0, 0, 0))
+        assert particles.live(number).x.tolist() == list(range(max(0, number - 9), number + 1))
+    particles.add((47, 0), (0, 0), time=47, life_s=1, strength=1, color=(0, 0, 0))
+    particles.add((48, 0), (0, 0), time=144.5, life_s=1, strength=1, color=(0, 0, 0))
+    live = particles.live(144.5)
+    assert live.x[live.life_left > 0].tolist() == [45, 46, 48]
+    assert particles.last_dies == 146

@@ -9,7 +9,7 @@ from typing import Self, TypeVarTuple
 
 import pygame
 
-from racer.api import Align, Box, Color, Palette, Point
+from racer.api import Align, Box, Color, Palette, Point, clamp
 from racer.game.gfx import shapes
 from racer.game.gfx.canvas_base import CanvasBase
 from racer.game.gfx.display import Display
@@ -202,7 +202,7 @@ class Panel(LiveImage, CanvasBase):
 
     def dial(self, at: Point, radius: float, width: float, share: float, color: Color) -> None:
         """Draw a ring that is filled clockwise from the top. `share` is the filled fraction, 0 to 1."""
-        image = _dial_image(radius, width, round(100 * share) / 100, color, self.scale)
+        image = _dial_image(radius, width, round(clamp(share), 2), color, self.scale)
         self.stamp(
             image, (int(at[0] * self.scale) - image.width // 2, int(at[1] * self.scale) - image.height // 2)
         )
