@@ -235,7 +235,7 @@ class Race(Stateful):
             slot: host for slot, host in self.hosts.items() if slot == "mode" or competitor is self.player
         }
         channels = dict(extra)
-        labels = {f"{slot}.mode": host.mode for slot, host in hosts.items()}
+        labels = {host.mode_label: host.mode for host in hosts.values()}
         rules = self.mode_rules
         if rules:
             channels["retired"] = float(competitor.retired)

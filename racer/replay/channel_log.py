@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import fields
 from itertools import islice
+from math import isfinite
 from typing import Annotated
 
 import numpy as np
@@ -150,8 +151,9 @@ class FrameEncoder:
             values += (*ray.at, *ray.start, *ray.end, ray.compression, ray.barrier)
         for at, force in frame.forces:
             values += (*at, *force)
-        numbers = np.asarray(array("f", values), "<f4")
-        return numbers if np.isfinite(numbers).all() else np.nan_to_num(numbers)
+        rounded = array("f", values)
+        numbers = np.asarray(rounded, "<f4")
+        return numbers if isfinite(sum(rounded)) else np.nan_to_num(numbers)
 
     def _layout_of(self, frame: Frame) -> int:
         counts = len(frame.rays), len(frame.forces)

@@ -106,11 +106,14 @@ class LiveSource:
             self._frames.clear()
         self._interpolated_tick = self.race.ticks
         for competitor, before, now in zip(self.race.competitors, self._before, self._now, strict=True):
-            jumped = hypot(now[0] - before[0], now[1] - before[1]) > TELEPORT_M / 2
-            place = now if jumped else [a + (b - a) * blend for a, b in zip(before, now, strict=True)]
+            x0, y0, heading0 = before
+            x, y, heading = now
+            if hypot(x - x0, y - y0) <= TELEPORT_M / 2:
+                x, y = x0 + (x - x0) * blend, y0 + (y - y0) * blend
+                heading = heading0 + (heading - heading0) * blend
             motion = _motion(self.race, competitor)
             self.poses.append(
-                Pose._make((*place, *motion, *_NO_SLIDES, *_NO_SCRAPE, *self._looks(competitor)))
+                Pose._make((x, y, heading, *motion, *_NO_SLIDES, *_NO_SCRAPE, *self._looks(competitor)))
             )
             if competitor.vehicle.spec is not self._specs[competitor.index]:
                 self._specs[competitor.index] = competitor.vehicle.spec

@@ -308,7 +308,7 @@ class Vehicle(Stateful, ABC):
 
     def labels(self) -> dict[str, str]:
         """Return the current value of every text channel, by name."""
-        return {f"{position}.mode": host.mode for position, host in self.hosts.items()}
+        return {host.mode_label: host.mode for host in self.hosts.values()}
 
     def frame(self, extra: Mapping[str, float] | None = None) -> Frame:
         """Return a read-only `Frame` with the vehicle's telemetry from the last tick.

@@ -48,6 +48,7 @@ It is a multiple of the current yaw rate, so 1 would just stop the rotation. Nea
 MAX_SOLVES: Final = 3
 """Maximum number of times that the driveline is solved in one tick."""
 _SOLVES: Final = tuple(range(MAX_SOLVES))
+_SURFACE_LABELS: Final = [f"{name}.surface" for name in WHEELS]
 
 
 class WheeledVehicle(Vehicle):
@@ -349,8 +350,10 @@ class WheeledVehicle(Vehicle):
         return self.wheels
 
     def labels(self) -> dict[str, str]:
-        under = {f"{name}.surface": wheel.surface.id for name, wheel in zip(WHEELS, self.wheels, strict=True)}
-        return super().labels() | under
+        labels = super().labels()
+        for name, wheel in zip(_SURFACE_LABELS, self.wheels, strict=True):
+            labels[name] = wheel.surface.id
+        return labels
 
     def _add_channels(self, channels: dict[str, float]) -> None:
         add_drivetrain_channels(

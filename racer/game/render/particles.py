@@ -74,6 +74,10 @@ class _Swarm(NamedTuple):
     """Each particle's index in `Particles._sprites`."""
 
 
+_ALPHAS = _Swarm._fields.index("alphas")
+_SPRITES = _Swarm._fields.index("sprites")
+
+
 class Particles:
     """Stores and draws the dust puffs, the flecks of debris and the sparks."""
 
@@ -141,18 +145,16 @@ class Particles:
         return self._fields[kinds][1]
 
     def _new_field(self, kinds: tuple[ParticleBuffer, ...], time: float, effects: Effects) -> SpriteField:
-        self._paint_new_colors()
+        if len(self._sprites) < sum(len(kind.colors) * kind.shapes for kind in (self.puffs, self.flecks)):
+            self._paint_new_colors()
         swarms = []
         for kind in kinds:
             live = kind.live(time, effects.share)
             swarms.append(self._dust_swarm(live, effects) if kind is self.puffs else self._stone_swarm(live))
         rows = np.concatenate(swarms, axis=1)
-        is_visible = _Swarm(*rows).alphas > MIN_PUFF_ALPHA
-        rows = rows.take(is_visible.nonzero()[0], axis=1)
-        shown = _Swarm(*rows)
-        return SpriteField(
-            self._sprites[shown.sprites.astype(int)], rows[:3], np.minimum(shown.alphas, 255.0)
-        )
+        rows = rows.take((rows[_ALPHAS] > MIN_PUFF_ALPHA).nonzero()[0], axis=1)
+        sprites = self._sprites.take(rows[_SPRITES].astype(int))
+        return SpriteField(sprites, rows[:_ALPHAS], np.minimum(rows[_ALPHAS], 255.0))
 
     def _dust_swarm(self, puffs: LiveParticles, effects: Effects) -> _Swarm:
         step = (puffs.seconds / _STEP_S).astype(int)

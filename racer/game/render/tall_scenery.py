@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from math import cos, dist, floor, radians, sin
+from math import cos, dist, radians, sin
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,7 +15,6 @@ from pygame import Rect
 from racer.api import Color, Point
 from racer.game.art.props.lit_brush import GLASS
 from racer.game.art.props.tall import GANTRY_LIGHT, TREES, Lamp
-from racer.game.art.terrain.ground import TILE_M
 from racer.game.art.time_of_day import Daylight
 from racer.game.gfx.atlas import Atlas
 from racer.game.gfx.display import Display
@@ -28,6 +27,7 @@ from racer.game.render.sprite_field import SpriteField, raised_terms
 from racer.game.render.tall_art import Face, TallArt, lamp_of, paint_tall, tall_items
 from racer.game.render.tall_sprites import sprite_key, walls_of
 from racer.game.render.tile_baker import Key
+from racer.game.render.tile_forecast import columns_and_rows
 from racer.game.scenery import Gantry, Scenery, SceneryItem
 from racer.track.spline import Floats
 
@@ -69,8 +69,8 @@ class _TallItems:
 
 def _tiles_around(camera: Camera, margin_m: float) -> Rect:
     """Return the columns and rows of the tiles that are within `margin_m` of the bounds of a view."""
-    west, south, east, north = [floor(side / TILE_M) for side in camera.bounds(margin_m)]
-    return Rect(west, south, east + 1 - west, north + 1 - south)
+    columns, rows = columns_and_rows(camera.bounds(margin_m))
+    return Rect(columns.start, rows.start, len(columns), len(rows))
 
 
 def _joined(tiles: list[_TallItems]) -> _TallItems:
@@ -173,11 +173,13 @@ class TallScenery:
     def _near(self, camera: Camera) -> _TallItems:
         """Return the tall scenery that may appear in a camera's view, with tree slices sorted by height."""
         covered = self._views[camera][0] if camera in self._views else None
-        if covered is None or not covered.contains(_tiles_around(camera, REACH_M)):
-            self._gather_for(camera)
-        elif not covered.contains(_tiles_around(camera, REACH_M + LEAD_M)):
+        if covered and covered.contains(_tiles_around(camera, REACH_M + LEAD_M)):
+            return self._views[camera][1]
+        if covered and covered.contains(_tiles_around(camera, REACH_M)):
             self._outgrown.add(camera)
             self._display.chores.add(self._gather_next)
+        else:
+            self._gather_for(camera)
         return self._views[camera][1]
 
     def _gather_next(self) -> bool:

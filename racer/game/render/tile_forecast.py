@@ -1,5 +1,6 @@
 """Finds the ground tiles that a camera sees now, and those that it may see soon."""
 
+from itertools import product
 from math import floor, hypot, sqrt
 
 import numpy as np
@@ -17,10 +18,17 @@ ZOOM_SPREAD = 120.0
 _TIMES = np.linspace(0, HORIZON_S, 5)[:, None, None]
 
 
+def columns_and_rows(bounds: tuple[float, float, float, float]) -> tuple[range, range]:
+    """Return the columns and the rows of the `tiles_within` a rectangle."""
+    west, south, east, north = bounds
+    columns = range(floor(west / TILE_M), floor(east / TILE_M) + 1)
+    rows = range(floor(south / TILE_M), floor(north / TILE_M) + 1)
+    return columns, rows
+
+
 def tiles_within(bounds: tuple[float, float, float, float]) -> list[Key]:
     """Return the tiles that touch a rectangle, given as its west, south, east and north limits in metres."""
-    west, south, east, north = (floor(side / TILE_M) for side in bounds)
-    return [(column, row) for column in range(west, east + 1) for row in range(south, north + 1)]
+    return [*product(*columns_and_rows(bounds))]
 
 
 def tiles_in_view(camera: Camera, margin_m: float = 0.0) -> list[Key]:

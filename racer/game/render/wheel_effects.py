@@ -1,7 +1,7 @@
 """Skid marks, dust, flying debris and sparks."""
 
 from collections.abc import Sequence
-from math import cos, dist, floor, hypot, sin
+from math import cos, dist, floor, hypot, inf, sin
 from random import Random
 
 from racer.api import Point, clamp
@@ -40,6 +40,8 @@ DUST_CELL_M = 2.0
 
 After a square of ground emits a dust puff, it emits no more for a short time.
 """
+MAX_DUSTY_CELLS = 500
+"""Number of remembered squares above which those that may emit again are forgotten."""
 DUST_GAP_S = 1.3
 """Base delay between dust puffs from one square of ground, in seconds. A thick puff shortens the delay."""
 DUST_DRAG = 0.42
@@ -80,7 +82,8 @@ class WheelEffects:
         """Emit every car's skid marks and particles, from the cars' `poses` at the race time `time`."""
         self._time = time
         self._random = Random(round(time / SAMPLE_S))
-        self._dusty_until = {cell: until for cell, until in self._dusty_until.items() if until > time}
+        if len(self._dusty_until) > MAX_DUSTY_CELLS:
+            self._dusty_until = {cell: until for cell, until in self._dusty_until.items() if until > time}
         for car, (entrant, pose) in enumerate(zip(entrants, poses, strict=True)):
             if pose.scrape > SPARK_SPEED:
                 self._emit_sparks(pose)
@@ -158,7 +161,7 @@ class WheelEffects:
         """
         cell = (floor(at[0] / DUST_CELL_M), floor(at[1] / DUST_CELL_M))
         random = self._random
-        if amount > MIN_DUST and cell not in self._dusty_until:
+        if amount > MIN_DUST and self._dusty_until.get(cell, -inf) <= self._time:
             self._dusty_until[cell] = self._time + DUST_GAP_S * (1.15 - clamp(amount))
             vx, vy = (DUST_DRAG * v + random.uniform(-spread, spread) for v in (pose.vx, pose.vy))
             life_s = PUFF_LIFE_S * DUST_LIFETIMES.get(surface.id, 1.0) * random.uniform(0.6, 1.0)

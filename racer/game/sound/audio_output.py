@@ -127,7 +127,7 @@ class AudioOutput:
         followed = [listener.car for listener in listeners]
         self._moments += 1
         # A frame takes time to build, so the rivals take turns.
-        rivals = [car for car in rivals_heard(listeners, source.poses) if car % 2 == self._moments % 2]
+        rivals = sorted(rivals_heard(listeners, source.poses))[self._moments % 2 :: 2]
         frames = {}
         for car in (*followed, *rivals):
             if (frame := source.frame(car)) is not None:

@@ -52,6 +52,8 @@ class PartHost(Stateful):
         seed: str = "",
     ) -> None:
         self.position = position
+        self.mode_label = f"{position}.mode"
+        """The name of the text channel that holds the part's mode."""
         self.wanted = configured
         """The part that was chosen for this position, even if it has since failed.
 

@@ -1,6 +1,7 @@
 """The names of the nearest rivals, beside their cars."""
 
 from functools import lru_cache
+from heapq import nsmallest
 from math import dist, hypot
 
 from pygame import Rect
@@ -45,10 +46,12 @@ def draw_name_tags(panels: PanelSet, source: RaceSource, own: int, camera: Camer
     """
     poses = source.poses
     view = Rect(0, 0, camera.width, camera.height)
-    rivals = (car for car in range(len(poses)) if car != own and camera.sees(*poses[car][:2], 0))
+    places = [pose[:2] for pose in poses]
+    rivals = [car for car, (x, y) in enumerate(places) if car != own and camera.sees(x, y, 0)]
+    if len(rivals) > MAX_TAGS:
+        rivals = sorted(nsmallest(MAX_TAGS, rivals, key=lambda car: dist(places[car], places[own])))
     taken = list(panels.taken)
-    nearest = sorted(rivals, key=lambda car: dist(poses[car][:2], poses[own][:2]))[:MAX_TAGS]
-    for car in sorted(nearest):
+    for car in rivals:
         entrant = source.entrants[car]
         body = car_box(source, car, camera)
         variant = entrant.car_label if entrant.variant else ""
