@@ -127,6 +127,17 @@ def test_a_long_update_makes_a_frame_heavy_but_never_two_in_a_row(loop):
     assert heavy == [False, True, False, True, False, False]
 
 
+def test_only_the_longer_updates_are_heavy_once_the_whole_machine_has_slowed_down(loop):
+    loop.settle(6)
+    for _ in range(module.UPDATES_JUDGED):
+        loop.chores.note_update(0.004)
+    heavy = []
+    for milliseconds in (4, 4, 6, 4, 4, 6):
+        loop.chores.note_update(milliseconds / 1000)
+        heavy.append(loop.chores.is_heavy)
+    assert heavy == [False, False, True, False, False, True]
+
+
 def test_with_no_main_loop_no_frame_is_heavy():
     chores = Chores()
     for seconds in (0.002, 0.002, 1):

@@ -243,3 +243,19 @@ def test_the_road_far_ahead_of_the_view_comes_with_the_tiles(worker, monkeypatch
     expected = shipped_level("pine_hollow").ground
     assert not any(camera.sees(x, y, 20) for x, y in ahead)
     assert [track.ground.at(*place) for place in ahead] == [expected.at(*place) for place in ahead]
+
+
+def test_trees_round_the_first_view_get_their_textures_before_they_are_seen(monkeypatch):
+    monkeypatch.setattr(display(), "software", False)
+    track = shipped_level("pine_hollow")
+    tall = TileCache(display(), track, 4).tall
+    camera = camera_at(*track.route.road.pose(200)[:2])
+    camera.scale = 200
+    tall.draw(camera, 0.0, Effects())
+    gathered = tall._near(camera).slices
+    assert set(gathered.sprites) > set(gathered.in_view(camera).sprites)
+    uploads = []
+    monkeypatch.setattr(display(), "upload", lambda *what: uploads.append(what))
+    for sprite in gathered.sprites:
+        sprite.upload()
+    assert uploads == []

@@ -10,6 +10,8 @@ Chore: TypeAlias = Callable[[], bool | None]
 """A method or function that does about a millisecond of work at most. It returns True if it has more."""
 
 FRAMES_JUDGED = 60
+UPDATES_JUDGED = 10
+"""An update is compared with only this many, so that a heavy one still stands out when all become slower."""
 ALLOWANCE = 1.15
 """Chores may make a frame this many times as long as the median of recent frames without their chores."""
 HEAVY = 1.2
@@ -35,7 +37,7 @@ class Chores:
         self._costs_s: dict[str, float] = {}
         """The time that a turn is expected to take, by the name of the chore's function."""
         self._frames_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
-        self._updates_s: deque[float] = deque(maxlen=FRAMES_JUDGED)
+        self._updates_s: deque[float] = deque(maxlen=UPDATES_JUDGED)
         self._is_busy = False
         self.is_heavy = False
         """Whether work that can wait for one frame should. It is never true for two frames in a row."""

@@ -33,7 +33,7 @@ from racer.track.spline import Floats
 
 REACH_M = 14.0
 """Maximum distance outside the view from which tall scenery can lean into the view, in metres."""
-LEAD_M = 4.0
+LEAD_M = 8.0
 """Extra distance within which scenery is gathered, in metres, so that the next gathering can wait."""
 WINDOW_PITCH_M = 2.3
 MIN_WINDOWED_PIXELS = 5.0
@@ -113,14 +113,10 @@ class TallScenery:
         """Store tiles' items and their images, which would otherwise be worked out when first seen."""
         for item, painted in art.items():
             if self._sprites.get(item) is None:
-                stored = self._store_sprites(item, painted)
-                if not self._display.software:
-                    self._to_upload += stored.sprites
+                self._store_sprites(item, painted)
         for key, on_tile in items.items():
             if self._tiles.get(key) is None:
                 self._tiles.add(key, self._arranged(key, on_tile))
-        if self._to_upload:
-            self._display.chores.add(self._upload_next)
 
     def _upload_next(self) -> bool:
         """Give one new sprite its texture before it is seen, and return whether others are waiting."""
@@ -135,6 +131,9 @@ class TallScenery:
             ]
         else:
             sprites = [Sprite(self._display, image, self._pixels_per_m, 0.5) for image in art.images]
+        if sprites and not self._display.software:
+            self._to_upload += sprites
+            self._display.chores.add(self._upload_next)
         return self._sprites.add(key, _TallSprites(sprites, art.faces))
 
     def _sprites_of(self, key: SceneryItem) -> _TallSprites:
