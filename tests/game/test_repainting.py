@@ -10,6 +10,8 @@ from racer.api import Palette
 from racer.check.blank_canvas import BlankCanvas
 from racer.game.activities.single_race import FreeDrive
 from racer.game.gfx.display import Display
+from racer.game.gfx.font import render_text
+from racer.game.hud.figure_clock import TextStage
 from racer.game.hud.held_text import HeldTextPanel
 
 from support.game_harness import RaceHarness, display
@@ -157,3 +159,23 @@ def test_a_grid_with_no_cells_or_uneven_rows_is_refused_by_the_game_and_by_check
     for canvas in (HeldTextPanel(100, 60, 1.0), BlankCanvas()):
         with pytest.raises(ValueError, match="all of the same length"):
             canvas.grid((20, 10, 60, 40), colors)
+
+
+def test_new_text_is_rendered_over_two_frames_and_shown_together_in_the_third():
+    def draw(panel):
+        for row in range(6):
+            panel.text((5, 10 + 15 * row), f"{row} Nm")
+
+    panel = HeldTextPanel(100, 100, 1.0)
+    blank = panel.image.copy()
+    render_text.cache_clear()
+    panel.record(draw, renew_text=True)
+    for stage, rendered in ((TextStage.WORDING, 3), (TextStage.RENDERING, 6)):
+        panel.update(stage)
+        assert render_text.cache_info().misses == rendered
+        assert difference(panel.image, blank) == 0
+    panel.update(TextStage.SHOWN)
+    at_once = HeldTextPanel(100, 100, 1.0)
+    repaint(at_once, draw)
+    assert difference(panel.image, at_once.image) == 0
+    assert difference(panel.image, blank) > 0

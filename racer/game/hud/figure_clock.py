@@ -19,6 +19,7 @@ class TextStage(Enum):
     """The part of a renewal that a screen frame does. The old text stays on screen until the last."""
 
     WORDING = auto()
+    """The text is taken in this frame, and half of it is rendered."""
     LISTING = auto()
     """The code view is painted in this frame."""
     RENDERING = auto()

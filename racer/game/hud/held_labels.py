@@ -53,6 +53,11 @@ class HeldLabels:
         self._marks_by_label[label] = marks
         return marks
 
+    def render_half(self) -> None:
+        """Render every second waiting label now, so that `render` has less to do."""
+        for label in (self._unrendered or [])[::2]:
+            self.render_one(label)
+
     def render(self) -> None:
         """Render any waiting labels now, so that `show` has less to do. Most are the same as before."""
         labels = self._unrendered

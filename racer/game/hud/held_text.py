@@ -61,6 +61,8 @@ class HeldTextPanel(Panel):
             self.labels.show()
         elif stage is TextStage.RENDERING:
             self.labels.render()
+        elif stage is TextStage.WORDING:
+            self.labels.render_half()
         labels = self.labels.marks
         changed = [] if labels is labels_before else changed_boxes(labels_before, labels)
         if self._waiting_shapes is not None and (self.moves or stage is TextStage.SHOWN):
