@@ -4,7 +4,8 @@ A rerun, which drives the recorded inputs again, starts from a keyframe.
 """
 
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from racer.files.faults import PLUGIN_ERRORS
@@ -13,6 +14,7 @@ from racer.race.race import Race
 from racer.replay.part_keyframe import PartKeyframer, load_part_keyframe
 from racer.replay.plain_data import from_plain, to_plain
 from racer.track.level_schema import LOOSE_PROPS
+from racer.vehicle.rigid_body import Motion
 from racer.vehicle.state_saving import State
 
 MAX_VALUE = 1e9
@@ -39,8 +41,40 @@ def first_keyframe(rolling_start: RollingStart | None) -> str:
     return json.dumps({"ticks": 0, "car": {}, "parts": {}, "props": [], "rolling_start": rolling_start})
 
 
+@dataclass
+class Keyframe:
+    """A copy of one car's state. Making its JSON takes longer than copying it, and can be done later."""
+
+    race_ticks: int
+    car: State
+    parts: dict[str, tuple[PartKeyframer, State]]
+    moved_props: dict[int, Motion]
+
+    @cached_property
+    def data(self) -> dict[str, Any] | None:
+        """The keyframe as JSON data, or None if a part's state cannot be stored."""
+        try:
+            return {
+                "ticks": self.race_ticks,
+                "car": to_plain(self.car),
+                "parts": {position: part.capture(state) for position, (part, state) in self.parts.items()},
+                "props": [[number, *motion] for number, motion in self.moved_props.items()],
+            }
+        except PLUGIN_ERRORS:
+            # Inspecting a plugin's objects runs the plugin's code, and a recording must not stop a race.
+            return None
+
+    def text(self) -> str | None:
+        """Return `data` as one line of JSON, or None if it cannot be stored."""
+        try:
+            return json.dumps(self.data, separators=(",", ":"), allow_nan=False) if self.data else None
+        except ValueError:
+            # JSON has no nan or infinity.
+            return None
+
+
 class Keyframer:
-    """Captures keyframes of one car: JSON snapshots from which a replay can be driven again."""
+    """Captures keyframes of one car: snapshots from which a replay can be driven again."""
 
     def __init__(self, race: Race, competitor: Competitor) -> None:
         self._race = race
@@ -48,33 +82,25 @@ class Keyframer:
         self._parts: dict[str, PartKeyframer] = {}
         self._unmoved = [(*p.at, *_AT_REST) for p in race.level.file.props if p.kind in LOOSE_PROPS]
 
-    def capture(self) -> str | None:
-        """Return the car's current state as one line of JSON, or None if a part's state cannot be stored."""
+    def capture(self) -> Keyframe | None:
+        """Return the car's current state, or None if a part's state is too large or cannot be read."""
         race = self._race
         vehicle = self._competitor.vehicle
         fresh = race.ticks == 0
-        motions = race.world.loose_motions
         try:
             for position, host in vehicle.hosts.items():
                 if position not in self._parts or self._parts[position].wanted is not host.wanted:
                     self._parts[position] = PartKeyframer(host, vehicle.spec.facts, fresh)
                 if self._parts[position].has_outgrown:
                     return None
-            state = self._competitor.save_state()
-            parts = state["vehicle"].pop("hosts")
-            data = {
-                "ticks": race.ticks,
-                "car": to_plain(state),
-                "parts": {} if fresh else self._capture_parts(parts),
-                "props": [[n, *motion] for n, motion in enumerate(motions) if motion != self._unmoved[n]],
-            }
-            return json.dumps(data, separators=(",", ":"), allow_nan=False)
+            car = self._competitor.save_state()
         except PLUGIN_ERRORS:
-            # Inspecting a plugin's objects runs the plugin's code, and a recording must not stop a race.
             return None
-
-    def _capture_parts(self, states: dict[str, State]) -> dict[str, Any]:
-        return {position: self._parts[position].capture(state) for position, state in states.items()}
+        states = car["vehicle"].pop("hosts")
+        parts = {position: (self._parts[position], state) for position, state in states.items()}
+        motions = enumerate(race.world.loose_motions)
+        moved = {number: motion for number, motion in motions if motion != self._unmoved[number]}
+        return Keyframe(race.ticks, car, {} if fresh else parts, moved)
 
 
 def load_keyframe(race: Race, text: str) -> None:

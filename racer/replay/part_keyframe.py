@@ -74,7 +74,7 @@ class PartKeyframer:
             if name not in self._at_reset or _fingerprint(value) != self._at_reset[name]
         }
         attributes = to_plain(changed)
-        values = self._host.configured.values
+        values = self.wanted.values
         if len(json.dumps(attributes)) > MAX_PART_BYTES:
             raise NotPlainError("the part's state is too large")
         return {

@@ -3,7 +3,6 @@
 That data is the frames, the inputs, and whatever else is needed to drive those inputs again in a rerun.
 """
 
-import json
 from operator import attrgetter
 from struct import Struct
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from racer.race.competitor import Competitor
 from racer.race.race import Race
 from racer.replay.channel_log import FrameEncoder
 from racer.replay.journal import Piece, json_line
-from racer.replay.keyframe import Keyframer
+from racer.replay.keyframe import Keyframe, Keyframer
 from racer.replay.race_source import SAMPLE_TICKS
 from racer.replay.raced_car import raced_car_text
 from racer.replay.replay import INPUTS
@@ -23,6 +22,9 @@ from racer.vehicle.constants import TICK_HZ
 
 KEYFRAME_STAGGER_TICKS = 7 * SAMPLE_TICKS
 """The delay from one player's keyframe to the next player's, so that no frame has to make two."""
+CONVERT_AFTER_TICKS = SAMPLE_TICKS // 2
+WRITE_AFTER_TICKS = CONVERT_AFTER_TICKS + SAMPLE_TICKS
+"""The delays from copying a keyframe to converting it and to writing it. Both fall between samples."""
 _read_inputs = attrgetter(*INPUTS)
 _INPUT_ROW = Struct(f"<{len(INPUTS)}d")
 
@@ -38,6 +40,8 @@ class PlayerMark(NamedTuple):
     parts: dict[str, ConfiguredPart]
     layouts: int = 0
     words: int = 0
+    unwritten: tuple[int, Keyframe] | None = None
+    """A keyframe that has been captured but not written yet, after the tick that it belongs to."""
 
 
 class PlayerRecorder:
@@ -62,9 +66,9 @@ class PlayerRecorder:
 
     def note_warmed(self, positions: list[str]) -> None:
         """Keep the states of the changed parts at `positions`, to record them with the change of car."""
-        if text := self._keyframer.capture():
-            states = json.loads(text)["parts"]
-            self.warmed = {position: states[position] for position in positions}
+        keyframe = self._keyframer.capture()
+        if keyframe and keyframe.data:
+            self.warmed = {position: keyframe.data["parts"][position] for position in positions}
 
     def _fitted(self) -> dict[str, ConfiguredPart]:
         return {position: host.wanted for position, host in self._vehicle.hosts.items()}
@@ -89,8 +93,17 @@ class PlayerRecorder:
 
         The list is empty if a part's state cannot be stored.
         """
-        text = self._keyframer.capture()
+        return self._keyframe_entry(tick, self._keyframer.capture())
+
+    def _keyframe_entry(self, tick: int, keyframe: Keyframe | None) -> list[Piece]:
+        text = keyframe.text() if keyframe else None
         return self._entry("keyframes", tick, text) if text else []
+
+    def unwritten_keyframe(self) -> list[Piece]:
+        """Return the journal chunks of any keyframe that is still to be written, and count it as written."""
+        unwritten = self.mark.unwritten
+        self.mark = self.mark._replace(unwritten=None)
+        return self._keyframe_entry(*unwritten) if unwritten else []
 
     def after_tick(self, tick: int) -> list[Piece]:
         """Return the chunks to append to the replay journal for this tick, with a keyframe each second."""
@@ -108,8 +121,14 @@ class PlayerRecorder:
             pieces += self._entry("cars", tick - 1, raced_car_text(vehicle.spec, restarted, self.warmed))
             self.mark = self.mark._replace(spec=vehicle.spec, parts=parts)
             self.warmed = {}
-        if round(self._race.time * TICK_HZ) % TICK_HZ == self._keyframe_phase:
-            pieces += self.keyframe(tick)
+        # A whole keyframe would make one screen frame much longer than the others.
+        since_keyframe = (round(self._race.time * TICK_HZ) - self._keyframe_phase) % TICK_HZ
+        if since_keyframe == 0 and (keyframe := self._keyframer.capture()):
+            self.mark = self.mark._replace(unwritten=(tick, keyframe))
+        elif since_keyframe == CONVERT_AFTER_TICKS and self.mark.unwritten:
+            _ = self.mark.unwritten[1].data
+        elif since_keyframe == WRITE_AFTER_TICKS:
+            pieces += self.unwritten_keyframe()
         return pieces
 
     def frame(self, frame: Frame) -> Piece:

@@ -112,9 +112,12 @@ class Recorder:
             pieces += self._sample(poses, before)
         # A tick is added in one step, so that Ctrl+C cannot leave half of it.
         self._pending += pieces
+        is_start_point = self._ticks % START_POINT_TICKS == 0
+        if is_start_point:
+            self._finish_keyframes()
         if self._ticks % FLUSH_TICKS == 0:
-            self.flush(with_standings=self._copy is not None)
-        if poses and self._ticks % START_POINT_TICKS == 0 and not self.error:
+            self._store_block(with_standings=self._copy is not None)
+        if poses and is_start_point and not self.error:
             self._start_points.append(self._start_point(poses))
             if self._race.is_endless and self._blocks.end - self._blocks.start > ENDLESS_BYTES:
                 self._drop_earlier_half()
@@ -163,7 +166,16 @@ class Recorder:
             pieces += player.table_rows(None, mark)
         return pieces
 
-    def flush(self, with_standings: bool = True) -> None:
+    def flush(self) -> None:
+        """Store everything that has been recorded so far, with the race's current details and results."""
+        self._finish_keyframes()
+        self._store_block(with_standings=True)
+
+    def _finish_keyframes(self) -> None:
+        for player in self._players:
+            self._pending += player.unwritten_keyframe()
+
+    def _store_block(self, with_standings: bool) -> None:
         """Store the ticks that are still buffered, as a new block of the recording.
 
         If `with_standings` is true, the block also has the race's current details and results.

@@ -109,7 +109,8 @@ class RerunDrive:
         race = self.session.race
         if changed == race.player.vehicle.spec:
             return []
-        if text := Keyframer(race, race.player).capture():
+        captured = Keyframer(race, race.player).capture()
+        if captured and (text := captured.text()):
             self._load(changed, text)
             return []
         hosts = race.player.vehicle.hosts

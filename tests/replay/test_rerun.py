@@ -196,6 +196,28 @@ def test_a_recording_that_was_rewound_over_an_edit_reruns_the_same():
     assert len(log.values) == 360 and again(replay).diverges is None and again(replay, 2).diverges is None
 
 
+@pytest.mark.parametrize("ticks_later", range(8))
+def test_a_keyframe_that_is_not_written_yet_outlives_a_save_a_refit_and_a_rewind(ticks_later):
+    def keyframes(is_disturbed):
+        tuning = LiveTuning(RaceConfig(catalog=catalog(), level=RING, car="wrc", rules=FREE_DRIVE))
+        session = tuning.start()
+        recorder = session.record()
+        for _ in range(120 + ticks_later):
+            session.step({0: Controls(throttle=1)})
+        if is_disturbed:
+            state, mark = session.save_state(), recorder.mark()
+            saved = recorder.replay().rerun_logs[0].keyframes
+            assert [entry.tick for entry in saved] == [0, 120]
+            session.load_state(state)
+            recorder.truncate(mark)
+            tuning.fit("center", "viscous")
+        for _ in range(20):
+            session.step({0: Controls(throttle=1)})
+        return recorder.replay().rerun_logs[0].keyframes
+
+    assert keyframes(is_disturbed=True) == keyframes(is_disturbed=False)
+
+
 def test_a_ghost_reruns_on_its_own_clock(tmp_path):
     ghost = read_replay(saved(lap().lap(0, 2.51, 5.0), tmp_path))
     same = again(ghost)
