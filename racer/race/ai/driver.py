@@ -7,7 +7,7 @@ from typing import Final
 from racer.api import Controls
 from racer.race.ai.aim_point import MERGE_S, SteeringTarget
 from racer.race.ai.car_limits import THINK_TICKS
-from racer.race.ai.junctions import give_way, junctions_of
+from racer.race.ai.junctions import Junction, give_way, junctions_of
 from racer.race.ai.mistakes import DriverForm
 from racer.race.ai.navigator import Navigator
 from racer.race.ai.parking import parking_lane, parking_speed
@@ -50,6 +50,12 @@ COOL_DOWN: Final = 0.6
 """The fraction of its planned speed that the driver keeps after finishing."""
 STANDSTILL: Final = 1.0
 """The driver holds the brake on when its target speed is below this, in m/s."""
+
+
+def _junctions_in(race: Race) -> list[Junction]:
+    """Return the places where a car may have to give way. There are none for a car that races alone."""
+    route = race.level.route
+    return junctions_of(route) if route and len(race.competitors) > 1 else []
 
 
 class AiDriver(Driver):
@@ -112,6 +118,8 @@ class AiDriver(Driver):
         if not self._started:
             self._started = True
             self._aim.start_at(progress.offset)
+            # The search takes milliseconds, which would be noticed once the cars are moving.
+            _junctions_in(race)
         if race.time < self._delay:
             return Controls(throttle=0.5 if race.time > -1 else 0.0, brake=1.0, clutch=1.0)
         navigator.update(race, traffic.held_up_s)
@@ -157,9 +165,7 @@ class AiDriver(Driver):
         others = race.traffic
         seen = look_around(competitor, others, navigator, DT * (race.ticks % REFEREE_TICKS)) if racing else []
         traffic.update(competitor, seen, navigator, self._aim.offset, TRAFFIC_UPDATES * THINK_S)
-        route = race.level.route
-        junctions = junctions_of(route) if route and len(race.competitors) > 1 else None
-        if junctions:
+        if junctions := _junctions_in(race):
             braking = safe_braking(competitor.vehicle, navigator.lanes.line.grip[navigator.index])
             self._yield_speed = give_way(competitor, others, junctions, braking) if racing else inf
         most = max(1.0, self._skill)
