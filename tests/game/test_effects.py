@@ -15,9 +15,11 @@ from racer.game.art.props.tall import TREES
 from racer.game.art.terrain.ground import GroundPainter
 from racer.game.art.terrain.relief import CONTOUR_M
 from racer.game.render.camera import Camera
-from racer.game.render.effects_quality import FRAMES_JUDGED, AutoQuality
+from racer.game.render.effects_quality import FRAMES_JUDGED, AutoQuality, Effects
 from racer.game.render.lighting import Lighting
+from racer.game.render.sprite import SpriteBatch
 from racer.game.render.tile_baker import TileBaker
+from racer.game.render.weather import SNOW_SQUARE_M, Weather
 from racer.game.scenery import Scenery, SceneryItem
 from racer.race.rules import FREE_DRIVE, Rules
 from racer.session.race_session import RaceSession
@@ -243,6 +245,22 @@ def test_snow_falls_by_its_key_and_thins_with_the_setting():
 
     none = flakes(0, "high")
     assert flakes(1, "high") - none > 2 * (flakes(1, "low") - none) > 500
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_no_snowflake_that_could_be_seen_is_left_out(turned, monkeypatch):
+    game = RaceHarness(plain(look={"snowfall": 1}))
+    weather = Weather(game.app.display, game.screen.race.level)
+    camera = Camera()
+    camera.heading_up = turned
+    camera.follow((412.0, -77.0), (0.0, 0.0), 60.0, heading=0.6)
+    drawn = []
+    monkeypatch.setattr(SpriteBatch, "draw", lambda batch, display: drawn.append(batch.boxes))
+    weather.draw(camera, 33.3, Effects())
+    bounds = camera.bounds
+    monkeypatch.setattr(camera, "bounds", lambda margin_m: bounds(SNOW_SQUARE_M))
+    weather.draw(camera, 33.3, Effects())
+    assert drawn[0].shape[1] > 100 and drawn[0] == approx(drawn[1])
 
 
 def test_the_time_of_day_and_snowfall_are_checked_kept_and_no_part_of_the_layout():

@@ -140,12 +140,11 @@ class Hud:
         """Lay out any docks in `viewport`, and return the rectangle left for the race."""
         self.narrow = viewport != self._display.begin()
         self._short = self.narrow and viewport.height / scale < SHORT_HEIGHT
-        self.overlays.show_defaults = (
-            self.settings.drivetrain_panel and not self.narrow and self.style != "off"
-        )
-        self.overlays.for_engineer = self.style == "engineer"
-        if self.style != self._last_style:
-            self._last_style = self.style
+        style = self.style
+        self.overlays.show_defaults = self.settings.drivetrain_panel and not self.narrow and style != "off"
+        self.overlays.for_engineer = style == "engineer"
+        if style != self._last_style:
+            self._last_style = style
             self.panels.clear_cache()
             for layout in (self.workbench, *self._layouts.values()):
                 layout.clear_cache()
@@ -255,29 +254,29 @@ class Hud:
         """Draw the HUD over a camera's viewport."""
         source = self._source
         panels = self.panels
-        frame = self._shown_readings().frame
         style = self.style
+        is_docked = self.is_docked
         width, height = camera.width, camera.height
         edge = round(MARGIN * scale)
         panels.begin(scale, name_tags.car_box(source, self._car, camera))
         area = Rect(edge, edge, width - 2 * edge, height - 2 * edge)
         self._messages.begin(area, self._notice_share)
         content = self._content()
-        if not self.is_docked and style in self._layouts:
+        if not is_docked and style in self._layouts:
             self._layouts[style].draw(content, area)
         self.corners = list(panels.taken) if style == "race" else []
-        if not self.is_docked:
-            self.overlays.draw_panels(panels, frame, area)
+        if not is_docked:
+            self.overlays.draw_panels(panels, content.overlay_frame, area)
         self._measure_cover(width, height)
         self.covers_bottom = 0
-        if self.state.timeline and not self.is_docked and style != "off":
+        if self.state.timeline and not is_docked and style != "off":
             panels.taken.append(self.state.timeline)
             self.covers_bottom = height - self.state.timeline.top
         if style != "off" and not self.state.quiet:
             top = max(area.top, self.covers_top + GAP * scale)
             self._messages.draw_notices(content, camera, top, self.state.lap_praise)
             self.covers_top = max(self.covers_top, round(self._messages.pinned_bottom))
-        text_scale = self.workbench.scale if self.is_docked else self._messages.scale
+        text_scale = self.workbench.scale if is_docked else self._messages.scale
         self._messages.draw_status(self.state, self._key_hints(), text_scale)
         if style != "off":
             name_tags.draw_name_tags(panels, source, self._car, camera)
@@ -299,10 +298,11 @@ class Hud:
 
     def _key_hints(self) -> Panel | None:
         """Return the panel that names the driving controls, while it is due at the start of a race."""
-        hidden = self.state.quiet or self.state.garage_size or self.style == "off"
         # In a narrow view, the key hints disappear as soon as the countdown ends.
         until = 0.0 if self.narrow else KEYS_SHOWN_S
-        if self.control_for is None or self._source.time >= until or hidden:
+        if self.control_for is None or self._source.time >= until:
+            return None
+        if self.state.quiet or self.state.garage_size or self.style == "off":
             return None
         hints = notices.key_hints(self.control_for, self.narrow)
         return notices.keys_panel(hints, self._messages.scale if self.is_docked else self.panels.scale)

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from math import cos, degrees, exp, hypot, inf, remainder, sin, sqrt, tau
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from pygame import Rect
 
 from racer.api import Box, Point, clamp
@@ -54,8 +52,6 @@ FOLLOWS_TRAVEL_AT = 12.0
 This applies to the heading-up camera. At lower speeds it mostly follows the way that the car points.
 Following the direction of travel lets the player see the car turn sideways in a slide.
 """
-
-Numbers = TypeVar("Numbers", float, Floats)
 
 
 class _Oval(NamedTuple):
@@ -262,26 +258,14 @@ class Camera:
         """
         return complex(*self.project(x, y)) - complex(*self.eye)
 
-    def growth(self, height_m: Numbers) -> Numbers:
+    def growth(self, height_m: float) -> float:
         """Return how many times larger an object looks at `height_m` than on the ground."""
         return 1 + height_m * (self.scale / (FOCAL_PIXELS * self.size_factor))
 
-    def lifted(self, x: Numbers, y: Numbers, growth: Numbers) -> tuple[Numbers, Numbers]:
-        """Return the pixel at which a point in the air appears, given the ground pixel (x, y) below it.
-
-        `growth` is the result of `self.growth` for the point's height.
-        """
-        eye_x, eye_y = self.eye
-        return eye_x + (x - eye_x) * growth, eye_y + (y - eye_y) * growth
-
     def project_above(self, x: float, y: float, height_m: float) -> Point:
         """Return the pixel of the point that is `height_m` above a world position."""
-        return self.lifted(*self.project(x, y), self.growth(height_m))
-
-    def shows(self, x: Floats, y: Floats, margin: Floats | float) -> NDArray[np.bool_]:
-        """Return a mask of the pixels (x, y) that are in the view, or within `margin` pixels of the view."""
-        across, down = self.width / 2, self.height / 2
-        return np.asarray((np.abs(x - across) < across + margin) & (np.abs(y - down) < down + margin))
+        at = complex(*self.eye) + self.from_eye(x, y) * self.growth(height_m)
+        return at.real, at.imag
 
     def box(self, x: float, y: float, width_m: float, height_m: float) -> Box:
         """Return the box, in pixels, of a rectangle that is centred on a world position."""

@@ -1,10 +1,8 @@
 """Trees and buildings, which lean away from the middle of the view and pass over the cars."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import cos, dist, radians, sin
-from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import Rect
 
-from racer.api import Color, Point
+from racer.api import Point
 from racer.game.art.props.lit_brush import GLASS
 from racer.game.art.props.tall import GANTRY_LIGHT, TREES, Lamp
 from racer.game.art.time_of_day import Daylight
 from racer.game.gfx.atlas import Atlas
 from racer.game.gfx.display import Display
+from racer.game.render.building_drawing import Building, draw_buildings
 from racer.game.render.camera import Camera
 from racer.game.render.effects_quality import Effects
 from racer.game.render.gantry_drawing import draw_gantry
@@ -35,9 +34,6 @@ REACH_M = 14.0
 """Maximum distance outside the view from which tall scenery can lean into the view, in metres."""
 LEAD_M = 8.0
 """Extra distance within which scenery is gathered, in metres, so that the next gathering can wait."""
-WINDOW_PITCH_M = 2.3
-MIN_WINDOWED_PIXELS = 5.0
-"""Minimum apparent height of a wall for its windows to be drawn, in pixels."""
 TREE_SIZE_STEP = 0.04
 TREE_PAGE_PIXELS = 2048
 """The side of a texture that holds all the trees of a shipped level."""
@@ -62,7 +58,7 @@ class _TallItems:
     heights_m: Floats
     is_essential: NDArray[np.bool_]
     """Whether each slice is drawn even at low effects quality."""
-    buildings: list[SceneryItem]
+    buildings: list[Building]
     gantries: list[Gantry]
     lamps: list[tuple[Point, Lamp]]
 
@@ -160,8 +156,9 @@ class TallScenery:
                         height_m = item.radius * layer.height
                         slices.append((item.x, item.y, height_m, width_m, layer.essential))
                         sprites.append(sprite)
-            elif walls_of(item):
-                buildings.append(item)
+            elif walls := walls_of(item):
+                (roof,), faces = self._sprites_of(sprite_key(item))
+                buildings.append(Building(item.x, item.y, item.radius, walls, roof, faces))
             if lamp := lamp_of(item):
                 turn = radians(item.degrees)
                 lamps.append(((item.x - lamp.ahead_m * sin(turn), item.y + lamp.ahead_m * cos(turn)), lamp))
@@ -200,10 +197,7 @@ class TallScenery:
     def draw(self, camera: Camera, time: float, effects: Effects) -> None:
         """Draw the buildings, trees and gantries that are in view."""
         near = self._near(camera)
-        seen = [item for item in near.buildings if camera.sees(item.x, item.y, 1.3 * item.radius)]
-        # A building leans over the buildings that are further from the eye, so the furthest is drawn first.
-        for item in sorted(seen, key=lambda item: -abs(camera.from_eye(item.x, item.y))):
-            self._draw_building(camera, item, effects)
+        draw_buildings(self._display, camera, near.buildings, None if effects.low else self._window_color)
         if near.heights_m.size:
             self._draw_trees(camera, near, effects)
         for gantry in near.gantries:
@@ -216,56 +210,3 @@ class TallScenery:
         if effects.low:
             slices = SpriteField(slices.sprites[near.is_essential], slices.terms[:, near.is_essential])
         slices.in_view(camera).draw(self._display, TREE_SIZE_STEP)
-
-    def _draw_building(self, camera: Camera, item: SceneryItem, effects: Effects) -> None:
-        (roof,), faces = self._sprites_of(sprite_key(item))
-        walls = walls_of(item)
-        assert walls
-        roof_at = camera.project_above(item.x, item.y, walls.height_m)
-        growth = camera.growth(walls.height_m)
-        windows = walls.windows and not effects.low
-        self._display.fill_opaque(self._wall_panels(camera, item, faces, growth, windows))
-        roof.draw(roof_at, camera.scale * growth, camera.degrees(0.0))
-
-    def _wall_panels(
-        self, camera: Camera, item: SceneryItem, faces: list[Face], growth: float, windows: bool
-    ) -> Iterator[tuple[list[Point], Color]]:
-        """Yield (corner pixels, colour) for each visible wall of a building, and for its windows.
-
-        The furthest wall comes first. `growth` is `Camera.growth` at the height of the roof. Windows are left
-        out if `windows` is false.
-        """
-        # Offsets on the screen are complex numbers here.
-        eye = complex(*camera.eye)
-        facing = []
-        origin = camera.from_eye(item.x, item.y)
-        east = camera.from_eye(item.x + 1, item.y) - origin
-        for start, end, color in faces:
-            left, right = origin + east * start, origin + east * end
-            if (left.conjugate() * right).imag > 0:
-                facing.append((-abs(left + right), left, right - left, color))
-        for _, left, along, color in sorted(facing, key=itemgetter(0)):
-            yield _panel(eye, left, left + along, 1.0, growth), color
-            tall = abs((left.conjugate() * along).imag) * (growth - 1) > MIN_WINDOWED_PIXELS * abs(along)
-            if windows and tall:
-                count = int(abs(along) / camera.scale / WINDOW_PITCH_M)
-                foot = 1 + 0.3 * (growth - 1)
-                head = 1 + 0.72 * (growth - 1)
-                for i in range(count):
-                    window_left = left + (i + 0.28) / count * along
-                    window_right = left + (i + 0.72) / count * along
-                    yield _panel(eye, window_left, window_right, foot, head), self._window_color
-
-
-def _panel(eye: complex, left: complex, right: complex, foot: float, head: float) -> list[Point]:
-    """Return the corner pixels of an upright rectangle, such as a wall or a window, in perspective.
-
-    `eye` is the pixel that the camera is directly above. `left` and `right` are the pixel offsets from `eye`
-    to the ground under the rectangle's ends. `foot` and `head` are the values of `Camera.growth` at its
-    bottom and top.
-    """
-    a = eye + left * foot
-    b = eye + right * foot
-    c = eye + right * head
-    d = eye + left * head
-    return [(a.real, a.imag), (b.real, b.imag), (c.real, c.imag), (d.real, d.imag)]

@@ -31,7 +31,8 @@ class CodeDock:
     @property
     def needs_workbench(self) -> bool:
         """Whether the view has been asked for. It fits only in the workbench, so that opens too."""
-        return self.state.shown and self.state.asked
+        state = self.state
+        return state.shown and state.asked
 
     def open(self) -> None:
         """Show the view. Unlike the player's own choice, this is not remembered for later races."""
