@@ -90,3 +90,23 @@ def test_odd_points_and_ranges_of_a_moving_graph_are_drawn_inside_its_box(bad):
             red = red_of(panel, lambda on, p=points, x=x_range: on.plot(BOX, p, (255, 0, 0), x, (0, 1), 0.5))
             red[9:192, 9:92] = 0
             assert red.max() < 70
+
+
+@pytest.mark.parametrize("width", [0.5, 3])
+@pytest.mark.parametrize("bad", [(nan, 0.5), (1, nan)])
+def test_a_graph_leaves_out_a_point_that_is_nan(bad, width):
+    def red(points):
+        panel = HeldTextPanel(200, 100, 1.0)
+        return red_of(panel, lambda on: on.plot(BOX, points, (255, 0, 0), (0, 2), (0, 1), width))
+
+    whole = red([(0, 0), (2, 1)])
+    assert whole.max() > 200 and np.array_equal(red([(0, 0), bad, (2, 1)]), whole)
+    assert red([bad, bad]).max() < 70
+
+
+@pytest.mark.parametrize("points", [[(nan, 5), (30, 9), (60, 60)], [(5, 5), (30, nan), (60, 60)]])
+def test_a_line_or_a_polygon_through_nan_is_refused(points):
+    panel = HeldTextPanel(200, 100, 1.0)
+    for shape, width in ((panel.path, 0.5), (panel.path, 3), (panel.polygon, 0)):
+        with pytest.raises(ValueError, match="coordinate that is nan"):
+            shape(points, (255, 0, 0), width)

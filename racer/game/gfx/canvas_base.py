@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from math import isnan
 
 from racer.api import Box, Color, Palette, Point, clamp
 from racer.api.canvas import grid_size
@@ -65,7 +66,10 @@ class CanvasBase(ABC):
                 self.rect((x + column * cell_width, y + row * cell_height, cell_width, cell_height), color)
 
     def _plotted(self, box: Box, points: Sequence[Point], x_range: Point, y_range: Point) -> list[Point]:
-        """Return the places of a graph's points in `box`. Any that lie outside are moved to its edge."""
+        """Return the places of a graph's points in `box`.
+
+        A point that lies outside is moved to the edge, and one that is nan is left out.
+        """
         left, top, across, up = box
         x0, x1 = x_range
         y0, y1 = y_range
@@ -81,7 +85,7 @@ class CanvasBase(ABC):
             y = top + (y - y0) * y_scale
             if west <= x <= east and low <= y <= high:
                 places.append((x, y))
-            else:
+            elif not (isnan(x) or isnan(y)):
                 places.append((clamp(x, west, east), clamp(y, low, high)))
         return places
 

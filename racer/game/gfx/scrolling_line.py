@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from math import floor, inf, isclose
+from math import floor, inf, isclose, isnan
 from operator import itemgetter, le
 from typing import NamedTuple
 
@@ -120,6 +120,7 @@ class ScrollingLine:
         x_scale = self._axes.pixels_per_x
         y_scale = height / ((high - low) or 1)
         pixels = [(x * x_scale - origin, clamp((high - y) * y_scale, 0, height)) for x, y in points]
+        pixels = [pixel for pixel in pixels if not isnan(pixel[1])]
         image.fill((*self._color[:3], 0))
         if len(pixels) > 1:
             pygame.draw.aalines(image, self._color, False, pixels)

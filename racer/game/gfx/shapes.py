@@ -6,7 +6,7 @@ Coordinates are in panel units, and `scale` is the number of pixels to a unit. `
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from math import isfinite
+from math import isfinite, isnan
 
 import pygame
 from pygame import Rect, draw
@@ -30,6 +30,9 @@ def in_steps(length: float) -> float:
 def _in_pixels(points: Sequence[Sequence[float]], scale: float, limit: float) -> tuple[list[Point], Rect]:
     """Return `points` in pixels, clamped to `limit`, and the box that a thin line through them may touch."""
     xs, ys = zip(*points, strict=True)
+    # pygame takes seconds to draw a line to nan.
+    if any(map(isnan, xs + ys)):
+        raise ValueError("cannot draw at a coordinate that is nan")
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     if left > -limit and top > -limit and right < limit and bottom < limit:
         box = Rect(left * scale - 2, top * scale - 2, (right - left) * scale + 6, (bottom - top) * scale + 6)
@@ -89,6 +92,8 @@ def thin_path(points: Sequence[Point], scale: float, limit: float, ink: int) -> 
 
 def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark:
     """Return the mark of a thin line through `pixels`, which lie between `left` and `left + width`."""
+    if len(pixels) < 2:
+        return Rect(), draw.rect, (ink, Rect())
     _, heights = zip(*pixels, strict=True)
     top = min(heights)
     box = Rect(left, top, width, max(heights) - top)
