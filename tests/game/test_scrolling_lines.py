@@ -105,8 +105,10 @@ def test_a_graph_leaves_out_a_point_that_is_nan(bad, width):
 
 
 @pytest.mark.parametrize("points", [[(nan, 5), (30, 9), (60, 60)], [(5, 5), (30, nan), (60, 60)]])
-def test_a_line_or_a_polygon_through_nan_is_refused(points):
-    panel = HeldTextPanel(200, 100, 1.0)
-    for shape, width in ((panel.path, 0.5), (panel.path, 3), (panel.polygon, 0)):
-        with pytest.raises(ValueError, match="coordinate that is nan"):
-            shape(points, (255, 0, 0), width)
+def test_a_line_or_a_polygon_through_nan_is_not_drawn(points):
+    def draw(panel):
+        panel.line(points[0], points[1], (255, 0, 0), 3)
+        panel.path(points, (255, 0, 0), 0.5)
+        panel.polygon(points, (255, 0, 0))
+
+    assert red_of(HeldTextPanel(200, 100, 1.0), draw).max() < 70

@@ -20,6 +20,7 @@ THIN_PIXELS = 1.5
 MAX_STAMP_PIXELS = 96
 """The size up to which a smooth shape is kept as an image, which is several times as quick to repaint."""
 _RGB_BITS = 0xFFFFFF
+_NOTHING: Mark = Rect(), draw.rect, (0, Rect())
 
 
 def in_steps(length: float) -> float:
@@ -27,12 +28,14 @@ def in_steps(length: float) -> float:
     return round(4 * length) / 4
 
 
+def _has_nan(points: Sequence[Sequence[float]]) -> bool:
+    """Return whether any coordinate is nan. pygame would take seconds to draw a line to it."""
+    return any(map(isnan, chain.from_iterable(points)))
+
+
 def _in_pixels(points: Sequence[Sequence[float]], scale: float, limit: float) -> tuple[list[Point], Rect]:
     """Return `points` in pixels, clamped to `limit`, and the box that a thin line through them may touch."""
     xs, ys = zip(*points, strict=True)
-    # pygame takes seconds to draw a line to nan.
-    if any(map(isnan, xs + ys)):
-        raise ValueError("cannot draw at a coordinate that is nan")
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     if left > -limit and top > -limit and right < limit and bottom < limit:
         box = Rect(left * scale - 2, top * scale - 2, (right - left) * scale + 6, (bottom - top) * scale + 6)
@@ -71,6 +74,8 @@ def grid(place: Box, colors: tuple[tuple[Color, ...], ...], scale: float) -> Mar
 @lru_cache(maxsize=500)
 def line(start: Point, end: Point, width: float, scale: float, limit: float, ink: int) -> Mark:
     """Return the mark of a straight line. An upright or level one has sharp edges."""
+    if _has_nan((start, end)):
+        return _NOTHING
     ends, box = _in_pixels((start, end), scale, limit)
     (x0, y0), (x1, y1) = ends
     half = width * scale / 2
@@ -86,6 +91,8 @@ def line(start: Point, end: Point, width: float, scale: float, limit: float, ink
 
 def thin_path(points: Sequence[Point], scale: float, limit: float, ink: int) -> Mark:
     """Return the mark of a line through `points`, one pixel wide."""
+    if _has_nan(points):
+        return _NOTHING
     pixels, box = _in_pixels(points, scale, limit)
     return box, draw.aalines, (ink, False, pixels)
 
@@ -93,7 +100,7 @@ def thin_path(points: Sequence[Point], scale: float, limit: float, ink: int) -> 
 def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark:
     """Return the mark of a thin line through `pixels`, which lie between `left` and `left + width`."""
     if len(pixels) < 2:
-        return Rect(), draw.rect, (ink, Rect())
+        return _NOTHING
     _, heights = zip(*pixels, strict=True)
     top = min(heights)
     box = Rect(left, top, width, max(heights) - top)
@@ -104,6 +111,8 @@ def graph_line(pixels: list[Point], left: float, width: float, ink: int) -> Mark
 @lru_cache(maxsize=200)
 def polygon(points: tuple[tuple[float, ...], ...], scale: float, limit: float, ink: int) -> Mark:
     """Return the mark of a filled polygon with smooth edges."""
+    if _has_nan(points):
+        return _NOTHING
     pixels, box = _in_pixels(points, scale, limit)
     if max(box.size) > MAX_STAMP_PIXELS:
         return box, _fill_smoothly, (ink, pixels)
